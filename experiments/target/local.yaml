@@ -1,0 +1,2 @@
+description: This machine, as it is running
+kind: local

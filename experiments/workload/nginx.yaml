@@ -1,0 +1,26 @@
+description: nginx serving one static file, with the load generator on the same machine
+category: application
+family: server
+packages: nginx
+directory: ../../benchmarks/nginx
+files: .
+server: sh start.sh
+command: >-
+  wrk --threads 1 --connections $connections --duration 1h --timeout 1m --latency
+  --script stop-after.lua http://127.0.0.1:$PORT/payload -- $((2000 * HARNESS_EFFORT))
+parser: wrk
+params:
+  client: wrk
+  size: [20, 10000]
+  workers: 1
+  connections: 16
+cases:
+  client:
+    wrk:
+      packages: wrk
+    bombardier:
+      build: bombardier
+      command: >-
+        bombardier --connections $connections --requests $((2000 * HARNESS_EFFORT))
+        --timeout 1m --latencies --print result --format json http://127.0.0.1:$PORT/payload
+      parser: bombardier

@@ -1,0 +1,15 @@
+description: System-call latencies in the manner of lmbench, in our own implementation
+category: micro
+build:
+  name: syscalls
+  inputs: [../../benchmarks/syscalls.c, ../../benchmarks/bench.h]
+  command: $CC $CFLAGS -o syscalls syscalls.c
+  products: syscalls
+command: syscalls $test
+parser: metrics
+choices:
+  test: &all
+    [null-call, read, write, stat, fstat, open-close, select-10, select-100, signal-install,
+     signal-catch, pipe, unix, udp, tcp, fork, fork-exec, page-fault]
+params:
+  test: *all

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef INIT_H
+#define INIT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define NS_PER_SECOND 1000000000LL
+
+/* One program of the job. */
+struct step {
+	int number;
+	const char *directory;
+	const char *command;
+	char **env;
+};
+
+/* record.c: what the host reads. */
+void record_open(void);
+void record(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void record_bytes(const char *kind, const char *data, size_t size);
+void fail(const char *what) __attribute__((noreturn));
+
+/* machine.c */
+void machine_start(void);
+int64_t machine_now(void);
+int machine_idle(int64_t *idle_ns, int most_cpus);
+void machine_settle(int64_t period_ns);
+char *read_file(const char *path, size_t *size);
+
+/* step.c */
+void step_run(const struct step *step, size_t output_limit);
+void step_run_on_console(const struct step *step);
+
+#endif

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The guest's first process. It runs the job in /harness/job and reports each
+ * step. The host says nothing meanwhile, since talking would disturb the count
+ * of instructions.
+ *
+ * The job is a list of strings, each ended by a NUL: the settling period in
+ * nanoseconds and the output limit in bytes, then for each step "batch" or
+ * "console", the directory, the command, NAME=VALUE strings and an empty one.
+ */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/reboot.h>
+
+#include "init.h"
+
+static char *take(char **cursor)
+{
+	char *text = *cursor;
+
+	*cursor += strlen(text) + 1;
+	return text;
+}
+
+static char **take_environment(char **cursor)
+{
+	size_t count = 0;
+	char **env;
+
+	for (char *probe = *cursor; *take(&probe);)
+		count++;
+	env = calloc(count + 1, sizeof(*env));
+	if (!env)
+		fail("calloc");
+	for (size_t i = 0; i < count; i++)
+		env[i] = take(cursor);
+	take(cursor);
+	return env;
+}
+
+static void report_file(const char *kind, const char *path)
+{
+	size_t size;
+	char *text = read_file(path, &size);
+
+	if (!text)
+		fail(path);
+	record_bytes(kind, text, size);
+	free(text);
+}
+
+int main(void)
+{
+	size_t size, output_limit;
+	int64_t settle_ns;
+	char *job, *cursor;
+
+	machine_start();
+	job = cursor = read_file("/harness/job", &size);
+	if (!job)
+		fail("/harness/job");
+	settle_ns = atoll(take(&cursor));
+	output_limit = atoll(take(&cursor));
+
+	/* Booting leaves more deferred work behind than a step does. */
+	machine_settle(NS_PER_SECOND);
+	report_file("out", "/proc/version");
+	report_file("err", "/proc/cmdline");
+	record("ready");
+
+	for (int number = 0; cursor < job + size; number++) {
+		int on_console = !strcmp(take(&cursor), "console");
+		struct step step = { .number = number };
+
+		step.directory = take(&cursor);
+		step.command = take(&cursor);
+		step.env = take_environment(&cursor);
+		if (on_console) {
+			step_run_on_console(&step);
+		} else {
+			machine_settle(settle_ns);
+			step_run(&step, output_limit);
+		}
+		free(step.env);
+	}
+	reboot(RB_AUTOBOOT);
+	fail("reboot");
+}

@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: MIT
+/* Running one step. Its output is held back until it ends, so as not to disturb it. */
+#define _GNU_SOURCE
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "init.h"
+
+#define MOST_CPUS 256
+#define KEPT_AFTER_OVERFLOW 4096
+
+struct output {
+	int pipe[2];
+	char *data;
+	size_t size;
+	size_t room;
+};
+
+static void output_open(struct output *output, size_t limit)
+{
+	output->size = 0;
+	output->room = limit + 1;
+	output->data = mmap(NULL, output->room, PROT_READ | PROT_WRITE,
+			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	if (output->data == MAP_FAILED || pipe2(output->pipe, O_CLOEXEC))
+		fail("making room for output");
+	fcntl(output->pipe[0], F_SETFL, O_NONBLOCK);
+}
+
+static void output_drain(struct output *output)
+{
+	ssize_t got;
+
+	while ((got = read(output->pipe[0], output->data + output->size,
+			   output->room - output->size)) > 0)
+		output->size += got;
+}
+
+static void output_close(struct output *output)
+{
+	close(output->pipe[0]);
+	close(output->pipe[1]);
+	munmap(output->data, output->room);
+}
+
+static pid_t start(const struct step *step, const struct output *outputs)
+{
+	pid_t pid = fork();
+	sigset_t none;
+
+	if (pid < 0)
+		fail("fork");
+	if (pid)
+		return pid;
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+	setsid();
+	if (outputs) {
+		dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+		dup2(outputs[0].pipe[1], STDOUT_FILENO);
+		dup2(outputs[1].pipe[1], STDERR_FILENO);
+	}
+	if (!chdir(step->directory))
+		execle("/bin/sh", "sh", "-c", step->command, NULL, step->env);
+	perror(step->directory);
+	_exit(127);
+}
+
+static int child_signals(void)
+{
+	static int fd = -1;
+	sigset_t children;
+
+	if (fd < 0) {
+		sigemptyset(&children);
+		sigaddset(&children, SIGCHLD);
+		sigprocmask(SIG_BLOCK, &children, NULL);
+		fd = signalfd(-1, &children, SFD_CLOEXEC);
+	}
+	if (fd < 0)
+		fail("signalfd (CONFIG_SIGNALFD)");
+	return fd;
+}
+
+/* Reaps orphans too. */
+static int has_ended(pid_t pid, int *status)
+{
+	struct signalfd_siginfo signal;
+	pid_t ended;
+
+	if (read(child_signals(), &signal, sizeof(signal)) < 0)
+		fail("signalfd");
+	while ((ended = waitpid(-1, status, WNOHANG)) > 0)
+		if (ended == pid)
+			return 1;
+	return 0;
+}
+
+/* At a deadline the host sends the step's number. It may arrive too late. */
+static int host_says_stop(const struct step *step)
+{
+	char line[32] = "";
+
+	return read(STDIN_FILENO, line, sizeof(line) - 1) > 0 && atoi(line) == step->number;
+}
+
+static const char *await(const struct step *step, pid_t pid, struct output *outputs, int *status)
+{
+	struct pollfd events[] = {
+		{ .fd = outputs[0].pipe[0], .events = POLLIN },
+		{ .fd = outputs[1].pipe[0], .events = POLLIN },
+		{ .fd = child_signals(), .events = POLLIN },
+		{ .fd = STDIN_FILENO, .events = POLLIN },
+	};
+
+	for (;;) {
+		poll(events, 4, -1);
+		output_drain(&outputs[0]);
+		output_drain(&outputs[1]);
+		if (outputs[0].size + outputs[1].size >= outputs[0].room)
+			return "overflow";
+		if (events[2].revents && has_ended(pid, status))
+			return "exit";
+		if (events[3].revents && host_says_stop(step))
+			return "timeout";
+	}
+}
+
+static void end_every_process(void)
+{
+	kill(-1, SIGKILL);
+	while (wait(NULL) > 0)
+		;
+}
+
+void step_run(const struct step *step, size_t output_limit)
+{
+	static int64_t idle_before[MOST_CPUS], idle_after[MOST_CPUS];
+	int64_t started, elapsed, idle = -1;
+	struct output outputs[2];
+	int cpus, status = 0;
+	const char *ending;
+
+	child_signals();
+	output_open(&outputs[0], output_limit);
+	output_open(&outputs[1], output_limit);
+	cpus = machine_idle(idle_before, MOST_CPUS);
+	started = machine_now();
+	ending = await(step, start(step, outputs), outputs, &status);
+	elapsed = machine_now() - started;
+	machine_idle(idle_after, MOST_CPUS);
+	end_every_process();
+
+	/* The whole machine was idle no longer than its busiest processor. */
+	for (int cpu = 0; cpu < cpus; cpu++)
+		if (idle < 0 || idle_after[cpu] - idle_before[cpu] < idle)
+			idle = idle_after[cpu] - idle_before[cpu];
+
+	for (int i = 0; i < 2; i++) {
+		if (*ending == 'o' && outputs[i].size > KEPT_AFTER_OVERFLOW)
+			outputs[i].size = KEPT_AFTER_OVERFLOW;
+		record_bytes(i ? "err" : "out", outputs[i].data, outputs[i].size);
+		output_close(&outputs[i]);
+	}
+	/* A warning that deferred work raises belongs to this step too. */
+	machine_settle(NS_PER_SECOND / 50);
+	record("done %s %d %lld %lld %zu", ending,
+	       WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status),
+	       (long long)elapsed, (long long)idle, outputs[0].size + outputs[1].size);
+}
+
+void step_run_on_console(const struct step *step)
+{
+	pid_t pid = start(step, NULL);
+
+	while (wait(NULL) != pid)
+		;
+}

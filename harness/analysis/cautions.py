@@ -1,0 +1,64 @@
+"""What a reader must know before trusting a run's figures."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from harness.analysis.costs import Comparison, Measurement
+from harness.model.workload import point_label
+from harness.store.manifest import Manifest
+
+IDLE_SHARE_LIMIT = 0.01
+
+_FIDELITY_NOTES = {
+    "instruction-count": (
+        "These are instruction counts: one nanosecond stands for one instruction. They repeat "
+        "exactly for a seed, but cannot see cache and TLB misses, TLB shootdowns, branch "
+        "prediction, idle time, or the price of special instructions such as a page-table switch."
+    ),
+    "emulated": "Times under plain emulation mean nothing, so no cost is computed from them.",
+}
+
+
+def notes(manifest: Manifest, measurements: Sequence[Measurement]) -> list[str]:
+    fidelities = sorted({measurement.fidelity for measurement in measurements})
+    known = [_FIDELITY_NOTES[name] for name in fidelities if name in _FIDELITY_NOTES]
+    return [*known, *manifest.experiment.notes]
+
+
+def _some(names: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(names))
+    return "; ".join(distinct[:4]) + (f" and {len(distinct) - 4} more" if distinct[4:] else "")
+
+
+def warnings(
+    manifest: Manifest, measurements: Sequence[Measurement], comparisons: Sequence[Comparison]
+) -> Iterator[str]:
+    experiment = manifest.experiment
+    if manifest.status == "partial":
+        yield "The run was interrupted. `harness resume` finishes it."
+    for record in manifest.systems.values():
+        if original := record.facts.get("stands in for"):
+            yield f"The kernel source is {record.facts['source']}, standing in for {original}."
+    counted = [m for m in measurements if m.fidelity == "instruction-count"]
+    if idle := [m for m in counted if (m.idle_share or 0) > IDLE_SHARE_LIMIT]:
+        yield (
+            f"The guest was idle for up to {max(m.idle_share or 0 for m in idle):.0%} of the time "
+            f"in {_some(point_label(m.workload, m.params) for m in idle)}. A time that such a "
+            "workload takes itself includes waiting, and is not an instruction count."
+        )
+    if any(c.interval is None and not c.exact for c in comparisons):
+        yield "Some costs rest on one repetition, so they have no interval and are inconclusive."
+    repeats = experiment.repeats
+    wanted = 2 * math.log1p(repeats.within / 100)
+    headlines = [(c, c.interval) for c in comparisons if c.headline and c.interval]
+    wide = [c for c, (low, high) in headlines if math.log(high / low) > wanted * 1.001]
+    if wide and repeats.min < repeats.max and manifest.status != "partial":
+        yield (
+            f"The interval is wider than the ±{repeats.within:g}% wanted for "
+            f"{_some(point_label(c.workload, c.params) for c in wide)}. More repetitions narrow it."
+        )
+    if zero := [m for m in measurements if m.better != "neither" and m.n > 1 and not m.interval]:
+        yield f"No cost is given for {_some(m.metric for m in zero)}: a value was not above zero."
+    for name, check in experiment.checks.items():
+        if "blocked" in (outcomes := check.expect.values()) and "allowed" not in outcomes:
+            yield f"No system is expected to let {name} through, so nothing shows that it can fail."

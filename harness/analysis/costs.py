@@ -1,0 +1,138 @@
+"""Absolute values, costs against the baseline, and means of costs."""
+
+import math
+import statistics
+from collections import defaultdict
+from dataclasses import dataclass
+
+from harness.analysis.series import Pair, Series, estimate
+from harness.analysis.statistics import ALPHA, Interval, Verdict, verdict
+from harness.model.fields import Direction, Fidelity
+from harness.model.workload import Params
+from harness.store.manifest import Manifest
+
+
+@dataclass(frozen=True)
+class Figure:
+    """What every measured figure says about itself."""
+
+    system: str
+    workload: str
+    params: Params
+    metric: str
+    unit: str
+    better: Direction
+    headline: bool
+    target: str
+    fidelity: Fidelity
+    n: int
+    value: float
+    interval: Interval | None
+
+
+@dataclass(frozen=True)
+class Measurement(Figure):
+    idle_share: float | None
+
+
+@dataclass(frozen=True)
+class Comparison(Figure):
+    """`interval` is the cost's. Both values are over the `n` blocks in which both systems ran."""
+
+    baseline: str
+    baseline_value: float
+    cost: float
+    corrected_interval: Interval | None
+    exact: bool
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Mean:
+    """The geometric mean of headline costs over a workload, or over a category of workloads."""
+
+    system: str
+    baseline: str
+    over: str
+    count: int
+    of: int
+    cost: float
+    interval: Interval | None
+    fidelity: Fidelity
+
+
+def _labels(series: Series, manifest: Manifest) -> tuple[
+    str, str, Params, str, str, Direction, bool, str, Fidelity
+]:  # fmt: skip
+    record = manifest.systems[series.system]
+    named = (series.system, series.workload, series.params, series.metric, series.unit)
+    return (*named, series.better, series.headline, record.target, record.fidelity)
+
+
+def measure(series: Series, manifest: Manifest) -> Measurement:
+    values = series.by_block
+    if min(values.values()) > 0:
+        found = estimate({block: math.log(value) for block, value in values.items()}, manifest)
+        distinct = set(values.values())  # Logarithms would turn a steady 1000 into 999.9999.
+        value, interval = distinct.pop() if len(distinct) == 1 else found.value, found.interval()
+    else:  # A counter may be zero, and then has no geometric mean.
+        value, interval = statistics.fmean(values.values()), None
+    idle_share = max(series.idle_shares, default=None)
+    return Measurement(*_labels(series, manifest), len(values), value, interval, idle_share)
+
+
+def compare(pairs: list[Pair], manifest: Manifest) -> list[Comparison]:
+    # Bonferroni's correction: the chance of any false `worse` or `better` in the run is ALPHA.
+    corrected_alpha = ALPHA / max(len(pairs), 1)
+    comparisons = []
+    for variant, baseline, log_costs in pairs:
+        cost = estimate(log_costs, manifest)
+        interval, corrected = cost.interval(), cost.interval(corrected_alpha)
+        once = manifest.experiment.repeats.max == 1
+        exact = once and manifest.systems[variant.system].deterministic
+        judged = [(cost.value, cost.value)] * 2 if exact else (interval, corrected)
+        value, baseline_value = (
+            statistics.geometric_mean(series.by_block[block] for block in log_costs)
+            for series in (variant, baseline)
+        )
+        comparisons.append(
+            Comparison(
+                *_labels(variant, manifest),
+                n=len(log_costs),
+                value=value,
+                interval=interval,
+                baseline=baseline.system,
+                baseline_value=baseline_value,
+                cost=cost.value,
+                corrected_interval=corrected,
+                exact=exact,
+                verdict=verdict(judged[0], judged[1], manifest.experiment.margin),
+            )
+        )
+    return comparisons
+
+
+def means(pairs: list[Pair], manifest: Manifest) -> list[Mean]:
+    workloads = manifest.experiment.workloads
+    groups = {name: [name] for name in workloads}
+    for category, label in (("micro", "all microbenchmarks"), ("application", "all applications")):
+        members = [name for name, workload in workloads.items() if workload.category == category]
+        if len(members) > 1:
+            groups[label] = members
+    result = []
+    for label, members in groups.items():
+        by_system: defaultdict[str, list[Pair]] = defaultdict(list)
+        for pair in pairs:
+            if pair.variant.headline and pair.variant.workload in members:
+                by_system[pair.variant.system].append(pair)
+        whole = sum(workloads[name].point_count(whole_suite=True) for name in members)
+        for system, chosen in by_system.items():
+            blocks = set.intersection(*(set(pair.log_costs) for pair in chosen))
+            if len(chosen) < 2 or not blocks:
+                continue
+            logs = {b: statistics.fmean(pair.log_costs[b] for pair in chosen) for b in blocks}
+            cost = estimate(logs, manifest)
+            names = (system, chosen[0].baseline.system, label)
+            fidelity = manifest.systems[system].fidelity
+            result.append(Mean(*names, len(chosen), whole, cost.value, cost.interval(), fidelity))
+    return result

@@ -1,0 +1,96 @@
+"""Everything that a report says about a run."""
+
+import dataclasses
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from harness.analysis import cautions, costs, series
+from harness.analysis.claims import Judgement, judge
+from harness.analysis.differences import Difference, differences
+from harness.model.sample import Observation, Sample
+from harness.model.workload import Params
+from harness.store.manifest import Status
+from harness.store.reader import Run
+
+REPORT_FORMAT = 1
+
+
+@dataclass
+class Failure:
+    """All the failures of one point on one system, with the first one's reason."""
+
+    system: str
+    workload: str
+    params: Params
+    reason: str
+    blocks: list[int]
+
+
+@dataclass(frozen=True)
+class Result:
+    experiment: str
+    status: Status
+    run: str
+    measurements: list[costs.Measurement]
+    comparisons: list[costs.Comparison]
+    means: list[costs.Mean]
+    failures: list[Failure]
+    checks: list[Observation]
+    claims: list[Judgement]
+    differences: list[Difference]
+    notes: list[str]
+    warnings: list[str]
+
+    @property
+    def all_well(self) -> bool:
+        return not self.failures and all(check.ok for check in self.checks)
+
+    def as_json(self) -> dict[str, Any]:
+        checks = [check._asdict() for check in self.checks]
+        return {"format": REPORT_FORMAT, **dataclasses.asdict(self), "checks": checks}
+
+
+def analyse(run: Run) -> Result:
+    manifest, experiment = run.manifest, run.manifest.experiment
+    failures: dict[object, Failure] = {}
+    all_series = series.collect(_noting_failures(run.samples(), failures), manifest)
+    pairs = series.pairs(all_series, manifest)
+    measurements = [costs.measure(one, manifest) for one in all_series]
+    comparisons = costs.compare(pairs, manifest)
+    claims = []
+    for name, claim in () if manifest.checks_only else experiment.claims.items():
+        workload = experiment.workloads[claim.workload]
+        values = workload.params | workload.choices
+        whole = workload.model_copy(update={"params": values}).points()
+        planned = sum(claim.params.items() <= point.items() for point in whole)
+        claims.append(judge(name, claim, planned, measurements, comparisons))
+    order = {name: n for n, name in enumerate([*experiment.checks, *experiment.systems])}
+    checks = sorted(
+        run.observations(), key=lambda c: (order.get(c.name, 0), order.get(c.system, 0))
+    )
+    return Result(
+        experiment=experiment.name,
+        status=manifest.status,
+        run=str(run.path),
+        measurements=measurements,
+        comparisons=comparisons,
+        means=costs.means(pairs, manifest),
+        failures=list(failures.values()),
+        checks=checks,
+        claims=claims,
+        differences=differences(run),
+        notes=cautions.notes(manifest, measurements),
+        warnings=list(dict.fromkeys(cautions.warnings(manifest, measurements, comparisons))),
+    )
+
+
+def _noting_failures(
+    samples: Iterable[Sample], failures: dict[object, Failure]
+) -> Iterator[Sample]:
+    for sample in samples:
+        if sample.failure is None:
+            yield sample
+            continue
+        first = Failure(sample.system, sample.workload, sample.params, sample.failure, [])
+        failures.setdefault((sample.system, sample.point), first).blocks.append(sample.block)

@@ -1,0 +1,99 @@
+"""A run's samples, sorted into one series for each metric, and paired with the baseline's."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from harness.analysis.statistics import Estimate, repetitions_needed
+from harness.model.fields import Direction
+from harness.model.sample import Sample
+from harness.model.workload import Params
+from harness.store.manifest import Manifest
+
+
+@dataclass
+class Series:
+    system: str
+    workload: str
+    params: Params
+    metric: str
+    unit: str
+    better: Direction
+    headline: bool
+    by_block: dict[int, float] = field(default_factory=dict)
+    idle_shares: list[float] = field(default_factory=list)
+
+    @property
+    def quantity(self) -> tuple[object, ...]:
+        """What must agree for two systems' series to be compared."""
+        return self.workload, tuple(self.params.items()), self.metric, self.unit, self.better
+
+
+class Pair(NamedTuple):
+    variant: Series
+    baseline: Series
+    log_costs: dict[int, float]  # By block, where both succeeded. Above 0 is worse.
+
+
+def estimate(logs: Mapping[int, float], manifest: Manifest) -> Estimate:
+    first_stage = sum(block <= manifest.experiment.repeats.min for block in logs)
+    return Estimate([logs[block] for block in sorted(logs)], first_stage)
+
+
+def collect(samples: Iterable[Sample], manifest: Manifest) -> list[Series]:
+    """In the experiment's order, whatever order the samples arrived in."""
+    experiment = manifest.experiment
+    found: dict[tuple[object, ...], Series] = {}
+    for sample in samples:
+        headline = experiment.workloads[sample.workload].metric or next(iter(sample.metrics), "")
+        point = sample.point
+        for name, (value, unit, better) in sample.metrics.items():
+            if not (series := found.get(key := (point, sample.system, name, unit, better))):
+                identity = (sample.system, sample.workload, sample.params, name, unit, better)
+                series = found[key] = Series(*identity, headline=name == headline)
+            series.by_block[sample.block] = value
+            if sample.idle_share is not None:
+                series.idle_shares.append(sample.idle_share)
+    points = [
+        (name, tuple(p.values())) for name, w in experiment.workloads.items() for p in w.points()
+    ]
+    rank: dict[object, int] = {
+        key: number for number, key in enumerate([*points, *experiment.systems])
+    }
+    ordered = sorted(found, key=lambda key: (rank.get(key[0], len(rank)), rank.get(key[1], 0)))
+    return [found[key] for key in ordered]
+
+
+def pairs(all_series: list[Series], manifest: Manifest) -> list[Pair]:
+    by_system = {(series.system, series.quantity): series for series in all_series}
+    result = []
+    for variant in all_series:
+        name = manifest.experiment.baseline_of(variant.system)
+        baseline = by_system.get((name or "", variant.quantity))
+        timed_by_emulation = manifest.systems[variant.system].fidelity == "emulated"
+        if not baseline or variant.better == "neither" or timed_by_emulation:
+            continue
+        if min(*variant.by_block.values(), *baseline.by_block.values()) <= 0:
+            continue
+        sign = 1 if variant.better == "lower" else -1
+        log_costs = {
+            block: sign * (math.log(value) - math.log(baseline.by_block[block]))
+            for block, value in variant.by_block.items()
+            if block in baseline.by_block
+        }
+        if log_costs:
+            result.append(Pair(variant, baseline, log_costs))
+    return result
+
+
+def repetitions(samples: Iterable[Sample], manifest: Manifest) -> int:
+    """How many the whole run needs. It depends on the first stage alone, so `resume` agrees."""
+    repeats = manifest.experiment.repeats
+    first_stage = collect((sample for sample in samples if sample.block <= repeats.min), manifest)
+    needed = (
+        repetitions_needed(list(pair.log_costs.values()), repeats.within)
+        for pair in pairs(first_stage, manifest)
+        if pair.variant.headline
+    )
+    return min(max([repeats.min, *needed]), repeats.max)

@@ -1,0 +1,69 @@
+"""Intervals, verdicts and the number of repetitions. All of it works on logarithms of costs."""
+
+import functools
+import math
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+ALPHA = 0.05
+
+Interval = tuple[float, float]
+Verdict = Literal["same", "worse", "better", "inconclusive"]
+
+
+@functools.cache
+def _t(degrees: int, alpha: float) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(degrees, 1 - alpha / 2))
+
+
+def _spread(logs: Sequence[float], alpha: float) -> float:
+    """Student's t times the standard deviation."""
+    mean = math.fsum(logs) / len(logs)
+    variance = math.fsum((value - mean) ** 2 for value in logs) / (len(logs) - 1)
+    return _t(len(logs) - 1, alpha) * math.sqrt(variance)
+
+
+def repetitions_needed(first_stage: Sequence[float], within_percent: float) -> int:
+    """Stein's rule. It looks at the first stage's noise once, and never at the mean."""
+    if len(first_stage) < 2:
+        return 0
+    return math.ceil((_spread(first_stage, ALPHA) / math.log1p(within_percent / 100)) ** 2)
+
+
+class Estimate(NamedTuple):
+    """`logs` has one value for each repetition; the first `first_stage` of them sized the run."""
+
+    logs: Sequence[float]
+    first_stage: int
+
+    @property
+    def value(self) -> float:
+        return math.exp(math.fsum(self.logs) / len(self.logs))
+
+    def interval(self, alpha: float = ALPHA) -> Interval | None:
+        """The wider of Stein's interval and the ordinary one.
+
+        Stein's alone is exact, but would ignore noise that only showed in the second stage.
+        """
+        if len(self.logs) < 2:
+            return None
+        spread = _spread(self.logs, alpha)
+        if 2 <= self.first_stage < len(self.logs):
+            spread = max(spread, _spread(self.logs[: self.first_stage], alpha))
+        factor = math.exp(min(spread / math.sqrt(len(self.logs)), 100))
+        return self.value / factor, self.value * factor
+
+
+def verdict(
+    interval: Interval | None, corrected: Interval | None, margin_percent: float
+) -> Verdict:
+    if interval is None or corrected is None:
+        return "inconclusive"
+    margin = margin_percent / 100
+    if interval[0] >= 1 - margin and interval[1] <= 1 + margin:
+        return "same"
+    if corrected[0] > 1:
+        return "worse"
+    return "better" if corrected[1] < 1 else "inconclusive"

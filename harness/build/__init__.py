@@ -1,0 +1,1 @@
+"""The cache, and what is built through it: sources, kernels, guest roots and recipes."""

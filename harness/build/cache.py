@@ -1,0 +1,136 @@
+"""The build cache.
+
+An entry is named by the hash of its inputs. It is made under a lock in a draft directory and
+renamed into place, so it is whole or absent, and never changes. A workspace is a directory that
+is kept between builds to make them incremental; nothing reads a product from it.
+"""
+
+import contextlib
+import hashlib
+import json
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import platformdirs
+
+from harness.support.errors import HarnessError
+from harness.support.locks import locked
+
+LOCK_PATIENCE_SECONDS = 6 * 3600
+
+Inputs = Mapping[str, object]
+Facts = dict[str, str]
+
+
+class Entry(NamedTuple):
+    path: Path
+    facts: Facts
+
+
+def key_of(inputs: Inputs) -> str:
+    return hashlib.sha256(json.dumps(inputs, sort_keys=True, default=str).encode()).hexdigest()[:24]
+
+
+def remove_tree(path: Path) -> None:
+    """Also where a tool has left directories read-only, as Go does."""
+    shutil.rmtree(path, ignore_errors=True)
+    if path.exists():
+        for folder, _, _ in os.walk(path):
+            Path(folder).chmod(0o700)
+        shutil.rmtree(path)
+
+
+class Cache:
+    def __init__(self, root: Path | None = None) -> None:
+        chosen = root or os.environ.get("HARNESS_CACHE") or platformdirs.user_cache_dir("harness")
+        self.root = Path(chosen).expanduser().resolve()
+
+    @property
+    def workspaces(self) -> Path:
+        """Kbuild and apt cannot work under a path with spaces, so such a cache builds elsewhere."""
+        if re.fullmatch(r"[\w./+-]+", str(self.root), re.ASCII):
+            return self.root / "workspaces"
+        private = Path(f"/var/tmp/harness-{os.getuid()}")
+        private.mkdir(mode=0o700, exist_ok=True)
+        if private.is_symlink() or private.stat().st_uid != os.getuid():
+            raise HarnessError(
+                f"{private} is not yours. Set HARNESS_CACHE to a path with no spaces."
+            )
+        return private / key_of({"root": self.root})
+
+    def folder(self, name: str) -> Path:
+        try:
+            (self.root / name).mkdir(parents=True, exist_ok=True)
+        except (PermissionError, NotADirectoryError, FileExistsError, FileNotFoundError) as error:
+            raise HarnessError(
+                f"cannot write to the cache at {self.root}: {error.strerror}. "
+                "Set HARNESS_CACHE to a directory of yours."
+            ) from None
+        return self.root / name
+
+    def in_use(self, alone: bool = False) -> contextlib.AbstractContextManager[None]:
+        """Held by every build and run, and `alone` by whatever deletes."""
+        path = self.folder("locks") / "cache"
+        (self.root / "CACHEDIR.TAG").write_text("Signature: 8a477f597d28d172789f06886806bc55\n")
+        if alone:
+            return locked(path, "another harness is using the cache", patience=0)
+        return locked(path, "the cache is being pruned", LOCK_PATIENCE_SECONDS, shared=True)
+
+    def _lock(self, name: str) -> contextlib.AbstractContextManager[None]:
+        busy = f"another harness is building {name}"
+        return locked(self.folder("locks") / name, busy, LOCK_PATIENCE_SECONDS)
+
+    def find(self, kind: str, inputs: Inputs) -> Entry | None:
+        path = self.root / "entries" / kind / key_of(inputs)
+        try:
+            facts = json.loads((path / "entry.json").read_text())["facts"]
+        except (FileNotFoundError, ValueError):
+            return None
+        path.touch()  # Pruning goes by last use.
+        return Entry(path, facts)
+
+    def entry(self, kind: str, inputs: Inputs, make: Callable[[Path], Facts]) -> Entry:
+        """`make` fills a directory, and returns what a run should record about it."""
+        if found := self.find(kind, inputs):
+            return found
+        key = key_of(inputs)
+        with self._lock(f"{kind}-{key}"):
+            if found := self.find(kind, inputs):
+                return found
+            path = self.folder(f"entries/{kind}") / key
+            draft = path.with_name(f"{key}.draft")
+            remove_tree(draft)
+            draft.mkdir()
+            try:
+                facts = make(draft)
+                record = json.dumps({"inputs": inputs, "facts": facts}, indent=1, default=str)
+                (draft / "entry.json").write_text(record)
+                remove_tree(path)
+                draft.rename(path)
+            finally:
+                remove_tree(draft)
+            return Entry(path, facts)
+
+    @contextlib.contextmanager
+    def workspace(self, kind: str, identity: Inputs, keep: bool = True) -> Iterator[Path]:
+        name = f"{kind}-{key_of(identity)}"
+        with self._lock(f"workspace-{name}"):
+            path = self.workspaces / name
+            if not keep:
+                remove_tree(path)
+            path.mkdir(parents=True, exist_ok=True)
+            path.touch()
+            try:
+                yield path
+            finally:
+                if not keep:
+                    remove_tree(path)
+
+    def new_log(self, kind: str, inputs: Inputs) -> Path:
+        log = self.folder("logs") / f"{kind}-{key_of(inputs)}.log"
+        log.unlink(missing_ok=True)
+        return log

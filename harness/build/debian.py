@@ -1,0 +1,137 @@
+"""Debian's archive, through apt with a private state: no root, and the host's lists stay put."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.build.cache import Cache
+from harness.build.tools import DEBIAN_KEYRING, build_environment, tools
+from harness.model.architecture import Architecture
+from harness.support.errors import HarnessError, last_lines
+from harness.support.process import ToolError, capture, run_logged
+
+NEEDS = tools("apt-get", "dpkg-deb", "tar", "xz", DEBIAN_KEYRING)
+DOWNLOAD_SECONDS = 3600
+
+# Other people's repositories borrow the name `stable`, but have no `-updates` or `-security`.
+_SUITE = re.compile(r"(bullseye|bookworm|trixie|forky|duke|sid|(?:old)?stable(?=-))(-\w+)?")
+
+
+class NotServed(HarnessError):
+    """The archive cannot supply the package."""
+
+
+class Mirror(NamedTuple):
+    main: str
+    security: str | None
+
+    def sources(self, suite: str, arch: Architecture) -> list[str]:
+        options = f"[arch={arch.debian} signed-by={DEBIAN_KEYRING}]"
+        lines = [f"deb {options} {self.main} {suite} main"]
+        if self.security and suite not in ("sid", "unstable"):
+            lines.append(f"deb {options} {self.security} {suite}-security main")
+        return lines
+
+
+def host_mirror() -> Mirror | None:
+    """`HARNESS_DEBIAN_MIRROR`, or else what the host's apt uses. Ubuntu has none."""
+    if named := os.environ.get("HARNESS_DEBIAN_MIRROR", "").split():
+        return Mirror(named[0], named[1] if len(named) > 1 else None)
+    fields = "--format=deb $(REPO_URI) $(RELEASE) $(COMPONENT)"
+    try:
+        return mirror_in(capture(["apt-get", "indextargets", "--no-release-info", fields], "apt"))
+    except HarnessError:
+        return None
+
+
+def mirror_in(sources: str) -> Mirror | None:
+    by_pocket: dict[str, str] = {}
+    for uri, suite in re.findall(r"^deb (?:\[.*\] )?(\S+) (\S+) main$", sources, re.MULTILINE):
+        if (match := _SUITE.fullmatch(suite)) and not uri.startswith("cdrom:"):
+            by_pocket.setdefault(match[2] or "", uri)
+    main = by_pocket.get("-updates") or by_pocket.get("")
+    return Mirror(main, by_pocket.get("-security")) if main else None
+
+
+class Download(NamedTuple):
+    file: Path
+    version: str
+
+
+class Archive:
+    def __init__(self, folder: Path, log: Path) -> None:
+        self.folder = folder
+        self.log = log
+        self.problems = ""
+
+    def _apt(self, tool: str, *arguments: str) -> list[str]:
+        return [tool, "-c", str(self.folder / "apt.conf"), *arguments]
+
+    def _run(self, what: str, *arguments: str) -> None:
+        argv = self._apt("apt-get", *arguments)
+        run_logged(argv, what, self.log, DOWNLOAD_SECONDS, cwd=self.folder, env=build_environment())
+
+    def update(self) -> None:
+        try:
+            self._run("apt-get update", "update", "--error-on=any")
+        except ToolError as error:
+            # One suite may be gone while another still serves the package.
+            self.problems = "\n" + last_lines(error.output, 4)
+
+    def control(self, package: str, version: str | None) -> dict[str, str]:
+        wanted = f"{package}={version}" if version else package
+        try:
+            query = self._apt("apt-cache", "show", "--no-all-versions", wanted)
+            text = capture(query, "apt-cache", env=build_environment())
+        except ToolError:
+            text = ""
+        fields = dict(re.findall(r"^([\w-]+): (.*)$", text, re.MULTILINE))
+        if fields.get("Package") != package:
+            raise NotServed(f"the Debian mirror does not serve {wanted}{self.problems}")
+        return fields
+
+    def download(self, package: str, version: str | None) -> Download:
+        exact = self.control(package, version)["Version"]
+        try:
+            self._run(f"downloading {package}", "download", f"{package}={exact}")
+        except ToolError as error:
+            if " 404 " in error.output:
+                raise NotServed(f"the Debian mirror lists {package} {exact} but lacks it") from None
+            raise
+        return Download(next(self.folder.glob(f"{package}_*.deb")), exact)
+
+
+@contextlib.contextmanager
+def archive(cache: Cache, mirror: Mirror, suite: str, arch: Architecture) -> Iterator[Archive]:
+    identity = {"suite": suite, "arch": arch.name}
+    with cache.workspace("apt", identity, keep=False) as folder:
+        for name in ("lists/partial", "archives/partial", "none"):
+            (folder / name).mkdir(parents=True)
+        (folder / "status").touch()
+        (folder / "sources.list").write_text("\n".join(mirror.sources(suite, arch)) + "\n")
+        settings = {
+            "Dir::State": folder,
+            "Dir::State::status": folder / "status",
+            "Dir::Cache": folder,
+            "Dir::Etc::sourcelist": folder / "sources.list",
+            "Dir::Etc::sourceparts": folder / "none",
+            "Dir::Etc::preferences": folder / "status",
+            "Dir::Etc::preferencesparts": folder / "none",
+            "APT::Architecture": arch.debian,
+            "APT::Default-Release": "",
+            "APT::Sandbox::User": "root",
+            "Acquire::Languages": "none",
+            "Acquire::Retries": 2,
+            "Acquire::IndexTargets::deb::DEP-11::DefaultEnabled": "false",
+        }
+        lines = [f'{name} "{value}";' for name, value in settings.items()]
+        # The host's hooks expect its own lists, and root.
+        hooks = ("Pre-Invoke", "Post-Invoke", "Post-Invoke-Success", "Post-Invoke-Stats")
+        lines += [f"#clear APT::Update::{hook};" for hook in hooks]
+        (folder / "apt.conf").write_text("\n".join(lines) + "\n")
+        opened = Archive(folder, cache.new_log("apt", identity))
+        opened.update()
+        yield opened

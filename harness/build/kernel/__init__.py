@@ -1,0 +1,1 @@
+"""Linux kernels: sources, changes to them, configuration, compiling, and prebuilt images."""

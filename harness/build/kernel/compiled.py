@@ -1,0 +1,217 @@
+"""Builds a kernel from a source, a system's changes and its fragments."""
+
+import contextlib
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from harness.build.cache import Cache, Facts, key_of
+from harness.build.kernel import kconfig, sources
+from harness.build.kernel.changes import patch_files
+from harness.build.kernel.product import BootableKernel
+from harness.build.kernel.tree_index import Index
+from harness.build.kernel.workspace import Workspace
+from harness.build.tools import Need, build_environment, cpu_count, tool_identity, tools
+from harness.model.architecture import ARCHITECTURES
+from harness.model.system import Kernel, System
+from harness.support import progress
+from harness.support.errors import HarnessError, last_lines
+from harness.support.files import digest
+from harness.support.paths import DATA
+from harness.support.process import ToolError, run_logged
+
+BUILD_SECONDS = 6 * 3600
+
+_OBJECTS_PER_OPTION = 1.9  # Only for the estimate of time left.
+_FIXED_STAMPS = {
+    "KBUILD_BUILD_USER": "harness",
+    "KBUILD_BUILD_VERSION": "1",
+    "KBUILD_BUILD_TIMESTAMP": "Thu Jan  1 00:00:00 UTC 2026",
+}
+
+
+class KernelBuild:
+    """Making one reads the user's files and finds their slips. It builds nothing."""
+
+    def __init__(self, name: str, kernel: Kernel, system: System) -> None:
+        self.name = name
+        self.kernel = kernel
+        self.arch = ARCHITECTURES[kernel.arch]
+        self.overlay = system.overlay
+        if files := [path for path in self.overlay if not path.is_dir()]:
+            raise HarnessError(
+                f"the overlay {files[0]} must be a directory laid out as the tree is"
+            )
+        self.patches = patch_files(system.patches)
+        self.fragments = (*kernel.config, *system.config)
+        self.options = kconfig.read_options(self.fragments)
+        self.base_file = Path(kernel.base_config) if kernel.base_config.startswith("/") else None
+        shipped = ["guest", "tiny"] if kernel.base_config == "tinyconfig" else ["guest"]
+        folders = (DATA / "kernel/configs", DATA / "kernel/configs" / self.arch.name)
+        self.base_options = kconfig.read_options(
+            folder / f"{name}.config" for name in shipped for folder in folders
+        )
+        # The same files, by name: editing one of them keeps the workspace.
+        self.places = [*system.patches, *self.overlay, *self.fragments]
+        self.variables = dict(argument.partition("=")[::2] for argument in kernel.make_args)
+        prefix = self.variables.setdefault("CROSS_COMPILE", self.arch.cross_compile)
+        uses_llvm = bool(self.variables.get("LLVM"))
+        self.compiler = self.variables.pop("CC", "clang" if uses_llvm else f"{prefix}gcc")
+        self.linker = self.variables.get("LD", "ld.lld" if uses_llvm else f"{prefix}ld")
+
+    def needs(self) -> set[Need]:
+        headers = ("/usr/include/stdio.h", "/usr/include/gelf.h", "/usr/include/openssl/opensslv.h")
+        commands = ("make", "gcc", "flex", "bison", "bc", "perl", "patch", "ccache", "gzip")
+        return sources.needs(self.kernel) | tools(self.compiler, self.linker, *commands, *headers)
+
+    def plan(self, cache: Cache) -> "PlannedKernel":
+        return PlannedKernel(self, cache, sources.find_source(cache, self.kernel))
+
+
+class PlannedKernel:
+    """A build whose source is at hand, and so whose key is known."""
+
+    def __init__(self, build: KernelBuild, cache: Cache, source: sources.Source) -> None:
+        self.build = build
+        self.cache = cache
+        self.source = source
+        self.toolchain = {
+            "compiler": tool_identity(build.compiler),
+            "linker": tool_identity(build.linker),
+        }
+        self.inputs = {
+            "source": source.content,
+            "arch": build.arch.name,
+            **self._files(),
+            "base options": [(name, option.value) for name, option in build.base_options.items()],
+            "options": [(name, option.value) for name, option in build.options.items()],
+            "make": [build.variables, _FIXED_STAMPS],
+            "host tools": [tool_identity(name) for name in ("gcc", "pahole")],
+            **self.toolchain,
+        }
+        self.key = key_of(self.inputs)
+
+    def _files(self) -> dict[str, object]:
+        build = self.build
+        return {
+            "overlay": [digest(path) for path in build.overlay],
+            "patches": [digest(path) for path in build.patches],
+            "base": digest(build.base_file) if build.base_file else build.kernel.base_config,
+        }
+
+    def is_cached(self) -> bool:
+        return self.cache.find("kernels", self.inputs) is not None
+
+    def try_out(self) -> None:
+        """Applies the patches and fragments, which is where most mistakes show."""
+        with self._configured():
+            pass
+
+    def result(self) -> BootableKernel:
+        build = self.build
+
+        def listed(paths: list[Path] | tuple[Path, ...]) -> str:
+            return ", ".join(f"{path.name} [{digest(path)[:12]}]" for path in paths)
+
+        facts = self.source.facts | {
+            "overlay": listed(build.overlay),
+            "patches": listed(build.patches),
+            "base config": listed([build.base_file])
+            if build.base_file
+            else build.kernel.base_config,
+            "config fragments": listed(build.fragments),
+            "make arguments": " ".join(build.kernel.make_args),
+            **self.toolchain,
+        }
+        return BootableKernel.of(self.cache.entry("kernels", self.inputs, self._compile), facts)
+
+    @contextlib.contextmanager
+    def _configured(self) -> Iterator[Workspace]:
+        build = self.build
+        identity = {
+            "source": self.source.place,
+            "files": build.places,
+            "settings": [build.arch.name, build.kernel.base_config, build.kernel.make_args],
+            **self.toolchain,
+        }
+        with self.cache.workspace("kernel", identity) as folder:
+            self.log = self.cache.new_log("kernel", self.inputs)
+            workspace = Workspace(folder)
+            with progress.task(f"Preparing the kernel for {build.name}"):
+                index = workspace.update(self.cache, self.source, build.overlay, build.patches)
+                edited = any(self.inputs[key] != now for key, now in self._files().items())
+                if edited or (
+                    build.kernel.tree and key_of(workspace.origin) != self.source.content
+                ):
+                    raise HarnessError("the kernel's files changed meanwhile. Run this again.")
+                with workspace.building():
+                    self._configure(workspace, index)
+            yield workspace
+
+    def _configure(self, workspace: Workspace, index: Index) -> None:
+        build = self.build
+        draft, config = workspace.objects / "draft.config", workspace.objects / ".config"
+        defined = kconfig.definitions(workspace.source, index)
+        if build.base_file:
+            draft.write_text("")
+            kconfig.lay_over(draft, kconfig.read_options([build.base_file]))
+        else:
+            self._make(workspace, build.kernel.base_config, f"KCONFIG_CONFIG={draft.name}")
+        # The shipped fragments serve several versions, so they may name what this one lacks.
+        shipped = {name: option for name, option in build.base_options.items() if name in defined}
+        for wanted in filter(None, (shipped, build.options)):
+            kconfig.lay_over(draft, wanted)
+            self._make(workspace, "olddefconfig", f"KCONFIG_CONFIG={draft.name}")
+            kconfig.require_kept(wanted, draft, defined)
+        if not config.exists() or config.read_bytes() != draft.read_bytes():
+            shutil.copyfile(draft, config)
+
+    def _compile(self, out: Path) -> Facts:
+        with self._configured() as workspace:
+            objects, image = workspace.objects, Path(self.build.arch.kernel_image)
+            config = (objects / ".config").read_text()
+            has_modules = "=m\n" in config
+            expected = round(len(re.findall("=[ym]\n", config)) * _OBJECTS_PER_OPTION)
+            is_first = not (objects / "vmlinux").exists()
+            label = f"Compiling the kernel for {self.build.name}"
+            with progress.task(label, expected if is_first else None) as task, workspace.building():
+                targets = [image.name, *(["modules"] if has_modules else [])]
+                self._make(workspace, *targets, on_output=lambda b: task.advance(b.count(b"  CC ")))
+            for name, path in {
+                "image": str(image),
+                "vmlinux": "vmlinux",
+                "config": ".config",
+            }.items():
+                shutil.copyfile(objects / path, out / name)
+            (out / "modules").mkdir()
+            for line in (objects / "modules.order").read_text().split() if has_modules else ():
+                shutil.copy((objects / line).with_suffix(".ko"), out / "modules")
+            release = (objects / "include/config/kernel.release").read_text().strip()
+        return {"image hash": digest(out / "image"), "banner": f"{release} (harness@{self.key})"}
+
+    def _make(
+        self, workspace: Workspace, *goals: str, on_output: Callable[[bytes], None] | None = None
+    ) -> None:
+        build = self.build
+        variables = {"ARCH": build.arch.kernel, "LOCALVERSION": "", **build.variables}
+        variables |= {"O": workspace.objects.name, "CC": f"ccache {build.compiler}"}
+        argv = ["make", f"-j{cpu_count()}", *(f"{k}={v}" for k, v in variables.items()), *goals]
+        environment = build_environment(
+            **_FIXED_STAMPS,
+            KBUILD_BUILD_HOST=self.key,  # Shows in /proc/version, which identifies the kernel.
+            CCACHE_DIR=str(self.cache.folder("ccache")),
+            CCACHE_COMPILERCHECK=f"string:{self.toolchain['compiler']}",
+            CCACHE_BASEDIR=str(workspace.folder),
+            CCACHE_NOHASHDIR="1",
+        )
+        what = f"building the kernel for {build.name}"
+        try:
+            options = {"cwd": workspace.source, "env": environment}
+            run_logged(argv, what, self.log, BUILD_SECONDS, on_output, **options)
+        except ToolError as error:
+            # A parallel make goes on after an error, and its progress would bury it.
+            said = re.sub(r"^  [A-Z]{2,}\S* .*\n", "", error.output, flags=re.MULTILINE)
+            if not last_lines(said):
+                raise
+            raise ToolError(str(error).partition("\n")[0], said, self.log) from None

@@ -1,0 +1,92 @@
+"""Config fragments: reading them, and finding the options that Kconfig did not keep."""
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.support.errors import HarnessError, suggest
+from harness.support.files import read_text
+
+_SETTING = re.compile(
+    r"""CONFIG_(\w+)\s*=\s*("(?:[^"\\]|\\.)*"|[^\s#"]*)\s*(?:#.*)?|#\s*CONFIG_(\w+) is not set"""
+)
+_DEFINITION = re.compile(r"^[ \t]*(?:menu)?config[ \t]+(\w+).*\n((?:[ \t].*\n|\n)*)", re.MULTILINE)
+
+
+class Option(NamedTuple):
+    value: str
+    origin: str
+
+
+Options = dict[str, Option]
+
+
+def read_options(fragments: Iterable[Path]) -> Options:
+    """Later lines win, and come last, which is how Kconfig settles a choice."""
+    options: Options = {}
+    for path in fragments:
+        for number, line in enumerate(read_text(path, 16 << 20).split("\n"), 1):
+            line = line.strip()
+            if match := _SETTING.fullmatch(line):
+                name = match[1] or match[3]
+                options.pop(name, None)
+                options[name] = Option("n" if match[3] else match[2], f"{path}:{number}")
+            elif line and not line.startswith("#"):
+                raise HarnessError(
+                    f"{path}:{number}: '{line[:80]}' is neither `CONFIG_NAME=value` nor "
+                    "`# CONFIG_NAME is not set`"
+                )
+    return options
+
+
+def lay_over(config: Path, wanted: Options) -> None:
+    kept = {name: option for name, option in read_options([config]).items() if name not in wanted}
+    lines = (
+        f"# CONFIG_{name} is not set\n"
+        if option.value == "n"
+        else f"CONFIG_{name}={option.value}\n"
+        for name, option in (kept | wanted).items()
+    )
+    config.write_text("".join(lines))
+
+
+def definitions(source: Path, names: Iterable[str]) -> dict[str, str]:
+    """The text that defines each symbol in the tree's Kconfig files."""
+    found: dict[str, str] = {}
+    for name in names:
+        if name.rpartition("/")[2].startswith("Kconfig") and not name.startswith("scripts/"):
+            text = (source / name).read_text(errors="replace")
+            for symbol, body in _DEFINITION.findall(text):
+                found[symbol] = (
+                    found.get(symbol, "") + re.split(r"\n\s*(?:---)?help", body)[0] + "\n"
+                )
+    return found
+
+
+def require_kept(wanted: Options, config: Path, defined: Mapping[str, str]) -> None:
+    final = {name: option.value for name, option in read_options([config]).items()}
+    problems = [
+        f"{option.origin}: CONFIG_{name}={option.value} was dropped: {_why(name, final, defined)}"
+        for name, option in wanted.items()
+        if final.get(name, "n") != option.value or (name not in defined and name not in final)
+    ]
+    if problems:
+        raise HarnessError("\n".join(problems[:20]))
+
+
+def _why(name: str, final: Mapping[str, str], defined: Mapping[str, str]) -> str:
+    if name not in defined:
+        nearest = suggest(f"CONFIG_{name}", (f"CONFIG_{known}" for known in defined))
+        return f"this kernel has no such option. {nearest if 'Did' in nearest else ''}".rstrip()
+    selects = re.compile(rf"\bselect {name}\b")
+    selectors = [other for other, body in defined.items() if selects.search(body)]
+    if enabled := [other for other in selectors if final.get(other, "n") != "n"]:
+        return f"it is {final.get(name, 'n')}, and selected by {', '.join(enabled[:5])}."
+    if not re.search(r'^\s*(bool|tristate|int|hex|string|prompt)\s+"', defined[name], re.MULTILINE):
+        return (
+            f"it has no prompt, so only others set it ({', '.join(selectors[:5]) or 'a default'})."
+        )
+    if depends := re.findall(r"depends on\s+(.*)", defined[name].replace("\\\n", "")):
+        return f"it is {final.get(name, 'n')}, and depends on {' && '.join(depends)}."
+    return f"it is {final.get(name, 'n')}. Check its type, and the menu or choice that it is in."

@@ -1,0 +1,68 @@
+"""Kernels that need no compiling: one of Debian's, or an image of the user's."""
+
+import re
+import shutil
+from pathlib import Path
+
+from harness.build import debian
+from harness.build.cache import Cache, Facts
+from harness.build.guest_root import any_mirror
+from harness.build.kernel.product import BootableKernel
+from harness.model.architecture import ARCHITECTURES
+from harness.model.system import Kernel
+from harness.support import progress
+from harness.support.errors import HarnessError
+from harness.support.files import file_digest
+from harness.support.process import capture
+
+
+def prebuilt_kernel(cache: Cache, kernel: Kernel) -> BootableKernel:
+    if not (image := kernel.image):
+        request = kernel.model_dump(include={"debian_image", "suite", "version", "arch"})
+        entry = cache.entry("kernels", request, lambda out: _from_debian(cache, kernel, out))
+        return BootableKernel.of(entry)
+
+    def copy(out: Path) -> Facts:
+        shutil.copyfile(image, out / "image")
+        return {"image hash": file_digest(out / "image"), "banner": _banner(image)}
+
+    entry = cache.entry("kernels", {"image": file_digest(image)}, copy)
+    return BootableKernel.of(entry, {"source": f"the image {image.name}"})
+
+
+def _from_debian(cache: Cache, kernel: Kernel, out: Path) -> Facts:
+    package, version, arch = str(kernel.debian_image), kernel.version, ARCHITECTURES[kernel.arch]
+    with (
+        progress.task(f"Fetching Debian's {package}"),
+        debian.archive(cache, any_mirror(cache, arch, kernel.suite), kernel.suite, arch) as archive,
+    ):
+        depends = archive.control(package, version).get("Depends", "")
+        if real := re.match(r"(linux-image-\S+) \(= (\S+)\)", depends):  # It is a meta-package.
+            package, version = real[1], real[2]
+        deb = archive.download(package, version)
+        contents = archive.folder / "contents"
+        capture(["dpkg-deb", "--extract", deb.file, contents], f"unpacking {package}", 600)
+        if not (images := list(contents.glob("boot/vmlinuz-*"))):
+            raise HarnessError(f"{package} holds no kernel image. Name a linux-image-* package.")
+        shutil.move(images[0], out / "image")
+        for config in contents.glob("boot/config-*"):
+            shutil.move(config, out / "config")
+        (out / "modules").mkdir()
+        for module in list(contents.rglob("*.ko*")):
+            shutil.move(module, out / "modules" / module.name)
+    return {
+        "source": f"Debian's {package} {deb.version}",
+        "image hash": file_digest(out / "image"),
+        "banner": _banner(out / "image"),
+    }
+
+
+def _banner(image: Path) -> str:
+    """The version text in the image, which the guest's /proc/version must then show."""
+    data = image.read_bytes()
+    if data[0x202:0x206] == b"HdrS":  # The x86 boot header points at it.
+        start = int.from_bytes(data[0x20E:0x210], "little") + 0x200
+        return data[start : start + 300].partition(b"\0")[0].decode(errors="replace")
+    if found := re.search(rb"Linux version (\S+ \(\S+\))", data):
+        return found[1].decode(errors="replace")
+    raise HarnessError(f"{image} is not a Linux kernel image. Name a bzImage, vmlinuz or vmlinux.")

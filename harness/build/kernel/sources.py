@@ -1,0 +1,101 @@
+"""Where a kernel's source comes from."""
+
+import contextlib
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.build import debian
+from harness.build.cache import Cache, Entry, Facts, key_of
+from harness.build.kernel import git_source
+from harness.build.kernel.tarball import fetch_verified, unpack_source
+from harness.build.kernel.tree_index import index_tree
+from harness.build.tools import Need, tools
+from harness.model.architecture import ARCHITECTURES
+from harness.model.system import Kernel
+from harness.support import progress
+from harness.support.errors import HarnessError
+from harness.support.files import file_digest
+from harness.support.process import capture
+
+
+class Source(NamedTuple):
+    content: str  # Changes whenever any file does.
+    place: str  # Stays the same across edits and commits, so that they share a workspace.
+    facts: Facts
+    is_ours: bool  # Never written in place, so a workspace may link to its files.
+    open: Callable[[], contextlib.AbstractContextManager[Path]]
+
+
+def needs(kernel: Kernel) -> set[Need]:
+    if kernel.debian:
+        return debian.NEEDS
+    return tools("git") if kernel.git else tools("tar", "xz") if kernel.tarball else set()
+
+
+def find_source(cache: Cache, kernel: Kernel) -> Source:
+    if tree := kernel.tree:
+        if not (tree / "Kconfig").is_file():
+            raise HarnessError(f"{tree} is not a Linux source tree: it has no Kconfig")
+        content = key_of(index_tree(cache, tree))
+        facts = {"source": f"the tree {tree.name}", "source hash": content}
+        return Source(content, str(tree), facts, False, lambda: contextlib.nullcontext(tree))
+    if kernel.git:
+        commit = git_source.resolve_commit(cache, kernel.git, str(kernel.revision))
+        facts = {"source": f"git {kernel.git} at {kernel.revision}", "source hash": commit}
+        opener = functools.partial(git_source.checkout, cache, kernel.git, commit)
+        return Source(commit, kernel.git, facts, True, opener)
+    if kernel.tarball:
+        location, sha256 = kernel.tarball, str(kernel.sha256)
+        make = functools.partial(_from_tarball, location, sha256)
+        return _unpacked(cache.entry("sources", {"sha256": sha256}, make))
+    request = kernel.model_dump(include={"debian", "suite", "version", "upstream"})
+    return _unpacked(cache.entry("sources", request, lambda out: _from_debian(cache, kernel, out)))
+
+
+def _unpacked(entry: Entry) -> Source:
+    content = entry.facts["source hash"]
+    tree = entry.path / "tree"
+    return Source(content, content, entry.facts, True, lambda: contextlib.nullcontext(tree))
+
+
+def _from_tarball(location: str, sha256: str, out: Path) -> Facts:
+    name = location.rpartition("/")[2]
+    tarball = fetch_verified(location, sha256, out / "download")
+    with progress.task(f"Unpacking {name}"):
+        unpack_source(tarball, out / "tree")
+    (out / "download").unlink(missing_ok=True)
+    return {"source": f"the tarball {name}", "source hash": sha256}
+
+
+def _from_debian(cache: Cache, kernel: Kernel, out: Path) -> Facts:
+    try:
+        if not (mirror := debian.host_mirror()):
+            raise debian.NotServed(
+                "this host has no Debian mirror in its apt sources or in HARNESS_DEBIAN_MIRROR"
+            )
+        return _from_package(cache, kernel, mirror, out)
+    except debian.NotServed as error:
+        if not kernel.upstream:
+            raise
+        progress.note(f"The upstream tarball stands in for {kernel.debian}: {error}")
+        facts = _from_tarball(kernel.upstream.tarball, kernel.upstream.sha256, out)
+        return facts | {"stands in for": f"Debian's {kernel.debian} {kernel.version or ''}".strip()}
+
+
+def _from_package(cache: Cache, kernel: Kernel, mirror: debian.Mirror, out: Path) -> Facts:
+    package = str(kernel.debian)
+    with (
+        progress.task(f"Fetching Debian's {package}"),
+        debian.archive(cache, mirror, kernel.suite, ARCHITECTURES[kernel.arch]) as archive,
+    ):
+        deb = archive.download(package, kernel.version)
+        contents = archive.folder / "contents"
+        capture(["dpkg-deb", "--extract", deb.file, contents], f"unpacking {package}", 600)
+        if not (tarballs := sorted(contents.glob("usr/src/linux-source-*.tar*"))):
+            raise HarnessError(
+                f"{package} holds no kernel source. Name a linux-source-X.Y package."
+            )
+        unpack_source(tarballs[0], out / "tree")
+        return {"source": f"Debian's {package} {deb.version}", "source hash": file_digest(deb.file)}

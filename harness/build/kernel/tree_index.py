@@ -1,0 +1,75 @@
+"""The content of a source tree, as a hash for each file, without reading unchanged files again."""
+
+import hashlib
+import json
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness.build.cache import Cache
+from harness.support.files import write_atomically
+
+# Relative path to stamp. Equal stamps mean equal content, kind and execute bit.
+Index = dict[str, str]
+
+_BUILD_SUFFIXES = (".o", ".a", ".ko", ".cmd", ".d", ".mod", ".mod.c", ".order", ".pyc", ".swp")
+_BUILD_NAMES = {".git", ".config", ".config.old", ".version", "Module.symvers", "System.map"}
+_BUILD_NAMES |= {"vmlinux", "tags", "TAGS", "cscope.out"}
+# A directory with one of these is a build directory, a run, a cache or a Python environment.
+_NOT_SOURCE_IF_HOLDING = {".config", "run.json", "CACHEDIR.TAG", "pyvenv.cfg"}
+
+
+def stamp(path: str) -> str:
+    if os.path.islink(path):  # noqa: PTH114 - Path is slow for 80,000 files
+        return f"link {os.readlink(path)}"  # noqa: PTH115
+    with open(path, "rb") as file:  # noqa: PTH123
+        executable = os.fstat(file.fileno()).st_mode & 0o100
+        return hashlib.file_digest(file, "sha256").hexdigest()[:24] + ("x" if executable else "")
+
+
+def _is_generated(folder: str, entry: os.DirEntry[str], names: set[str]) -> bool:
+    """What an in-tree build left behind. Kbuild keeps `.NAME.cmd` beside each file it makes."""
+    name = entry.name
+    if folder == "include/" and name == "config":
+        return True
+    if folder.endswith("include/") and name == "generated":
+        return True
+    if entry.is_dir():
+        return name in (".git", "__pycache__")
+    return name in _BUILD_NAMES or name.endswith(_BUILD_SUFFIXES) or f".{name}.cmd" in names
+
+
+def _source_files(root: Path, folder: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
+    with os.scandir(root / folder) as scan:
+        entries = list(scan)
+    names = {entry.name for entry in entries}
+    if folder and names & _NOT_SOURCE_IF_HOLDING:
+        return
+    for entry in entries:
+        if _is_generated(folder, entry, names):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from _source_files(root, f"{folder}{entry.name}/")
+        elif entry.is_symlink() or entry.is_file():
+            yield folder + entry.name, entry
+
+
+def index_tree(cache: Cache, root: Path) -> Index:
+    with cache.workspace("index", {"root": root}) as folder:
+        memo = folder / "index.json"
+        known: dict[str, str] = json.loads(memo.read_text()) if memo.exists() else {}
+        # A file written in this clock tick could be written again with no change of its times.
+        settled_before = time.time_ns() - 2 * 10**9
+        index: Index = {}
+        seen: dict[str, str] = {}
+        for name, entry in _source_files(root):
+            status = entry.stat(follow_symlinks=False)
+            state = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_mode}"
+            old_state, _, old_stamp = known.get(name, "").partition("|")
+            index[name] = old_stamp if old_state == state else stamp(entry.path)
+            if status.st_mtime_ns < settled_before:
+                seen[name] = f"{state}|{index[name]}"
+        if seen != known:
+            write_atomically(memo, json.dumps(seen))
+        return index

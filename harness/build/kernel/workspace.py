@@ -1,0 +1,102 @@
+"""A private copy of a source with a system's changes, kept so that the next build is incremental.
+
+Only files whose content differs are replaced, so `make` sees exactly what changed.
+"""
+
+import contextlib
+import json
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from harness.build.cache import Cache, remove_tree
+from harness.build.kernel import changes
+from harness.build.kernel.sources import Source
+from harness.build.kernel.tree_index import Index, index_tree, stamp
+from harness.support.errors import HarnessError
+from harness.support.files import files_under, write_atomically
+from harness.support.process import ToolError
+
+_UNKNOWN = ""
+
+
+class Workspace:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.source = folder / "linux"
+        # Just below the source, Kbuild uses relative paths, so ccache can share between workspaces.
+        self.objects = self.source / ".objects"
+        self.objects.mkdir(parents=True, exist_ok=True)
+        self.origin: Index = {}  # The source as `update` found it.
+
+    def update(
+        self, cache: Cache, source: Source, overlay: Sequence[Path], patches: Sequence[Path]
+    ) -> Index:
+        staged = self.folder / "staged"
+        remove_tree(staged)
+        staged.mkdir()
+        with source.open() as root:
+            deleted = changes.stage(root, overlay, patches, staged)
+            changed = {str(f.relative_to(staged)): stamp(str(f)) for f in files_under(staged)}
+            self.origin = index_tree(cache, root)
+            wanted = self.origin | changed
+            for name in deleted:
+                wanted.pop(name, None)
+            present = self._read_index()
+            stale = [name for name in present if present[name] != wanted.get(name)]
+            fresh = [name for name in wanted if wanted[name] != present.get(name)]
+            if not stale and not fresh:
+                return wanted
+            # Should we be killed, these are replaced next time, whatever is wanted then.
+            self._write_index(present | dict.fromkeys([*stale, *fresh], _UNKNOWN))
+            for name in stale:
+                (self.source / name).unlink(missing_ok=True)
+            # A link keeps its old time, which would hide a change from `make`.
+            may_link = source.is_ours and not present
+            for name in fresh:
+                origin = staged if name in changed else root
+                self._place(f"{origin}/{name}", name, wanted[name], may_link)
+        self._write_index(wanted)
+        return wanted
+
+    def _read_index(self) -> Index:
+        path = self.folder / "index.json"
+        index: Index = json.loads(path.read_text()) if path.exists() else {}
+        return index
+
+    def _write_index(self, index: Index) -> None:
+        write_atomically(self.folder / "index.json", json.dumps(index))
+
+    def _place(self, origin: str, name: str, expected: str, may_link: bool) -> None:
+        copy = self.source / name
+        if not copy.parent.is_dir():
+            copy.parent.mkdir(parents=True)
+        if may_link:
+            with contextlib.suppress(OSError):  # Not across file systems.
+                os.link(origin, copy, follow_symlinks=False)
+                return
+        remove_tree(copy) if copy.is_dir() else copy.unlink(missing_ok=True)
+        shutil.copy(origin, copy, follow_symlinks=False)
+        if stamp(str(copy)) != expected:
+            raise HarnessError(f"{origin} changed while it was being copied. Run this again.")
+
+    @contextlib.contextmanager
+    def building(self) -> Iterator[None]:
+        """Discards what an interrupted build wrote: `make` would trust a truncated object."""
+        marker = self.folder / "building"
+        if marker.exists():
+            started = marker.stat().st_mtime_ns
+            for folder, _, names in os.walk(self.objects):
+                for file in (Path(folder, name) for name in names):
+                    if file.lstat().st_mtime_ns >= started:
+                        file.unlink()
+        marker.touch()
+        try:
+            yield
+        except HarnessError as error:
+            ended_cleanly = not isinstance(error, ToolError) or " error" in error.output.lower()
+            if ended_cleanly and "No space left" not in str(error):
+                marker.unlink()
+            raise
+        marker.unlink()

@@ -1,0 +1,94 @@
+"""Runs a declared recipe through the cache."""
+
+import re
+import shutil
+from pathlib import Path
+
+from harness.build.cache import Cache, Entry, Facts
+from harness.build.tools import (
+    Need,
+    build_environment,
+    cpu_count,
+    package_version,
+    packages,
+    tool_identity,
+    tools,
+)
+from harness.model.architecture import Architecture
+from harness.model.program import Recipe
+from harness.support import progress
+from harness.support.errors import HarnessError
+from harness.support.files import digest, files_under
+from harness.support.process import run_logged
+
+# Static, so that a program does not depend on the host's C library being the guest's.
+CFLAGS = "-O2 -static -pthread -Wall -Wextra"
+
+
+def _compiles_c(recipe: Recipe) -> bool:
+    return bool(re.search(r"\b(CC|cc|gcc|make)\b", recipe.command))
+
+
+def _tools(recipe: Recipe, arch: Architecture | None) -> list[str]:
+    prefix = arch.cross_compile if arch else ""
+    return [*recipe.tools, *([f"{prefix}gcc", f"{prefix}ld"] if _compiles_c(recipe) else [])]
+
+
+def needs(recipe: Recipe, arch: Architecture | None) -> set[Need]:
+    headers = ["/usr/include/stdio.h"] if _compiles_c(recipe) else []
+    return tools(*_tools(recipe, arch), *headers) | packages(recipe.packages)
+
+
+def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Entry:
+    """The entry's `bin` holds the products. With no architecture, they are for the host."""
+    settings = {"CC": f"{arch.cross_compile if arch else ''}gcc", "CFLAGS": CFLAGS}
+    if arch and not arch.is_native:
+        settings["GOARCH"] = arch.go
+    libraries = [*recipe.packages, *(["libc6-dev"] if _compiles_c(recipe) else [])]
+    toolchain = {name: tool_identity(name) for name in _tools(recipe, arch)}
+    toolchain |= {name: f"{name} {package_version(name)}" for name in libraries}
+    inputs = {
+        "name": recipe.name,
+        "command": recipe.command,
+        "products": recipe.products,
+        "inputs": [(path.name, digest(path)) for path in recipe.inputs],
+        "settings": settings,
+        "toolchain": toolchain,
+    }
+
+    def make(out: Path) -> Facts:
+        with (
+            progress.task(f"Building {recipe.name}"),
+            cache.workspace("recipe", inputs, keep=False) as work,
+        ):
+            _copy_inputs(recipe, work)
+            run_logged(
+                ["/bin/sh", "-ec", recipe.command],
+                f"building {recipe.name}",
+                cache.new_log("recipe", inputs),
+                recipe.timeout,
+                cwd=work,
+                env=build_environment(**settings, JOBS=str(cpu_count())),
+            )
+            (out / "bin").mkdir()
+            for product in recipe.products:
+                if not (work / product).is_file():
+                    raise HarnessError(
+                        f"the recipe {recipe.name} did not make its product '{product}'. "
+                        "Its command must leave that file in the directory where it starts."
+                    )
+                shutil.copy(work / product, out / "bin")
+        made_with = "; ".join(toolchain.values()) or "the shell"
+        return {f"program {recipe.name}": f"[{digest(out / 'bin')[:12]}] built with {made_with}"}
+
+    return cache.entry("recipes", inputs, make)
+
+
+def _copy_inputs(recipe: Recipe, work: Path) -> None:
+    """A file keeps its name; a directory gives its contents."""
+    for path in recipe.inputs:
+        for file in files_under(path):
+            copy = work / (file.relative_to(path) if path.is_dir() else file.name)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, copy)
+            copy.chmod(copy.stat().st_mode | 0o200)

@@ -1,0 +1,113 @@
+"""The host's tools: which are missing, and their identity for the cache's keys."""
+
+import functools
+import os
+import re
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.model.architecture import ARCHITECTURES
+from harness.support.errors import HarnessError
+from harness.support.files import file_digest
+from harness.support.process import SEARCH_PATH, ToolError, capture
+
+DEBIAN_KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
+
+_PACKAGE_OF = {
+    "apt-get": "apt",
+    "dpkg-deb": "dpkg",
+    "go": "golang-go",
+    "ld": "binutils",
+    "xz": "xz-utils",
+    DEBIAN_KEYRING: "debian-archive-keyring",
+    "/usr/include/gelf.h": "libelf-dev",
+    "/usr/include/openssl/opensslv.h": "libssl-dev",
+    "/usr/include/stdio.h": "libc6-dev",
+    **{arch.qemu: arch.qemu_package for arch in ARCHITECTURES.values()},
+}
+# Anything else in the caller's environment, such as CFLAGS, would be an input with no key.
+_PASSED_TO_BUILDS = re.compile(
+    r"HOME|TMPDIR|APT_CONFIG|GO(PROXY|SUMDB|NOSUMDB|PRIVATE)|SSL_CERT_\w+|\w+_proxy", re.IGNORECASE
+)
+
+
+class Need(NamedTuple):
+    """A command or a file on the host, or with neither, just a Debian package."""
+
+    tool: str | None
+    package: str
+
+    def is_met(self) -> bool:
+        if self.tool and self.tool.startswith("/"):
+            return Path(self.tool).exists()
+        if shutil.which(self.tool or self.package, path=SEARCH_PATH):
+            return True
+        return not self.tool and package_version(self.package) is not None
+
+
+def tools(*names: str) -> set[Need]:
+    return {Need(name, _package_of(name)) for name in names}
+
+
+def packages(names: Iterable[str]) -> set[Need]:
+    return {Need(None, name) for name in names}
+
+
+def _package_of(tool: str) -> str:
+    if cross := re.fullmatch(r"(.+-linux-gnu\w*)-(gcc|ld)", tool):
+        return f"{_package_of(cross[2])}-{cross[1].replace('_', '-')}"
+    return _PACKAGE_OF.get(tool, tool)
+
+
+def missing_packages(needs: Iterable[Need]) -> list[str]:
+    return sorted({need.package for need in needs if not need.is_met()})
+
+
+def install_command(names: Iterable[str]) -> str:
+    sudo = "sudo " if os.geteuid() else ""
+    return f"{sudo}apt-get install --no-install-recommends {' '.join(names)}"
+
+
+def require(needs: Iterable[Need]) -> None:
+    if missing := missing_packages(needs):
+        raise HarnessError(
+            f"some tools are missing. Install them with:\n    {install_command(missing)}"
+        )
+
+
+@functools.cache
+def package_version(name: str) -> str | None:
+    try:
+        query = ["dpkg-query", "--show", "--showformat=${db:Status-Status} ${Version}\n", name]
+        lines = capture(query, "dpkg-query").splitlines()
+    except HarnessError:
+        return None
+    return next((line.split()[1] for line in lines if line.startswith("installed ")), None)
+
+
+@functools.cache
+def tool_identity(name: str) -> str:
+    """Its version line and its own hash, since a rebuilt tool may print the same version."""
+    if not (path := shutil.which(name, path=SEARCH_PATH)):
+        return "absent"
+    version = name
+    for flag in ("--version", "version"):
+        try:
+            version = capture([path, flag], name, 20, env=build_environment()).strip()
+            break
+        except ToolError:
+            continue
+    return f"{version.partition(chr(10))[0]} [{file_digest(path)[:12]}]"
+
+
+def build_environment(**settings: str) -> dict[str, str]:
+    passed = {
+        name: value for name, value in os.environ.items() if _PASSED_TO_BUILDS.fullmatch(name)
+    }
+    return {**passed, "LC_ALL": "C", **settings}
+
+
+def cpu_count() -> int:
+    return len(os.sched_getaffinity(0))

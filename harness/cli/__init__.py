@@ -1,0 +1,103 @@
+"""The command line. Each command is a module with `add_arguments` and `main`, imported on use."""
+
+import argparse
+import contextlib
+import errno
+import importlib
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from harness import __version__
+from harness.support.errors import HarnessError, suggest
+
+COMMANDS = {
+    "run": "build what is missing, run an experiment, store it and report",
+    "check": "run an experiment's checks alone",
+    "build": "build an experiment's kernels and programs, and print where they are",
+    "shell": "boot one system to a prompt",
+    "resume": "finish an interrupted run",
+    "report": "print a run's result, and write its page and figures",
+    "list": "show the experiments, kernels, targets and workloads that are shipped",
+    "doctor": "say what is missing, and the command that installs it",
+    "cache": "show the cache's size, or prune it",
+}
+BAD_INPUT = 2
+
+
+class _Stopped(KeyboardInterrupt):
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
+def _stop(number: int, _frame: object) -> None:
+    raise _Stopped(number)
+
+
+def _top_parser() -> argparse.ArgumentParser:
+    question = "Does an isolation mechanism hold, and what does it cost?"
+    commands = "\n".join(f"  {name:8}{summary}" for name, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="harness",
+        usage="harness COMMAND [ARGUMENTS]",
+        description=f"{question}\n\ncommands:\n{commands}",
+        epilog="Start with `harness run experiment=quickstart`. Each command has a --help.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"harness {__version__}")
+    return parser
+
+
+def _dispatch(argv: Sequence[str]) -> int:
+    if not argv or argv[0].startswith("-"):
+        parser = _top_parser()
+        parser.parse_args(argv)
+        parser.print_help()
+        return BAD_INPUT
+    if argv[0] not in COMMANDS:
+        hint = (
+            f"Did you mean `harness run {argv[0]}`?"
+            if "=" in argv[0]
+            else suggest(argv[0], COMMANDS)
+        )
+        raise HarnessError(f"unknown command '{argv[0]}'. {hint}")
+    command = importlib.import_module(f"harness.cli.{argv[0]}")
+    parser = argparse.ArgumentParser(
+        prog=f"harness {argv[0]}",
+        description=COMMANDS[argv[0]],
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    command.add_arguments(parser)
+    status: int = command.main(parser.parse_intermixed_args(argv[1:]))
+    sys.stdout.flush()
+    return status
+
+
+def _complain(message: str, error: BaseException) -> None:
+    with contextlib.suppress(OSError):  # The terminal may be gone, or the disk full.
+        print("\n".join([message, *getattr(error, "__notes__", [])]), file=sys.stderr)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(number, _stop)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return _dispatch(sys.argv[1:] if argv is None else argv)
+    except HarnessError as error:
+        _complain(f"error: {error}", error)
+    except BrokenPipeError:  # The reader has had enough, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        fix = " Free some; `harness cache` shows ours." if error.errno == errno.ENOSPC else ""
+        _complain(f"error: {where}{error.strerror or error}.{fix}", error)
+    except KeyboardInterrupt as error:
+        _complain("\nInterrupted.", error)
+        return 128 + int(getattr(error, "number", signal.SIGINT))
+    return BAD_INPUT

@@ -1,0 +1,25 @@
+import argparse
+
+from harness.cli import shared
+
+add_arguments = shared.add_overrides
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from harness.runner.describe import describe
+    from harness.runner.lifecycle import built
+    from harness.runner.plan import Plan
+
+    (request,) = shared.load_requests(arguments.overrides)
+    plan = Plan(request.experiment)
+    if request.options.dry_run:
+        print("\n".join(describe(plan)))
+        return 0
+    with built(plan) as systems:
+        for placement, system in systems:
+            print(f"{placement.system}, on {placement.kind}:")
+            for name, path in system.products.items():
+                print(f"  {name}: {path}")
+            if not system.products:
+                print("  nothing to build")
+    return 0

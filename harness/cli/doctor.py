@@ -1,0 +1,41 @@
+import argparse
+
+from harness.cli import shared
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "overrides", nargs="*", metavar="KEY=VALUE", help="experiment=... (default: all shipped)"
+    )
+    parser.add_argument("--packages", action="store_true", help="print the missing packages alone")
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from harness.build import debian, tools
+    from harness.build.cache import Cache
+    from harness.config.groups import options
+    from harness.model.architecture import ARCHITECTURES
+    from harness.runner.plan import Plan
+    from harness.targets.host import why_no_kvm
+
+    shipped = [[f"experiment={name}"] for name in options("experiment")]
+    missing = {
+        request.experiment.name: tools.missing_packages(Plan(request.experiment).needs())
+        for overrides in ([arguments.overrides] if arguments.overrides else shipped)
+        for request in shared.load_requests(overrides)
+    }
+    everything = sorted({package for packages in missing.values() for package in packages})
+    if arguments.packages:
+        print(" ".join(everything))
+        return 0
+    for arch in filter(lambda arch: arch.is_native, ARCHITECTURES.values()):
+        obstacle = why_no_kvm(arch)
+        print(f"KVM: no, {obstacle}. Guests count instructions." if obstacle else "KVM: yes")
+    no_mirror = "none in apt's sources. Kernel sources come from kernel.org."
+    print(f"Debian mirror: {'found' if debian.host_mirror() else no_mirror}")
+    print(f"Cache: {Cache().root}")
+    for name, packages in missing.items():
+        print(f"{name}: {'needs ' + ', '.join(packages) if packages else 'ready'}")
+    if everything:
+        print(f"\nTo install what is missing:\n    {tools.install_command(everything)}")
+    return 2 if everything else 0

@@ -1,0 +1,20 @@
+import argparse
+
+from harness.cli import shared
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    shared.add_overrides(parser)
+    shared.add_json(parser)
+    parser.add_argument("-m", "--multirun", action="store_true", help="one run for each of KEY=A,B")
+
+
+def main(arguments: argparse.Namespace, checks_only: bool = False) -> int:
+    from harness.runner.describe import describe
+    from harness.runner.sweep import Sweep
+
+    sweep = Sweep(shared.load_requests(arguments.overrides, arguments.multirun), checks_only)
+    if sweep.is_dry_run:
+        print("\n\n".join("\n".join(describe(plan)) for plan in sweep.plans))
+        return 0
+    return sweep.run(arguments.multirun, lambda run: shared.present(run, arguments.json))

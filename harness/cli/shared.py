@@ -1,0 +1,66 @@
+"""What several commands have in common. Heavy imports wait, so that `--help` is quick."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from typing import TYPE_CHECKING
+
+from harness.support import progress
+from harness.support.errors import HarnessError
+
+if TYPE_CHECKING:
+    from harness.config.load import Request
+    from harness.store.reader import Run
+
+_OVERRIDES = """overrides:
+  experiment=NAME_OR_FILE   what to run; `harness list` shows the names
+  run_dir=DIR               where to store it (default: a new directory in results/runs)
+  repeats=N                 exactly N repetitions
+  target=NAME               local or qemu; target.accel=auto|kvm|icount|tcg
+  kernel=NAME               another kernel source, such as linux-6.1
+  only=NAME                 one workload or check
+  dry_run=true              print the plan, and stop
+  KEY.SUBKEY=VALUE          any key of the experiment; +KEY=VALUE adds one, ~KEY removes one"""
+
+
+def add_overrides(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE")
+    parser.epilog = _OVERRIDES
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON alone")
+
+
+def load_requests(
+    overrides: list[str], sweep: bool = False, for_shell: bool = False
+) -> list[Request]:
+    from harness.config.load import load
+
+    requests = load(overrides, sweep)
+    if not for_shell and requests[0].options.system:
+        raise HarnessError(
+            "system= is for `harness shell`. To leave one out, write '~systems.NAME'."
+        )
+    return requests
+
+
+def present(run: Run, as_json: bool) -> int:
+    """Prints the result, writes the page, and returns the exit status."""
+    from harness.analysis.result import analyse
+    from harness.report.page import write_page
+    from harness.report.terminal import print_result
+
+    result = analyse(run)
+    try:
+        where = f"Report: {write_page(run, result)}"
+    except OSError as error:
+        where = f"Warning: the page was not written ({error}). `harness report` tries again."
+    if as_json:
+        print(json.dumps(result.as_json(), indent=1), flush=True)
+        progress.note(where)
+    else:
+        print_result(result)
+        print(where, flush=True)
+    return 0 if result.all_well else 1

@@ -1,0 +1,32 @@
+import argparse
+
+from harness.cli import shared
+from harness.support.errors import HarnessError, suggest
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    shared.add_overrides(parser)
+    parser.epilog = (
+        f"{parser.epilog}\n  system=NAME               which system (default: the first)"
+    )
+    parser.add_argument("--gdb", action="store_true", help="wait for a debugger, without KASLR")
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from harness.runner.describe import describe
+    from harness.runner.lifecycle import built
+    from harness.runner.plan import Plan
+
+    (request,) = shared.load_requests(arguments.overrides, for_shell=True)
+    systems = request.experiment.systems
+    name = request.options.system or next(iter(systems))
+    if name not in systems:
+        raise HarnessError(f"unknown system '{name}'. {suggest(name, systems)}")
+    plan = Plan(request.experiment.model_copy(update={"systems": {name: systems[name]}}))
+    if request.options.dry_run:
+        print("\n".join(describe(plan)))
+        return 0
+    if not plan.placements:
+        raise HarnessError(f"no workload or check runs on {name}, so there is nothing to boot")
+    with built(plan):
+        return plan.placements[0].target.shell(name, systems[name].env, arguments.gdb)

@@ -1,0 +1,1 @@
+"""Files and overrides in, a validated experiment out. The only package that imports Hydra."""

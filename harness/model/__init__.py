@@ -1,0 +1,1 @@
+"""The six nouns and the sample, as frozen typed records."""

@@ -1,0 +1,20 @@
+"""A check: a probe that tries an access, and the outcome expected on each system."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from harness.model.fields import Command, Name, Regex
+from harness.model.program import Program
+from harness.model.target import TargetSpec
+
+Expected = Literal["allowed", "blocked", "unsupported"]
+Outcome = Literal["allowed", "blocked", "unsupported", "error"]
+
+
+class Check(Program):
+    description: str = ""
+    expect: Annotated[dict[Name, Expected], Field(min_length=1)]
+    reason: Regex | None = None
+    twin: Command | None = None
+    target: TargetSpec | None = None

@@ -1,0 +1,83 @@
+"""An experiment: systems, a target, workloads, checks and claims."""
+
+from collections.abc import Collection, Iterable
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from harness.model.check import Check
+from harness.model.claim import Claim
+from harness.model.fields import Name, Percent, Record, Texts
+from harness.model.system import Kernel, System
+from harness.model.target import TargetSpec
+from harness.model.workload import Workload
+from harness.support.errors import suggest
+
+Count = Annotated[int, Field(ge=1, le=1_000_000)]
+
+
+class Repeats(Record):
+    """Between `min` and `max` repetitions: as many as bring each cost within ± `within` percent."""
+
+    min: Count = 5
+    max: Count = 20
+    within: Annotated[Percent, Field(gt=0)] = 1.0
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fixed_count(cls, value: Any) -> Any:
+        return value if isinstance(value, dict | Repeats) else {"min": value, "max": value}
+
+    @model_validator(mode="after")
+    def _is_a_range(self) -> Self:
+        if self.min > self.max:
+            raise ValueError(f"min ({self.min}) is above max ({self.max}). Set both.")
+        if self.min == 1 and self.max > 1:
+            raise ValueError("min must be 2 or more, since one repetition shows no noise")
+        return self
+
+
+def _require(kind: str, where: str, names: Iterable[str | None], known: Collection[str]) -> None:
+    for name in names:
+        if name is not None and name not in known:
+            raise ValueError(f"{where}: unknown {kind} '{name}'. {suggest(name, known)}")
+
+
+class Experiment(Record):
+    name: str
+    description: str = ""
+    notes: Texts = ()
+    target: TargetSpec
+    kernel: Kernel
+    systems: Annotated[dict[Name, System], Field(min_length=1)]
+    workloads: dict[Name, Workload] = {}
+    checks: dict[Name, Check] = {}
+    claims: dict[Name, Claim] = {}
+
+    repeats: Repeats = Repeats()
+    margin: Percent = 1.0
+    seed: Annotated[int, Field(ge=0, lt=2**31)]
+    effort: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
+    only: Texts = ()
+
+    @model_validator(mode="after")
+    def _names_resolve(self) -> Self:
+        if not self.workloads and not self.checks:
+            raise ValueError("there is nothing to run. Add `workloads` or `checks`.")
+        for name, system in self.systems.items():
+            _require("system", f"systems.{name}.baseline", [system.baseline], self.systems)
+        for name, workload in self.workloads.items():
+            _require("system", f"workloads.{name}.systems", workload.systems, self.systems)
+        for name, check in self.checks.items():
+            _require("system", f"checks.{name}.expect", check.expect, self.systems)
+        for name, claim in self.claims.items():
+            _require("system", f"claims.{name}", [claim.system], self.systems)
+            _require("workload", f"claims.{name}", [claim.workload], self.workloads)
+            known = self.workloads[claim.workload].params
+            _require("parameter", f"claims.{name}", claim.params, known)
+        _require("workload or check", "only", self.only, [*self.workloads, *self.checks])
+        return self
+
+    def baseline_of(self, system: str) -> str | None:
+        baseline = self.systems[system].baseline or next(iter(self.systems))
+        return None if baseline == system else baseline

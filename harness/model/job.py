@@ -1,0 +1,41 @@
+"""What goes to a target, and what comes back."""
+
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from harness.model.program import Program
+
+OUTPUT_LIMIT = 8 << 20
+OUTPUT_LIMIT_FAULT = f"it printed more than the limit of {OUTPUT_LIMIT >> 20} MiB"
+
+
+class Job(NamedTuple):
+    """Programs to run in order on one system, in one boot where the target boots."""
+
+    system: str
+    programs: Sequence[Program]
+    seed: int
+    log: str  # A file for the console, where the target has one.
+    cancelled: threading.Event
+
+
+class Execution(NamedTuple):
+    """One program's run. A `fault` says why it does not count, whatever it printed."""
+
+    fault: str | None
+    stdout: str = ""
+    stderr: str = ""
+    seconds: float = 0.0
+    idle_share: float | None = None
+
+
+def timeout_fault(program: Program) -> str:
+    return f"timed out after {program.timeout:g} s. Raise `timeout` if it needs longer."
+
+
+def status_fault(exit_code: int) -> str | None:
+    """`exit_code` is negative for a signal."""
+    if exit_code < 0:
+        return f"killed by signal {-exit_code}"
+    return f"exit status {exit_code}" if exit_code else None

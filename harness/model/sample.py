@@ -1,0 +1,49 @@
+"""What a run measures. These are tuples, since a run may hold a million of them."""
+
+from typing import NamedTuple
+
+from harness.model.check import Expected, Outcome
+from harness.model.fields import Direction
+from harness.model.workload import Params
+
+
+class Metric(NamedTuple):
+    value: float
+    unit: str
+    better: Direction
+
+
+Metrics = dict[str, Metric]
+
+
+class Sample(NamedTuple):
+    """One execution of one point of a workload. A failure has a reason and no metrics."""
+
+    block: int
+    system: str
+    workload: str
+    params: Params
+    seed: int
+    position: int
+    failure: str | None
+    metrics: Metrics
+    idle_share: float | None
+
+    @property
+    def point(self) -> tuple[str, tuple[object, ...]]:
+        return self.workload, tuple(self.params.values())
+
+
+class Observation(NamedTuple):
+    """What one check saw on one system."""
+
+    name: str
+    system: str
+    expected: Expected
+    observed: Outcome
+    ok: bool
+    detail: str
+    target: str
+    fidelity: str
+    attempts: int | None = None
+    successes: int | None = None

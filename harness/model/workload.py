@@ -1,0 +1,117 @@
+"""A workload: a program with parameters, and a parser for what it prints."""
+
+import itertools
+import math
+import re
+from decimal import Decimal
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from harness.model.fields import (
+    Command,
+    Name,
+    OneOrMany,
+    Packages,
+    Param,
+    ParamValue,
+    Plugin,
+    Record,
+    Variable,
+    param_text,
+)
+from harness.model.program import Program, Recipe
+from harness.support.errors import suggest
+
+Params = dict[str, ParamValue]
+Values = Annotated[tuple[Param, ...], OneOrMany, Field(min_length=1)]
+
+_BYTES = {"": 1, "B": 1, "kB": 10**3, "MB": 10**6, "GB": 10**9}
+_BYTES |= {"KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
+
+
+def _size_in_bytes(value: ParamValue) -> int:
+    match = re.fullmatch(r"(\d{1,18}(?:\.\d{1,9})?(?:e\d)?) ?(\w*)", str(value))
+    if match and match[2] in _BYTES and (size := Decimal(match[1]) * _BYTES[match[2]]) % 1 == 0:
+        return int(size)
+    units = ", ".join(filter(None, _BYTES))
+    raise ValueError(f"the size '{value}' is not a whole number of bytes. Its units are {units}.")
+
+
+class Case(Record):
+    """What one value of a parameter changes in its workload."""
+
+    command: Command | None = None
+    parser: Plugin | None = None
+    build: Annotated[tuple[Recipe, ...], OneOrMany] = ()
+    packages: Packages = ()
+
+
+class Workload(Program):
+    description: str = ""
+    category: Literal["micro", "application"] | None = None
+    family: Plugin = "command"
+    server: Command | None = None
+    parser: Plugin | None = None
+    metric: str | None = None
+    params: dict[Variable, Values] = {}
+    choices: dict[Variable, Values] = {}
+    cases: dict[Variable, dict[str, Case]] = {}
+    systems: Annotated[tuple[Name, ...], OneOrMany] = ()
+
+    @field_validator("params")
+    @classmethod
+    def _normalise(cls, params: dict[str, Any]) -> dict[str, Any]:
+        if "size" in params:
+            params = {**params, "size": tuple(map(_size_in_bytes, params["size"]))}
+        for name, values in params.items():
+            if len(set(values)) != len(values):
+                raise ValueError(f"the parameter {name} has the same value twice")
+        return params
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        for name, allowed in [*self.choices.items(), *self.cases.items()]:
+            if name not in self.params:
+                raise ValueError(f"there is no parameter '{name}'. {suggest(name, self.params)}")
+            known = [param_text(value) for value in allowed]
+            for value in map(param_text, self.params[name]):
+                if value not in known:
+                    raise ValueError(f"unknown {name} '{value}'. {suggest(value, known)}")
+        if self.family == "server" and not self.server:
+            raise ValueError("the server family needs `server`, the command that starts it")
+        if self.family == "command" and self.server:
+            raise ValueError("`server` needs `family: server`")
+        return self
+
+    def points(self) -> list[Params]:
+        """Every combination of the parameters' values."""
+        rows = itertools.product(*self.params.values())
+        return [dict(zip(self.params, row, strict=True)) for row in rows]
+
+    def point_count(self, whole_suite: bool = False) -> int:
+        """With `whole_suite`, as if each parameter with `choices` took all of them."""
+        values = self.params | self.choices if whole_suite else self.params
+        return math.prod(map(len, values.values()))
+
+    def at(self, params: Params) -> Self:
+        """This workload with the cases for one point of its matrix applied."""
+        chosen = self
+        for name, cases in self.cases.items():
+            case = cases[param_text(params[name])]
+            changes = {
+                "command": case.command or chosen.command,
+                "parser": case.parser or chosen.parser,
+                "build": chosen.build + case.build,
+                "packages": chosen.packages + case.packages,
+            }
+            chosen = chosen.model_copy(update=changes)
+        return chosen
+
+
+def describe(params: Params) -> str:
+    return " ".join(f"{name}={param_text(value)}" for name, value in params.items())
+
+
+def point_label(workload: str, params: Params) -> str:
+    return f"{workload} {describe(params)}".rstrip()

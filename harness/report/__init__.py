@@ -1,0 +1,1 @@
+"""A result for people: in the terminal, as figures, and as one HTML page."""

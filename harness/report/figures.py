@@ -1,0 +1,191 @@
+"""Plots of a result. Each names its fidelity, and none mixes two."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from harness.analysis.costs import Measurement
+from harness.analysis.result import Result
+from harness.analysis.statistics import Interval
+from harness.model.workload import describe
+from harness.report import formats
+from harness.report.tables import point_names
+
+# Past these, a plot is no longer read. The tables and `harness.load` have everything.
+MAX_ROWS = 80
+MAX_WORKLOAD_FIGURES = 12
+
+# Okabe and Ito's colours, each with a marker of its own, for readers who confuse colours.
+_COLOURS = ("#555555", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+_MARKERS = "soD^vPX*"
+STYLE: Any = {
+    "font.size": 9,
+    "text.parse_math": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e3e3e3",
+    "pdf.fonttype": 42,
+}
+
+
+class Dot(NamedTuple):
+    row: str
+    system: str
+    value: float
+    interval: Interval | None
+
+
+class _Plotter:
+    def __init__(self, result: Result) -> None:
+        self.result = result
+        self.names = point_names(result)
+        self.systems = list(dict.fromkeys(m.system for m in result.measurements))
+
+    def draw(self, axes: Axes, dots: Sequence[Dot], along: Sequence[float], upright: bool) -> None:
+        """One system's dots. `along` gives their places on the axis that is not the value's."""
+        number = self.systems.index(dots[0].system)
+        values = [dot.value for dot in dots]
+        spans = [dot.interval or (dot.value, dot.value) for dot in dots]
+        errors = [
+            [abs(span[end] - v) for span, v in zip(spans, values, strict=True)] for end in (0, 1)
+        ]
+        axes.errorbar(
+            along if upright else values,
+            values if upright else along,
+            yerr=errors if upright else None,
+            xerr=None if upright else errors,
+            color=_COLOURS[number % len(_COLOURS)],
+            marker=_MARKERS[number % len(_MARKERS)],
+            markersize=4,
+            capsize=2.5,
+            linewidth=1.1,
+            linestyle="-" if upright else "none",
+            label=f" {dots[0].system}",  # Matplotlib hides a label that starts with `_`.
+        )
+
+    def dot_plot(self, dots: Sequence[Dot], title: str, label: str) -> tuple[Figure, Axes]:
+        all_rows = list(dict.fromkeys(dot.row for dot in dots))
+        rows = all_rows[:MAX_ROWS]
+        systems = list(dict.fromkeys(dot.system for dot in dots))
+        height = 1.3 + len(rows) * (0.14 + 0.09 * min(len(systems), 8))
+        figure = Figure(figsize=(7.5, height), layout="constrained")
+        axes = figure.add_subplot()
+        for number, system in enumerate(systems):
+            shift = (number - (len(systems) - 1) / 2) * 0.7 / len(systems)
+            if own := [dot for dot in dots if dot.system == system and dot.row in rows]:
+                self.draw(axes, own, [rows.index(dot.row) + shift for dot in own], upright=False)
+        axes.set_yticks(
+            range(len(rows)), [row if len(row) < 60 else f"{row[:58]}…" for row in rows]
+        )
+        axes.set_ylim(len(rows) - 0.4, -0.6)
+        axes.set_xlabel(
+            label + (f"; first {MAX_ROWS} of {len(all_rows)}" if all_rows != rows else "")
+        )
+        _finish(figure, axes, title)
+        return figure, axes
+
+    def costs(self, fidelity: str) -> Figure:
+        shown = [c for c in self.result.comparisons if c.fidelity == fidelity and c.headline]
+        means = [mean for mean in self.result.means if mean.fidelity == fidelity]
+        dots = [
+            Dot(self.names[c.workload, describe(c.params)], c.system, c.cost, c.interval)
+            for c in shown
+        ]
+        dots += [Dot(formats.mean_label(m), m.system, m.cost, m.interval) for m in means]
+        baselines = ", ".join(dict.fromkeys(c.baseline for c in shown))
+        label = f"Cost against {baselines} (above 1× is worse), with 95% interval"
+        figure, axes = self.dot_plot(dots, f"{self.result.experiment} ({fidelity})", label)
+        axes.axvline(1, color="black", linewidth=0.8)
+        mean_rows = {formats.mean_label(mean) for mean in means}
+        for tick in axes.get_yticklabels():
+            tick.set_fontweight("bold" if tick.get_text() in mean_rows else "normal")
+        _fit_value_axis(axes, "x", [1, *(dot.value for dot in dots)], from_zero=False, suffix="×")
+        return figure
+
+    def values(self, shown: Sequence[Measurement]) -> Figure:
+        first = shown[0]
+        divisor, unit = formats.scale(max(abs(m.value) for m in shown), first.unit)
+        direction = "" if first.better == "neither" else f", {first.better} is better"
+        label = f"{first.metric} ({unit or first.unit}{direction})"
+        title = f"{first.workload} ({first.fidelity})"
+
+        def dot(m: Measurement) -> Dot:
+            interval = m.interval and (m.interval[0] / divisor, m.interval[1] / divisor)
+            return Dot(
+                self.names[m.workload, describe(m.params)], m.system, m.value / divisor, interval
+            )
+
+        values = [m.value / divisor for m in shown]
+        if not (swept := _swept_number(shown)):
+            figure, axes = self.dot_plot(
+                [dot(m) for m in shown], title, f"{label}, with 95% interval"
+            )
+            _fit_value_axis(axes, "x", values, from_zero=True)
+            return figure
+        figure = Figure(figsize=(7.5, 3.8), layout="constrained")
+        axes = figure.add_subplot(
+            xlabel=f"{swept} (bytes)" if swept == "size" else swept, ylabel=label
+        )
+        for system in dict.fromkeys(m.system for m in shown):
+            own = sorted(
+                (m for m in shown if m.system == system), key=lambda m: float(m.params[swept])
+            )
+            self.draw(
+                axes, [dot(m) for m in own], [float(m.params[swept]) for m in own], upright=True
+            )
+        _fit_value_axis(axes, "x", [float(m.params[swept]) for m in shown], from_zero=False)
+        _fit_value_axis(axes, "y", values, from_zero=True)
+        _finish(figure, axes, title)
+        return figure
+
+
+def _swept_number(shown: Sequence[Measurement]) -> str | None:
+    """The one parameter that varies, if it is a number with enough values for a line."""
+    values = {name: {m.params.get(name) for m in shown} for name in shown[0].params}
+    varying = [name for name in values if len(values[name]) > 1]
+    if len(varying) != 1 or len(values[varying[0]]) < 3:
+        return None
+    return varying[0] if all(isinstance(v, int | float) for v in values[varying[0]]) else None
+
+
+def _fit_value_axis(
+    axes: Axes, which: str, values: list[float], from_zero: bool, suffix: str = ""
+) -> None:
+    axis = axes.xaxis if which == "x" else axes.yaxis
+    if min(values) > 0 and max(values) / min(values) > 20:
+        axes.set(**{f"{which}scale": "log"})
+        axis.set_major_locator(LogLocator(subs=(1, 3) if max(values) / min(values) < 1e4 else (1,)))
+        axis.set_minor_formatter(NullFormatter())
+    elif from_zero and min(values) >= 0:
+        axes.set(**{f"{which}lim": (0, max(axis.get_view_interval()[1], max(values) * 1.08) or 1)})
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}{suffix}"))
+
+
+def _finish(figure: Figure, axes: Axes, title: str) -> None:
+    axes.grid()
+    axes.set_title(title, loc="left", fontweight="bold")
+    figure.legend(loc="outside lower center", ncols=4, frameon=False)
+
+
+def figures(result: Result) -> Iterator[tuple[str, Figure]]:
+    """Each figure with a name for its file: the costs, then each workload's headline metric."""
+    plotter = _Plotter(result)
+    several = len({m.fidelity for m in result.measurements}) > 1
+    groups: dict[tuple[str, ...], list[Measurement]] = {}
+    for m in result.measurements:
+        if m.headline and m.fidelity != "emulated":
+            groups.setdefault((m.workload, m.fidelity, m.metric, m.unit), []).append(m)
+    with matplotlib.rc_context(STYLE):
+        for fidelity in dict.fromkeys(c.fidelity for c in result.comparisons if c.headline):
+            yield f"costs-{fidelity}" if several else "costs", plotter.costs(fidelity)
+        seen: list[str] = []
+        for (workload, *_), shown in itertools.islice(groups.items(), MAX_WORKLOAD_FIGURES):
+            seen.append(workload)
+            number = f"-{seen.count(workload)}" if seen.count(workload) > 1 else ""
+            yield f"values-{workload}{number}", plotter.values(shown)

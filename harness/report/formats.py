@@ -1,0 +1,60 @@
+"""How figures are written, the same in every report."""
+
+import math
+
+from harness.analysis.costs import Comparison, Mean
+from harness.analysis.result import Failure, Result
+from harness.analysis.statistics import Interval
+from harness.model.workload import point_label
+
+_TIME_SCALES = ((1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"))
+_COUNT_SCALES = ((1e9, "G"), (1e6, "M"), (1e3, "k"), (1, ""))
+_AFTER_PREFIX = {"1/s": "/s", "count": "", "ratio": ""}
+
+
+def scale(value: float, unit: str) -> tuple[float, str]:
+    """A divisor that leaves a readable number, and the unit that goes with it."""
+    scales = _TIME_SCALES if unit == "s" else _COUNT_SCALES
+    divisor, prefix = next((pair for pair in scales if abs(value) >= pair[0]), scales[-1])
+    if unit == "s":
+        return divisor, prefix
+    separator = " " if prefix and len(unit) > 3 and unit not in _AFTER_PREFIX else ""
+    return divisor, f"{prefix}{separator}{_AFTER_PREFIX.get(unit, unit)}"
+
+
+def quantity(value: float, unit: str) -> str:
+    divisor, shown_unit = scale(value, unit)
+    return f"{value / divisor:.4g} {shown_unit}".rstrip()
+
+
+def ratio(value: float) -> str:
+    return f"{value:.3f}" if 0.01 <= value < 1000 else f"{value:.3g}"
+
+
+def cost_interval(figure: Comparison | Mean) -> str:
+    if figure.interval:
+        return "–".join(map(ratio, figure.interval))
+    return "exact" if isinstance(figure, Comparison) and figure.exact else "none"
+
+
+def plus_minus(interval: Interval | None) -> str:
+    return f"±{math.sqrt(interval[1] / interval[0]) - 1:.1%}" if interval else "none"
+
+
+def mean_label(mean: Mean) -> str:
+    part = f"{mean.count}" if mean.count == mean.of else f"only {mean.count} of {mean.of}"
+    return f"{mean.over}: geometric mean of {part}"
+
+
+def grouped_failures(result: Result) -> list[tuple[str, str]]:
+    """What failed, and why. Points that failed for one reason, as after a bad boot, share a row."""
+    groups: dict[tuple[str, str], list[Failure]] = {}
+    for failure in result.failures:
+        groups.setdefault((failure.system, failure.reason), []).append(failure)
+    rows = []
+    for (system, reason), (first, *others) in groups.items():
+        more = f" and {len(others)} more" if others else ""
+        blocks = ", ".join(map(str, sorted(first.blocks)[:10]))
+        what = f"{point_label(first.workload, first.params)}{more} on {system}"
+        rows.append((f"{what}, in repetition {blocks}", reason))
+    return rows

@@ -1,0 +1,132 @@
+"""A result as tables of text, which the terminal and the page both show."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from harness.analysis.result import Result
+from harness.model.workload import Params, describe
+from harness.report import formats
+
+
+class Table(NamedTuple):
+    title: str
+    columns: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+
+
+NUMERIC_COLUMNS = {
+    "Baseline",
+    "Variant",
+    "Value",
+    "Cost",
+    "95% interval",
+    "n",
+    "Published",
+    "Measured",
+}
+# How a cell with this text stands out.
+TONES = {
+    **dict.fromkeys(("worse", "FAILED", "differs"), "bad"),
+    **dict.fromkeys(("better", "ok", "reproduced"), "good"),
+    **dict.fromkeys(("inconclusive", "not-comparable"), "unsure"),
+}
+
+
+def point_names(result: Result) -> dict[tuple[str, str], str]:
+    """Labels for points, which leave out a parameter that has the same value throughout."""
+    points: dict[str, list[Params]] = {}
+    for measurement in result.measurements:
+        points.setdefault(measurement.workload, []).append(measurement.params)
+    names = {}
+    for workload, all_params in points.items():
+        varying = [k for k in all_params[0] if len({params.get(k) for params in all_params}) > 1]
+        for params in all_params:
+            shown = {key: params[key] for key in varying or params if key in params}
+            names[workload, describe(params)] = f"{workload} {describe(shown)}".rstrip()
+    return names
+
+
+def checks(result: Result) -> Iterator[Table]:
+    rows: list[tuple[str, ...]] = []
+    for check in result.checks:
+        detail = check.detail.partition("\n")[0]
+        if check.attempts is not None:
+            detail = f"{check.successes or 0} of {check.attempts} got through {detail}".rstrip()
+        outcome = (check.expected, check.observed, "ok" if check.ok else "FAILED")
+        rows.append((check.name, check.system, *outcome, check.fidelity, detail))
+    if rows:
+        columns = ("Check", "System", "Expected", "Observed", "Result", "Fidelity", "Detail")
+        yield Table("Checks", columns, rows)
+
+
+def claims(result: Result) -> Iterator[Table]:
+    rows: list[tuple[str, ...]] = []
+    for claim in result.claims:
+        measured = "" if claim.measured is None else f"{claim.measured:.4g}"
+        figures = (f"{claim.published:.4g}", measured, claim.fidelity or "")
+        rows.append((claim.id, claim.source, *figures, claim.verdict, claim.why))
+    if rows:
+        columns = ("Claim", "Source", "Published", "Measured", "Fidelity", "Verdict", "Why")
+        yield Table("Claims", columns, rows)
+
+
+def costs(result: Result) -> Iterator[Table]:
+    names = point_names(result)
+    columns = ("Workload", "Metric", "Baseline", "Variant", "Cost", "95% interval", "n", "Verdict")
+    for system, baseline, fidelity in dict.fromkeys(
+        (c.system, c.baseline, c.fidelity) for c in result.comparisons
+    ):
+        rows: list[tuple[str, ...]] = []
+        for c in (c for c in result.comparisons if c.system == system):
+            values = (formats.quantity(value, c.unit) for value in (c.baseline_value, c.value))
+            cost = (f"{formats.ratio(c.cost)}×", formats.cost_interval(c), str(c.n), c.verdict)
+            rows.append((names[c.workload, describe(c.params)], c.metric, *values, *cost))
+        yield Table(f"{system} against {baseline} ({fidelity})", columns, rows)
+
+
+def means(result: Result) -> Iterator[Table]:
+    rows: list[tuple[str, ...]] = [
+        (
+            formats.mean_label(m),
+            m.system,
+            f"{formats.ratio(m.cost)}×",
+            formats.cost_interval(m),
+            m.fidelity,
+        )
+        for m in result.means
+    ]
+    if rows:
+        yield Table("Means", ("Over", "System", "Cost", "95% interval", "Fidelity"), rows)
+
+
+def values(result: Result, uncompared_only: bool) -> Iterator[Table]:
+    names = point_names(result)
+    compared = {
+        (system, c.workload, describe(c.params), c.metric)
+        for c in (result.comparisons if uncompared_only else [])
+        for system in (c.system, c.baseline)
+    }
+    rows: list[tuple[str, ...]] = []
+    for m in result.measurements:
+        if (m.system, m.workload, describe(m.params), m.metric) not in compared:
+            value = (formats.quantity(m.value, m.unit), formats.plus_minus(m.interval), str(m.n))
+            rows.append(
+                (names[m.workload, describe(m.params)], m.metric, m.system, *value, m.fidelity)
+            )
+    if rows:
+        columns = ("Workload", "Metric", "System", "Value", "95% interval", "n", "Fidelity")
+        yield Table("Values", columns, rows)
+
+
+def differences(result: Result) -> Iterator[Table]:
+    for system, baseline in dict.fromkeys((d.system, d.baseline) for d in result.differences):
+        rows: list[tuple[str, ...]] = [
+            (d.what, d.baseline_value or "(none)", d.value or "(none)")
+            for d in result.differences
+            if d.system == system
+        ]
+        yield Table(
+            f"How {system} differs from {baseline}",
+            ("What", f"In {baseline}", f"In {system}"),
+            rows,
+        )

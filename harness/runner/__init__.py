@@ -1,0 +1,1 @@
+"""Plans an experiment, and runs it or what is left of it."""

@@ -1,0 +1,45 @@
+"""A plan in words, for `dry_run=true`."""
+
+from collections.abc import Iterator
+
+from harness.build import tools
+from harness.model.system import SOURCE_KEYS
+from harness.model.workload import point_label
+from harness.runner.plan import Placement, Plan
+from harness.store.secrets import without_secrets
+
+
+def describe(plan: Plan) -> Iterator[str]:
+    experiment, repeats = plan.experiment, plan.experiment.repeats
+    yield f"Experiment {experiment.name}, seed {experiment.seed}"
+    for placement in plan.placements:
+        traits, baseline = placement.target.traits, experiment.baseline_of(placement.system)
+        role = f", against {baseline}" if baseline else ""
+        yield f"System {placement.system}{role}, on {placement.kind} ({traits.fidelity})"
+        yield from (f"  {line}" for line in _system(plan, placement))
+    points = {step.point: step for placement in plan.placements for step in placement.steps}
+    for step in points.values():
+        yield f"Workload {point_label(step.workload, step.params)}"
+    for name, check in plan.checks.items():
+        expected = ", ".join(f"{outcome} on {system}" for system, outcome in check.expect.items())
+        yield f"Check {name}: {expected}"
+    if steps := sum(len(placement.steps) for placement in plan.placements):
+        upper = f" to {repeats.max} (for ±{repeats.within:g}%)" * (repeats.max > repeats.min)
+        yield f"Repetitions: {repeats.min}{upper}, of {steps} samples each"
+    if missing := tools.missing_packages(plan.needs()):
+        yield f"To be installed first: {tools.install_command(missing)}"
+
+
+def _system(plan: Plan, placement: Placement) -> Iterator[str]:
+    system = without_secrets(plan.experiment).systems[placement.system]
+    settings = system.model_dump(mode="json", exclude_defaults=True, exclude={"kernel", "target"})
+    if placement.target.traits.boots_kernel:
+        kernel = system.kernel or plan.experiment.kernel
+        shown = {*SOURCE_KEYS, "version", "revision", "base_config", "config", "make_args"}
+        settings = {
+            "kernel": kernel.model_dump(mode="json", include=shown, exclude_defaults=True)
+        } | settings
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            value = [f"{name}={item}" for name, item in value.items()]
+        yield f"{key}: {', '.join(value) if isinstance(value, list) else value}"

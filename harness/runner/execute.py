@@ -1,0 +1,152 @@
+"""Runs whatever a run does not hold yet. Starting and resuming are the same thing."""
+
+import contextlib
+import functools
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+
+from harness.analysis.series import repetitions
+from harness.model.job import Job
+from harness.model.sample import Sample
+from harness.runner import judging
+from harness.runner.order import block_seed, system_order
+from harness.runner.plan import Placement, Plan, Probe
+from harness.store.reader import Run
+from harness.store.writer import RunWriter
+from harness.support import progress
+
+# A point that has failed this often on a system, and never worked, is not tried again.
+GIVE_UP_AFTER = 2
+
+Work = tuple[Placement, Callable[[], None]]
+
+
+class Executor:
+    def __init__(self, plan: Plan, run: Run, writer: RunWriter) -> None:
+        self.plan = plan
+        self.run = run
+        self.writer = writer
+        self.cancelled = threading.Event()
+        self.measured = {p.system: p for p in plan.placements if p.steps}
+        self.logs = run.path / "logs"
+        self.failures: Counter[object] = Counter()
+        self.has_worked: set[object] = set()
+        self.stored: set[object] = set()
+        for sample in run.samples():
+            self._count(sample)
+            self.stored.add((sample.block, sample.system, sample.point))
+
+    def execute(self) -> bool:
+        """Returns whether every workload and check in the run succeeded."""
+        self._run_checks()
+        repeats = self.plan.experiment.repeats
+        if self.measured:
+            self._run_blocks(1, repeats.min)
+            if repeats.max > repeats.min:
+                self._run_blocks(
+                    repeats.min + 1, repetitions(self.run.samples(), self.run.manifest)
+                )
+        return not self.failures and all(seen.ok for seen in self.run.observations())
+
+    def _count(self, sample: Sample) -> None:
+        if sample.failure is None:
+            self.has_worked.add((sample.system, sample.point))
+        else:
+            self.failures[sample.system, sample.point] += 1
+
+    def _run_checks(self) -> None:
+        seen = {(one.name, one.system) for one in self.run.observations()}
+        pending = [
+            (placement, probes)
+            for placement in self.plan.placements
+            if (probes := [p for p in placement.probes if (p.name, placement.system) not in seen])
+        ]
+        if pending:
+            with progress.task("Checking", sum(len(probes) for _, probes in pending)) as task:
+                self._dispatch(
+                    (placement, functools.partial(self._check, placement, probes, task))
+                    for placement, probes in pending
+                )
+
+    def _check(self, placement: Placement, probes: list[Probe], task: progress.Task) -> None:
+        programs = [program for probe in probes for program in probe.programs]
+        seed = block_seed(self.plan.experiment.seed, 0)
+        log = (
+            self.logs / f"checks-{placement.system}-{self.plan.targets.index(placement.target)}.log"
+        )
+        job = Job(placement.system, programs, seed, str(log), self.cancelled)
+        with contextlib.closing(placement.target.run(job)) as stream:
+            for probe in probes:
+                executions = [next(stream) for _ in probe.programs]
+                self.writer.add_observation(
+                    judging.observe(placement, probe, executions), executions
+                )
+                task.advance()
+
+    def _run_blocks(self, first: int, last: int) -> None:
+        if last < first:
+            return
+        total = (last - first + 1) * sum(len(p.steps) for p in self.measured.values())
+        label = (
+            f"Measuring, repetitions {first} to {last}"
+            if last > first
+            else f"Measuring, repetition {last}"
+        )
+        with progress.task(label, total) as task:
+            self._dispatch(self._blocks(range(first, last + 1), task))
+
+    def _blocks(self, blocks: range, task: progress.Task) -> Iterator[Work]:
+        for block in blocks:
+            seed = block_seed(self.plan.experiment.seed, block)
+            for position, system in enumerate(system_order(seed, self.measured), 1):
+                placement = self.measured[system]
+                yield (
+                    placement,
+                    functools.partial(self._measure, placement, block, seed, position, task),
+                )
+
+    def _is_due(self, block: int, system: str, point: object) -> bool:
+        hopeless = self.failures[system, point] >= GIVE_UP_AFTER
+        if hopeless and (system, point) not in self.has_worked:
+            return False
+        return (block, system, point) not in self.stored
+
+    def _measure(
+        self, placement: Placement, block: int, seed: int, position: int, task: progress.Task
+    ) -> None:
+        system = placement.system
+        steps = [step for step in placement.steps if self._is_due(block, system, step.point)]
+        task.skip(len(placement.steps) - len(steps))
+        log = f"{self.logs}/{block:04}-{system}.log"
+        job = Job(system, [step.program for step in steps], seed, log, self.cancelled)
+        with contextlib.closing(placement.target.run(job)) as stream:
+            for step, execution in zip(steps, stream, strict=True):
+                headline = self.plan.workloads[step.workload].metric
+                outcome = judging.read_metrics(step, headline, execution)
+                sample = Sample(block, system, step.workload, step.params, seed, position, *outcome)
+                self.writer.add_sample(sample, execution)
+                self._count(sample)
+                task.advance()
+
+    def _dispatch(self, work: Iterable[Work]) -> None:
+        """What can be disturbed runs alone and in order. The rest follows, side by side."""
+        together: list[Callable[[], None]] = []
+        width = 0
+        for placement, job in work:
+            if (side_by_side := placement.target.traits.side_by_side) == 1:
+                job()
+            else:
+                together.append(job)
+                width = min(width or side_by_side, side_by_side)
+        if not together:
+            return
+        with ThreadPoolExecutor(width) as pool:
+            try:
+                for ended in wait(map(pool.submit, together), return_when=FIRST_EXCEPTION).done:
+                    ended.result()
+            except BaseException:
+                self.cancelled.set()
+                pool.shutdown(cancel_futures=True)
+                raise

@@ -1,0 +1,71 @@
+"""Turns what a program did into a sample or a check's outcome. A failure never gives a number."""
+
+import math
+import re
+
+from harness.model.check import Outcome
+from harness.model.job import Execution
+from harness.model.sample import Metric, Metrics, Observation
+from harness.parsers import Invalid, outcome
+from harness.runner.plan import Placement, Probe, Step
+from harness.support.errors import last_lines, suggest
+
+
+def _with_output(reason: str, execution: Execution) -> str:
+    return "\n".join(
+        filter(None, [reason, last_lines(f"{execution.stdout}\n{execution.stderr}", 8)])
+    )
+
+
+def read_metrics(
+    step: Step, headline: str | None, execution: Execution
+) -> tuple[str | None, Metrics, float | None]:
+    """The reason for a failure, the metrics, and the idle share."""
+    try:
+        if execution.fault:
+            raise Invalid(execution.fault)
+        metrics, idle_share = step.family.read(execution)
+        if not metrics or not all(map(_is_sound, metrics.values())):
+            raise Invalid("the parser gave no metric, or one that is not a finite `Metric`")
+        if headline and headline not in metrics:
+            raise Invalid(f"there is no metric '{headline}'. {suggest(headline, metrics)}")
+    except Invalid as error:
+        return _with_output(str(error), execution), {}, execution.idle_share
+    except Exception as error:  # A user's parser may raise anything; the output must be kept.
+        return _with_output(f"the parser raised {error!r}", execution), {}, execution.idle_share
+    return None, metrics, idle_share
+
+
+def _is_sound(metric: object) -> bool:
+    directions = ("lower", "higher", "neither")
+    return (
+        isinstance(metric, Metric) and math.isfinite(metric.value) and metric.better in directions
+    )
+
+
+def _read_probe(execution: Execution, label: str = "") -> outcome.Probe:
+    try:
+        if execution.fault:
+            raise Invalid(execution.fault)
+        return outcome.parse(execution.stdout)
+    except Invalid as error:
+        raise Invalid(_with_output(f"{label}{error}", execution)) from None
+
+
+def observe(placement: Placement, probe: Probe, executions: list[Execution]) -> Observation:
+    check = probe.check
+    observed: Outcome
+    try:
+        observed, detail, attempts, successes = _read_probe(executions[0])
+        if observed == "blocked" and check.reason and not re.search(check.reason, detail):
+            raise Invalid(f"it was blocked by '{detail}', not for the reason '{check.reason}'")
+        if check.twin and observed != "unsupported":
+            twin = _read_probe(executions[1], "its legitimate twin failed: ")
+            if twin.outcome != "allowed":
+                raise Invalid(f"its legitimate twin was {twin.outcome} {twin.detail}".rstrip())
+    except Invalid as error:
+        observed, detail, attempts, successes = "error", str(error), None, None
+    expected = check.expect[placement.system]
+    where = (placement.kind, placement.target.traits.fidelity)
+    outcomes = (expected, observed, observed == expected, detail)
+    return Observation(probe.name, placement.system, *outcomes, *where, attempts, successes)

@@ -1,0 +1,151 @@
+"""A run from start to end: create its directory, build, record what was built, execute."""
+
+import contextlib
+import datetime
+import errno
+import shlex
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from harness import __version__
+from harness.build import tools
+from harness.build.cache import Cache
+from harness.build.kernel.changes import patch_files
+from harness.runner.execute import Executor
+from harness.runner.plan import Placement, Plan
+from harness.store import secrets
+from harness.store.manifest import Manifest, SystemRecord
+from harness.store.reader import Run
+from harness.store.writer import RunWriter, require_unused
+from harness.support import progress
+from harness.support.errors import HarnessError
+from harness.targets import BuiltSystem
+from harness.targets.host import host_facts
+
+
+@contextlib.contextmanager
+def built(plan: Plan) -> Iterator[list[tuple[Placement, BuiltSystem]]]:
+    """The products stay in the cache, safe from pruning, until the block ends."""
+    tools.require(plan.needs())
+    cache = Cache()
+    with cache.in_use():
+        by_target = {id(target): target.build(cache) for target in plan.targets}
+        yield [(p, by_target[id(p.target)][p.system]) for p in plan.placements]
+
+
+def start(plan: Plan, path: Path, overrides: Sequence[str]) -> Run:
+    manifest = Manifest(
+        checks_only=plan.checks_only,
+        started=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
+        harness=__version__,
+        overrides=tuple(overrides),
+        host=host_facts(),
+        experiment=secrets.without_secrets(plan.experiment),
+    )
+    writer = RunWriter(path, secrets.scrubber(plan.experiment))
+    with writer.exclusive():
+        require_unused(path)
+        writer.write_manifest(manifest)
+        progress.note(f"The run is in {path}")
+        try:
+            return _finish(plan, manifest, writer)
+        except HarnessError as error:
+            stored = Run(path).manifest
+            if not (stored.systems or stored.check_systems or _is_full_disk(error)):
+                writer.discard()
+            raise
+
+
+def resume(path: Path) -> Run:
+    run = Run(path)
+    if run.manifest.status != "partial":
+        progress.note("This run has already finished.")
+        return run
+    plan = Plan(secrets.with_secrets(run.manifest.experiment), run.manifest.checks_only)
+    writer = RunWriter(run.path, secrets.scrubber(plan.experiment))
+    with writer.exclusive():
+        writer.mend_torn_lines()
+        return _finish(plan, Run(path).manifest, writer)
+
+
+def _is_full_disk(error: BaseException) -> bool:
+    full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return full or "No space left" in str(error)
+
+
+def _finish(plan: Plan, manifest: Manifest, writer: RunWriter) -> Run:
+    try:
+        with built(plan) as systems:
+            manifest = _record(plan, systems, manifest, writer)
+            all_well = Executor(plan, Run(writer.path), writer).execute()
+        status = "complete" if all_well else "failed"
+        writer.write_manifest(manifest.model_copy(update={"status": status}))
+    except BaseException as error:
+        if not isinstance(error, HarnessError) or _is_full_disk(error):
+            command = shlex.join(["harness", "resume", str(writer.path)])
+            error.add_note(f"Every sample so far is stored. To finish the run: {command}")
+        raise
+    return Run(writer.path)
+
+
+def _record(
+    plan: Plan, systems: list[tuple[Placement, BuiltSystem]], manifest: Manifest, writer: RunWriter
+) -> Manifest:
+    own: dict[str, SystemRecord] = {}
+    others: dict[str, SystemRecord] = {}
+    for placement, system in systems:
+        traits = placement.target.traits
+        record = SystemRecord(
+            target=placement.kind,
+            fidelity=traits.fidelity,
+            machine=traits.machine,
+            deterministic=traits.deterministic,
+            facts={what: writer.scrub(text) for what, text in system.facts.items()},
+        )
+        if placement.is_own:
+            own[placement.system] = record
+        else:
+            others[f"{placement.system} for {placement.probes[0].name}"] = record
+    if stored := manifest.systems | manifest.check_systems:
+        _require_unchanged(stored, own | others)
+        return manifest
+    for placement, system in systems:
+        _keep_inputs(plan, placement.system, system, writer)
+    manifest = manifest.model_copy(update={"systems": own, "check_systems": others})
+    writer.write_manifest(manifest)
+    return manifest
+
+
+def _keep_inputs(plan: Plan, name: str, built_system: BuiltSystem, writer: RunWriter) -> None:
+    if config := built_system.products.get("kernel config"):
+        system = plan.experiment.systems[name]
+        fragments = (*(system.kernel or plan.experiment.kernel).config, *system.config)
+        patches = patch_files(system.patches)
+        writer.keep_inputs(
+            name, {"overlay": system.overlay, "patches": patches, "config": fragments}
+        )
+        writer.keep_kernel_config(name, config)
+
+
+def _require_unchanged(stored: dict[str, SystemRecord], current: dict[str, SystemRecord]) -> None:
+    def flat(records: dict[str, SystemRecord]) -> dict[str, str]:
+        return {
+            f"{name}: {what}": text
+            for name, record in records.items()
+            for what, text in (
+                {"fidelity": record.fidelity, "machine": record.machine} | record.facts
+            ).items()
+        }
+
+    before, now = flat(stored), flat(current)
+    changes = [
+        f"    {what} was {before.get(what) or 'absent'}, and is {now.get(what) or 'absent'}"[:400]
+        for what in before | now
+        # A file that was not there at the start may be one that the workload wrote.
+        if before.get(what) != now.get(what) and (what in before or ": file " not in what)
+    ]
+    if changes:
+        raise HarnessError(
+            "the systems have changed since the run began, and one run must measure one thing. "
+            "Restore them, or start a new run.\n" + "\n".join(changes[:10])
+        )

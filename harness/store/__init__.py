@@ -1,0 +1,1 @@
+"""The run directory, whose format `docs/run-format.md` describes."""

@@ -1,0 +1,32 @@
+"""`run.json`: what a run is, apart from what it measured."""
+
+from typing import Literal
+
+from harness.model.experiment import Experiment
+from harness.model.fields import Fidelity, Record
+
+FORMAT = 1
+
+Status = Literal["complete", "partial", "failed"]
+
+
+class SystemRecord(Record):
+    target: str
+    fidelity: Fidelity
+    machine: str
+    deterministic: bool
+    facts: dict[str, str]
+
+
+class Manifest(Record):
+    format: int = FORMAT
+    status: Status = "partial"
+    checks_only: bool = False
+    started: str
+    harness: str
+    overrides: tuple[str, ...]
+    host: dict[str, str]
+    experiment: Experiment
+    # Empty until the builds are done. The second holds the targets that only checks use.
+    systems: dict[str, SystemRecord] = {}
+    check_systems: dict[str, SystemRecord] = {}

@@ -1,0 +1,120 @@
+"""Creates a run and appends to it. Whatever stops the harness, stored records stay whole."""
+
+import contextlib
+import errno
+import itertools
+import json
+import os
+import shutil
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+
+from harness.model.job import Execution
+from harness.model.sample import Observation, Sample
+from harness.store.manifest import Manifest
+from harness.support.errors import HarnessError
+from harness.support.files import files_under, write_atomically
+from harness.support.locks import locked
+
+_OURS = ("run.json", "blocks", "checks.jsonl", "logs", "systems", "report.html", "figures")
+_encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
+
+
+def require_unused(path: Path) -> None:
+    if (path / "run.json").exists():
+        raise HarnessError(
+            f"{path} already holds a run. Choose another run_dir, or finish that one with "
+            f"`harness resume {path}`."
+        )
+    if path.exists() and not path.is_dir():
+        raise HarnessError(f"run_dir {path} is a file. Name a directory.")
+    if taken := [name for name in _OURS if (path / name).exists()]:
+        raise HarnessError(f"{path} has a '{taken[0]}' that a run would overwrite. Choose another.")
+
+
+def new_directory(name: str) -> Path:
+    """A directory of its own, even for runs that start in the same second."""
+    stem = f"{name.replace('/', '-')[:100]}-{time.strftime('%Y%m%d-%H%M%S')}"
+    for number in itertools.count(1):
+        path = Path("results/runs", stem if number == 1 else f"{stem}-{number}").resolve()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with contextlib.suppress(FileExistsError):
+            path.mkdir()
+            break
+    return path
+
+
+class RunWriter:
+    def __init__(self, path: Path, scrub: Callable[[str], str]) -> None:
+        self.path = path
+        self.scrub = scrub
+        self._appending = threading.Lock()
+        self._blocks = f"{path}/blocks"
+
+    @contextlib.contextmanager
+    def exclusive(self) -> Iterator[None]:
+        self.path.mkdir(parents=True, exist_ok=True)
+        with locked(self.path / ".lock", f"another harness is writing {self.path}", patience=0):
+            yield
+
+    def write_manifest(self, manifest: Manifest) -> None:
+        write_atomically(self.path / "run.json", self.scrub(manifest.model_dump_json(indent=1)))
+        for folder in ("blocks", "logs"):
+            (self.path / folder).mkdir(exist_ok=True)
+
+    def discard(self) -> None:
+        """For a run that measured nothing, so that the same `run_dir` can be tried again."""
+        for path in (self.path / name for name in (*_OURS, ".lock")):
+            shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            self.path.rmdir()
+
+    def keep_inputs(self, system: str, inputs: Mapping[str, Iterable[Path]]) -> None:
+        for kind, paths in inputs.items():
+            for number, path in enumerate(paths, 1):
+                copy = self.path / "systems" / system / kind / f"{number:02}-{path.name}"
+                for file in files_under(path):
+                    destination = copy / file.relative_to(path) if path.is_dir() else copy
+                    destination.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(file, destination)
+
+    def keep_kernel_config(self, system: str, config: Path) -> None:
+        (self.path / "systems" / system).mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(config, self.path / "systems" / system / "kernel.config")
+
+    def mend_torn_lines(self) -> None:
+        for file in [*self.path.glob("blocks/*.jsonl"), *self.path.glob("checks.jsonl")]:
+            data = file.read_bytes()
+            whole = data.rfind(b"\n") + 1
+            try:
+                json.loads(data[whole:])
+                self._append(str(file), b"\n")  # Only its line end is missing.
+            except ValueError:
+                os.truncate(file, whole)
+
+    def add_sample(self, sample: Sample, execution: Execution) -> None:
+        line = sample._asdict()
+        line["failure"] = sample.failure and self.scrub(sample.failure)
+        line["metrics"] = {name: metric._asdict() for name, metric in sample.metrics.items()}
+        line["stdout"], line["stderr"] = self.scrub(execution.stdout), self.scrub(execution.stderr)
+        self._append(f"{self._blocks}/{sample.block:07}.jsonl", f"{_encode(line)}\n".encode())
+
+    def add_observation(self, observation: Observation, executions: list[Execution]) -> None:
+        line = observation._replace(detail=self.scrub(observation.detail))._asdict()
+        line["outputs"] = [
+            {"stdout": self.scrub(execution.stdout), "stderr": self.scrub(execution.stderr)}
+            for execution in executions
+        ]
+        self._append(f"{self.path}/checks.jsonl", f"{_encode(line)}\n".encode())
+
+    def _append(self, file: str, data: bytes) -> None:
+        with self._appending:
+            descriptor = os.open(file, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
+            try:
+                if (written := os.write(descriptor, data)) < len(data):
+                    os.ftruncate(descriptor, os.fstat(descriptor).st_size - written)
+                    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), file)
+            finally:
+                os.close(descriptor)

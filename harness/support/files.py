@@ -1,0 +1,62 @@
+"""Reading the text that people save, hashing, and writing so that a crash tears nothing."""
+
+import codecs
+import hashlib
+import os
+from pathlib import Path
+
+from harness.support.errors import HarnessError
+
+
+def read_text(path: Path, limit: int) -> str:
+    """A user's file, whatever its byte-order mark and line ends."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise HarnessError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > limit:
+        raise HarnessError(f"{path} is larger than the limit of {limit:,} bytes")
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if utf16 else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise HarnessError(f"{path}:{line}: this is not UTF-8 text. Save it as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_atomically(path: Path, text: str) -> None:
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_text(text, encoding="utf-8", errors="backslashreplace")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def files_under(path: Path) -> list[Path]:
+    """The file itself, or every file below a directory, in a fixed order."""
+    if not path.is_dir():
+        return [path]
+    found: list[Path] = []
+    for folder, folders, names in os.walk(path):
+        folders[:] = [name for name in folders if name not in (".git", "__pycache__")]
+        found += (file for name in names if (file := Path(folder, name)).is_file())
+    return sorted(found)
+
+
+def file_digest(path: Path | str) -> str:
+    with open(path, "rb") as file:  # noqa: PTH123 - called for 80,000 files; Path is slow
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digest(path: Path) -> str:
+    """SHA-256 of a file, or of the names, contents and execute bits in a directory."""
+    if not path.is_dir():
+        return file_digest(path)
+    total = hashlib.sha256()
+    for file in files_under(path):
+        executable = bool(file.stat().st_mode & 0o100)
+        total.update(os.fsencode(f"{file.relative_to(path)}\0{executable}\0{file_digest(file)}\0"))
+    return total.hexdigest()

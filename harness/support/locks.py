@@ -1,0 +1,39 @@
+"""File locks, shared or exclusive. The kernel releases them when their holder dies."""
+
+import contextlib
+import fcntl
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness.support.errors import HarnessError
+from harness.support.progress import duration, note
+
+
+@contextlib.contextmanager
+def locked(path: Path, busy: str, patience: float, shared: bool = False) -> Iterator[None]:
+    """`busy` says who else would hold the lock."""
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+    try:
+        deadline = time.monotonic() + patience
+        announced = False
+        while not _try_lock(descriptor, fcntl.LOCK_SH if shared else fcntl.LOCK_EX):
+            if time.monotonic() >= deadline:
+                waited = f", and has been for {duration(patience)}" if patience else ""
+                raise HarnessError(f"{busy}{waited}. Try again when it has finished.")
+            if not announced:
+                note(f"Waiting: {busy}")
+                announced = True
+            time.sleep(0.1)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _try_lock(descriptor: int, mode: int) -> bool:
+    try:
+        fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

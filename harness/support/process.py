@@ -1,0 +1,148 @@
+"""Child processes, each with a deadline, and none outliving the harness."""
+
+import contextlib
+import functools
+import os
+import select
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from harness.support.errors import HarnessError, last_lines
+
+Argv = Sequence[str | Path]
+
+# Debian keeps servers in sbin, which is not on an ordinary user's PATH.
+SEARCH_PATH = f"{os.environ.get('PATH', os.defpath)}:/usr/sbin:/sbin"
+OWNER_MARK = {"HARNESS_OWNER": os.urandom(8).hex()}
+
+_watchdog_lock = threading.Lock()
+
+
+@functools.cache
+def _start_watchdog() -> int:
+    table = os.memfd_create("harness-groups")
+    os.ftruncate(table, 1)
+    # The write end is never closed: the kernel does that when this process dies.
+    lifeline, _ = os.pipe()
+    script = str(Path(__file__).with_name("watchdog.py"))
+    mark = "{}={}".format(*next(iter(OWNER_MARK.items())))
+    os.posix_spawn(
+        sys.executable,
+        [sys.executable, "-I", "-S", script, str(table), mark],
+        os.environ,
+        file_actions=[
+            (os.POSIX_SPAWN_DUP2, lifeline, 0),
+            (os.POSIX_SPAWN_DUP2, table, table),
+            (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+            (os.POSIX_SPAWN_DUP2, 1, 2),
+        ],
+        setsid=True,
+    )
+    os.close(lifeline)
+    return table
+
+
+def watchdog_table() -> int:
+    with _watchdog_lock:
+        return _start_watchdog()
+
+
+def adopt_group(leader: int) -> None:
+    os.pwrite(watchdog_table(), b"\1", leader)
+
+
+def end_group(leader: int) -> None:
+    """Call this before reaping the leader, while its number cannot be reused."""
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, signal.SIGKILL)
+    os.pwrite(watchdog_table(), b"\0", leader)
+
+
+@contextlib.contextmanager
+def spawn(
+    argv: Argv, env: Mapping[str, str] | None = None, **options: Any
+) -> Iterator[subprocess.Popen[bytes]]:
+    """Starts a process group of its own, and kills it at the end of the block."""
+    watchdog_table()
+    options.setdefault("stdin", subprocess.DEVNULL)
+    marked = {**(os.environ if env is None else env), "PATH": SEARCH_PATH, **OWNER_MARK}
+    try:
+        child = subprocess.Popen(argv, env=marked, start_new_session=True, **options)
+    except FileNotFoundError as error:
+        raise HarnessError(
+            f"{error.filename} was not found. `harness doctor` says what to install."
+        ) from None
+    with child:
+        adopt_group(child.pid)
+        try:
+            yield child
+        finally:
+            end_group(child.pid)
+
+
+def run_in_terminal(argv: Argv, env: Mapping[str, str] | None = None, **options: Any) -> int:
+    """Hands the terminal to a program for as long as the user wants it."""
+    watchdog_table()
+    return subprocess.call(argv, env={**os.environ, **(env or {}), **OWNER_MARK}, **options)
+
+
+class ToolError(HarnessError):
+    """A tool failed or overran its deadline."""
+
+    def __init__(self, summary: str, output: str, log: Path | None = None) -> None:
+        self.output = output
+        parts = [summary, last_lines(output), f"The whole log is {log}" if log else ""]
+        super().__init__("\n".join(filter(None, parts)))
+
+
+def capture(argv: Argv, what: str, timeout: float = 120, **options: Any) -> str:
+    """The standard output of a short command. `what` names it in an error."""
+    with spawn(argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options) as child:
+        try:
+            out, err = child.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            raise ToolError(f"{what} did not finish within {timeout:g} s", "") from None
+    if child.returncode:
+        raise ToolError(f"{what} failed:", (out + err).decode(errors="replace"))
+    return out.decode(errors="replace")
+
+
+def run_logged(
+    argv: Argv,
+    what: str,
+    log: Path,
+    timeout: float,
+    on_output: Callable[[bytes], None] | None = None,
+    **options: Any,
+) -> None:
+    """Runs a long command, and appends what it prints to a log."""
+    deadline = time.monotonic() + timeout
+    tail = b""
+    with (
+        log.open("ab", buffering=0) as file,
+        spawn(argv, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options) as child,
+    ):
+        assert child.stdout
+        while (left := deadline - time.monotonic()) > 0:
+            if select.select([child.stdout], [], [], min(left, 0.5))[0]:
+                if not (chunk := os.read(child.stdout.fileno(), 1 << 16)):
+                    break
+                file.write(chunk)
+                tail = (tail + chunk)[-(1 << 16) :]
+                if on_output:
+                    on_output(chunk)
+            elif child.poll() is not None:
+                break  # Something that it left running holds the pipe open.
+        try:
+            status = child.wait(max(left, 0))
+        except subprocess.TimeoutExpired:
+            summary = f"{what} did not finish within {timeout:g} s:"
+            raise ToolError(summary, tail.decode(errors="replace"), log) from None
+    if status:
+        raise ToolError(f"{what} failed:", tail.decode(errors="replace"), log)

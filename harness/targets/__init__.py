@@ -1,0 +1,71 @@
+"""Where systems run. A target takes a whole job and streams its results back."""
+
+from collections.abc import Generator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from harness.build.cache import Cache, Facts
+from harness.build.tools import Need
+from harness.model.fields import Fidelity
+from harness.model.job import Execution, Job
+from harness.model.program import Program
+from harness.model.system import Kernel, System
+from harness.support import plugins
+
+TARGETS = {
+    "local": "harness.targets.local:LocalTarget",
+    "qemu": "harness.targets.qemu.target:QemuTarget",
+}
+
+
+class Assignment(NamedTuple):
+    """All that one target will be asked to run."""
+
+    settings: dict[str, Any]
+    systems: Mapping[str, System]
+    default_kernel: Kernel
+    programs: Sequence[Program]
+
+
+class Traits(NamedTuple):
+    fidelity: Fidelity
+    machine: str  # Systems are compared only where this and the fidelity agree.
+    deterministic: bool = False
+    side_by_side: int = 1  # Above 1 only where jobs cannot disturb each other's results.
+    boots_kernel: bool = False
+
+
+class BuiltSystem(NamedTuple):
+    facts: Facts  # What the system is. A run records it, and `resume` requires it unchanged.
+    products: dict[str, Path]
+
+
+class Cancelled(Exception):
+    """Raised by `Target.run` soon after the job's `cancelled` is set."""
+
+
+class Target(Protocol):
+    traits: Traits
+
+    def __init__(self, assignment: Assignment) -> None:
+        """Raises `HarnessError` for what it cannot run. It builds nothing and is quick."""
+
+    def needs(self) -> set[Need]:
+        """What must be installed on the host."""
+
+    def build(self, cache: Cache) -> dict[str, BuiltSystem]:
+        """Called once, before `run` or `shell`."""
+
+    def run(self, job: Job) -> Generator[Execution, None, None]:
+        """One execution for each program, in order, even after a failure or a crash.
+
+        Each program's `timeout` is enforced, and nothing is left running afterwards.
+        """
+
+    def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
+        """Gives the user's terminal a prompt on the system. Returns an exit status."""
+
+
+def make_target(kind: str, assignment: Assignment) -> Target:
+    target: Target = plugins.find("target kind", kind, TARGETS)(assignment)
+    return target

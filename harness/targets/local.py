@@ -1,0 +1,189 @@
+"""The machine that the harness runs on, as it is."""
+
+import os
+import platform
+import re
+import select
+import shutil
+import signal
+import time
+from collections.abc import Generator, Mapping
+from typing import NamedTuple
+
+from harness.build import tools
+from harness.build.cache import Cache
+from harness.build.programs import Programs
+from harness.model.fields import Record
+from harness.model.job import (
+    OUTPUT_LIMIT,
+    OUTPUT_LIMIT_FAULT,
+    Execution,
+    Job,
+    status_fault,
+    timeout_fault,
+)
+from harness.model.program import Program
+from harness.model.validation import validate
+from harness.support import process
+from harness.support.errors import HarnessError
+from harness.targets import Assignment, BuiltSystem, Traits
+from harness.targets.host import cpu_model
+
+# A program that ran this long may have left work behind, so a pause follows it.
+SETTLE_AFTER_SECONDS = 0.1
+SETTLE_SECONDS = 0.1
+
+_PLAIN_WORDS = re.compile(r"[\w./+-]+( +[\w./+=,:@%-]+)*")
+_DIFFER_FROM_BUILT_IN = {"echo", "kill", "printf", "pwd", "test", "time"}
+_RESET_SIGNALS = (signal.SIGPIPE, signal.SIGXFSZ)  # Python ignores them, which is inherited.
+
+
+class LocalSettings(Record):
+    """It has none."""
+
+
+class _Launch(NamedTuple):
+    argv: list[str] | None  # Set where the command needs no shell, which would add to its time.
+    executable: str
+    env: dict[bytes, bytes]
+
+
+class LocalTarget:
+    def __init__(self, assignment: Assignment) -> None:
+        validate(LocalSettings, assignment.settings, "target")
+        for name, system in assignment.systems.items():
+            if keys := system.kernel_settings():
+                raise HarnessError(
+                    f"systems.{name} sets {', '.join(keys)}, but the local target runs on the "
+                    "kernel that is already booted. Use target=qemu."
+                )
+        self.systems = list(assignment.systems)
+        self.programs = Programs(assignment.programs, None)
+        self.traits = Traits("hardware", cpu_model())
+        self._launches: dict[int, tuple[Program, _Launch]] = {}
+        self._must_settle = False
+
+    def needs(self) -> set[tools.Need]:
+        return self.programs.needs() | tools.packages(self.programs.packages)
+
+    def build(self, cache: Cache) -> dict[str, BuiltSystem]:
+        facts = {"running kernel": platform.release(), **self.programs.build(cache)}
+        for name in self.programs.packages:
+            facts[f"package {name}"] = tools.package_version(name) or tools.tool_identity(name)
+        return dict.fromkeys(self.systems, BuiltSystem(facts, self.programs.products()))
+
+    def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
+        if gdb:
+            raise HarnessError("--gdb debugs a guest's kernel, so it needs target=qemu")
+        folders = [str(entry.path / "bin") for entry in self.programs.built.values()]
+        path = ":".join([*folders, process.SEARCH_PATH])
+        return process.run_in_terminal([os.environ.get("SHELL", "sh")], {"PATH": path, **env})
+
+    def run(self, job: Job) -> Generator[Execution, None, None]:
+        for program in job.programs:
+            if self._must_settle:
+                time.sleep(SETTLE_SECONDS)
+            launch = self._launch(program)
+            launch.env[b"HARNESS_SEED"] = b"%d" % job.seed
+            execution = _execute(program, launch)
+            self._must_settle = execution.seconds > SETTLE_AFTER_SECONDS
+            yield execution
+
+    def _launch(self, program: Program) -> _Launch:
+        if known := self._launches.get(id(program)):
+            return known[1]
+        env = {**os.environ, "PATH": process.SEARCH_PATH, **program.env, **process.OWNER_MARK}
+        folders = [str(self.programs.built[recipe].path / "bin") for recipe in program.build]
+        env |= {"PATH": ":".join([*folders, env["PATH"]]), "PWD": str(program.directory)}
+        words = program.command.split()
+        found = None
+        if _PLAIN_WORDS.fullmatch(program.command) and words[0] not in _DIFFER_FROM_BUILT_IN:
+            found = words[0] if "/" in words[0] else shutil.which(words[0], path=env["PATH"])
+        encoded = {os.fsencode(name): os.fsencode(value) for name, value in env.items()}
+        launch = _Launch(words if found else None, found or "", encoded)
+        self._launches[id(program)] = program, launch  # Holding the program keeps its id unique.
+        return launch
+
+
+def _spawn(program: Program, launch: _Launch, stdout: int, stderr: int) -> tuple[int, float]:
+    """Returns the process and when it started. `subprocess` would double the cost of a sample."""
+    actions = [
+        (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+        (os.POSIX_SPAWN_DUP2, stdout, 1),
+        (os.POSIX_SPAWN_DUP2, stderr, 2),
+    ]
+
+    def start(executable: str, argv: list[str]) -> tuple[int, float]:
+        started = time.perf_counter()
+        pid = os.posix_spawn(
+            executable,
+            argv,
+            launch.env,
+            file_actions=actions,
+            setsid=True,
+            setsigdef=_RESET_SIGNALS,
+        )
+        return pid, started
+
+    # posix_spawn cannot set a directory. Local jobs never overlap with others, so we can.
+    home = os.open(".", os.O_PATH)
+    try:
+        os.chdir(program.directory)
+        if launch.argv:
+            try:
+                return start(launch.executable, launch.argv)
+            except OSError:
+                pass  # The shell runs a script with no `#!`, and says what else is wrong.
+        return start("/bin/sh", ["sh", "-c", program.command])
+    finally:
+        os.fchdir(home)
+        os.close(home)
+
+
+def _execute(program: Program, launch: _Launch) -> Execution:
+    process.watchdog_table()
+    (stdout, stdout_end), (stderr, stderr_end) = os.pipe(), os.pipe()
+    outputs = {stdout: bytearray(), stderr: bytearray()}
+    try:
+        pid, started = _spawn(program, launch, stdout_end, stderr_end)
+        try:
+            process.adopt_group(pid)
+            fault, ended = _await(pid, outputs, started + program.timeout, program)
+        finally:
+            process.end_group(pid)
+            exit_code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    finally:
+        for descriptor in (stdout, stdout_end, stderr, stderr_end):
+            os.close(descriptor)
+    kept = 4096 if fault == OUTPUT_LIMIT_FAULT else None
+    out, err = (data[:kept].decode(errors="backslashreplace") for data in outputs.values())
+    return Execution(fault or status_fault(exit_code), out, err, ended - started)
+
+
+def _await(
+    pid: int, outputs: dict[int, bytearray], deadline: float, program: Program
+) -> tuple[str | None, float]:
+    exited = os.pidfd_open(pid)
+    try:
+        poll = select.poll()
+        for descriptor in (exited, *outputs):
+            poll.register(descriptor, select.POLLIN)
+        ended = size = 0.0
+        while True:
+            events = poll.poll(max(deadline - time.perf_counter(), 0) * 1000)
+            now = time.perf_counter()
+            for descriptor, _ in events:
+                if descriptor == exited:
+                    ended = now
+                    continue
+                chunk = os.read(descriptor, 1 << 20)  # No pipe holds more.
+                outputs[descriptor] += chunk
+                size += len(chunk)
+            if size > OUTPUT_LIMIT:
+                return OUTPUT_LIMIT_FAULT, now
+            if ended:
+                return None, ended
+            if now >= deadline:
+                return timeout_fault(program), now
+    finally:
+        os.close(exited)

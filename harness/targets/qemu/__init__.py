@@ -1,0 +1,1 @@
+"""Linux guests in QEMU."""

@@ -1,0 +1,146 @@
+"""Reads a guest's console: the records from its init, and the kernel's messages between them."""
+
+import base64
+import binascii
+import collections
+import contextlib
+import os
+import re
+import select
+import threading
+import time
+from typing import BinaryIO, NamedTuple
+
+from harness.model.job import OUTPUT_LIMIT_FAULT, Execution, status_fault, timeout_fault
+from harness.model.program import Program
+from harness.support.errors import last_lines
+from harness.targets import Cancelled
+
+# How long a live guest may take to stop a program, or to send its next record.
+GRACE_SECONDS = 20
+LOG_LIMIT = 64 << 20
+
+_RECORD = re.compile(r"@harness (ready|done|out|err|fatal) ?(.*)")
+_PREFIX = re.compile(r"^(\[[^\]]*\])+ ?")
+_COMPLAINT = re.compile(
+    r"(watchdog: )?BUG: |WARNING: (CPU|possible|suspicious|inconsistent|bad|lock|held|at)|Oops"
+    r"|kernel BUG at|Kernel panic|general protection fault|Internal error|Unable to handle"
+    r"|invalid opcode|Call [Tt]race:|(rcu: )?INFO: .*(stall|blocked for)|UBSAN: |Out of memory"
+    r"|-+\[ cut here \]-+|.*invoked oom-killer|usercopy: Kernel memory"
+)
+
+
+class GuestLost(Exception):
+    """The guest crashed or hangs. The message has the end of its console."""
+
+
+class Greeting(NamedTuple):
+    version: str
+    boot_args: str
+    boot_log: str
+
+
+class _Report(NamedTuple):
+    fields: list[str]
+    out: bytes
+    err: bytes
+
+
+class Console:
+    def __init__(self, reader: int, writer: int, log: BinaryIO, cancelled: threading.Event) -> None:
+        self.reader = reader
+        self.writer = writer
+        self.log = log
+        self.cancelled = cancelled
+        self.lines: collections.deque[bytes] = collections.deque()
+        self.unfinished = b""
+        self.messages: collections.deque[str] = collections.deque(maxlen=5000)
+        self.complaint: list[str] = []
+        self.outputs = {"out": bytearray(), "err": bytearray()}
+        self.steps_done = 0
+
+    def await_boot(self, timeout: float) -> Greeting:
+        if not (report := self._await("ready", timeout)):
+            raise self._lost(f"the guest did not boot within {timeout:g} s (target.boot_timeout)")
+        if self.complaint:
+            raise self._lost("the kernel complained while booting")
+        version, boot_args = (
+            text.decode(errors="replace").strip() for text in (report.out, report.err)
+        )
+        return Greeting(version, boot_args, "\n".join(self.messages))
+
+    def await_step(self, program: Program, counts_instructions: bool) -> Execution:
+        if not (report := self._await("done", program.timeout)):
+            with contextlib.suppress(BrokenPipeError):
+                os.write(self.writer, b"%d\n" % self.steps_done)
+            if not (report := self._await("done", GRACE_SECONDS)):
+                raise self._lost(f"the guest hung, and gave no answer after {program.timeout:g} s")
+        self.steps_done += 1
+        try:
+            ending, (exit_code, elapsed, idle, size) = report.fields[0], map(int, report.fields[1:])
+        except (ValueError, IndexError):
+            raise self._lost("the guest's report was garbled") from None
+        if size != len(report.out) + len(report.err):
+            raise self._lost("part of the output was lost on the guest's console")
+        faults = {"timeout": timeout_fault(program), "overflow": OUTPUT_LIMIT_FAULT}
+        fault = faults.get(ending) or status_fault(exit_code)
+        if self.complaint:
+            fault = str(self._lost("the kernel complained"))
+        idle = min(idle, elapsed - 1)
+        out, err = (data.decode(errors="backslashreplace") for data in (report.out, report.err))
+        busy = elapsed - max(idle, 0) if counts_instructions else elapsed
+        return Execution(fault, out, err, busy / 1e9, idle / elapsed if idle >= 0 else None)
+
+    def _lost(self, summary: str) -> GuestLost:
+        """An oops is shown from its start, where its symbols are; anything else, by its end."""
+        if self.complaint:
+            noise = re.compile(
+                r" *(R[A-Z0-9]{2}|[A-Z]S|CR\d|DR\d|Code|ORIG_RAX): +[0-9a-f]+[ :]| \?"
+            )
+            telling = [line for line in self.complaint if not noise.match(line)]
+            return GuestLost(f"{summary}:\n{last_lines(chr(10).join(telling[:30]), 30)}")
+        tail = last_lines("\n".join([*self.messages, self.unfinished.decode(errors="replace")]))
+        return GuestLost(f"{summary}. Its console ends:\n{tail or '    (nothing)'}")
+
+    def _await(self, wanted: str, timeout: float) -> _Report | None:
+        deadline = time.monotonic() + timeout
+        latest = deadline + 3600
+        while (line := self._read_line(deadline)) is not None:
+            if not (record := _RECORD.search(line)):
+                self._note(line)
+            elif record[1] == "fatal":
+                raise self._lost(f"the guest's init failed at {record[2]}")
+            elif record[1] == wanted:
+                report = _Report(record[2].split(), *map(bytes, self.outputs.values()))
+                self.outputs = {"out": bytearray(), "err": bytearray()}
+                return report
+            elif record[1] in self.outputs:
+                with contextlib.suppress(binascii.Error, ValueError):  # Its size will tell.
+                    self.outputs[record[1]] += base64.b64decode(record[2])
+                # The program has ended; sending its output does not count against it.
+                deadline = min(max(deadline, time.monotonic() + GRACE_SECONDS), latest)
+        return None
+
+    def _note(self, line: str) -> None:
+        if self.log.tell() < LOG_LIMIT:
+            self.log.write(f"{line}\n".encode())
+        self.messages.append(line)
+        message = _PREFIX.sub("", line)
+        if (self.complaint or _COMPLAINT.match(message)) and len(self.complaint) < 200:
+            self.complaint.append(message)
+
+    def _read_line(self, deadline: float) -> str | None:
+        while not self.lines:
+            if self.cancelled.is_set():
+                raise Cancelled
+            if (left := deadline - time.monotonic()) <= 0:
+                return None
+            if select.select([self.reader], [], [], min(left, 0.2))[0]:
+                if not (chunk := os.read(self.reader, 1 << 16)):
+                    raise self._lost(
+                        "the kernel crashed" if self.complaint else "the guest stopped"
+                    )
+                *lines, rest = (self.unfinished + chunk).split(b"\n")
+                self.lines.extend(lines)
+                self.unfinished = rest[-4096:]
+        return self.lines.popleft().decode(errors="replace").rstrip("\r")

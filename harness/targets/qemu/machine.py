@@ -1,0 +1,86 @@
+"""The virtual machine: its settings, and QEMU's and the kernel's command lines."""
+
+import datetime
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from harness.build.tools import cpu_count
+from harness.model.architecture import Architecture
+from harness.model.fields import Fidelity, Name, Record, Seconds
+from harness.support.errors import HarnessError
+from harness.targets import Traits
+from harness.targets.host import cpu_model, why_no_kvm
+
+Accel = Literal["kvm", "icount", "tcg"]
+
+_FIDELITY: dict[Accel, Fidelity] = {
+    "kvm": "hardware",
+    "icount": "instruction-count",
+    "tcg": "emulated",
+}
+_ACCEL_FLAGS: dict[Accel, list[str]] = {
+    "kvm": ["-accel", "kvm"],
+    # One instruction is one nanosecond, and idle time is skipped.
+    "icount": ["-accel", "tcg,thread=single", "-icount", "shift=0,sleep=off"],
+    "tcg": ["-accel", "tcg,thread=multi"],
+}
+# After the system's own arguments, since the records and the watch for an oops rely on these.
+_BOOT_ARGS = "loglevel=7 printk.devkmsg=on panic=-1 oops=panic random.trust_cpu=on"
+
+
+class QemuSettings(Record):
+    accel: Literal["auto", Accel] = "auto"
+    cpus: Annotated[int, Field(ge=1, le=256)] = 1
+    memory_mib: Annotated[int, Field(ge=128, le=1 << 22)] = 512
+    cpu: str | None = None
+    suite: Name = "bookworm"
+    boot_timeout: Seconds = 180
+    jobs: Annotated[int, Field(ge=1, le=1024)] | None = None
+
+
+class Machine:
+    def __init__(self, settings: QemuSettings, arch: Architecture) -> None:
+        self.settings = settings
+        self.arch = arch
+        obstacle = why_no_kvm(arch)
+        if settings.accel == "kvm" and obstacle:
+            raise HarnessError(f"KVM does not work here: {obstacle}. Use target.accel=icount.")
+        self.accel: Accel = (
+            ("icount" if obstacle else "kvm") if settings.accel == "auto" else settings.accel
+        )
+        self.cpu = settings.cpu or ("host" if self.accel == "kvm" else arch.emulated_cpu)
+
+    def traits(self) -> Traits:
+        model = f"{self.cpu} on {cpu_model()}" if self.accel == "kvm" else self.cpu
+        counts = self.accel == "icount"
+        side_by_side = (self.settings.jobs or cpu_count()) if counts else 1
+        return Traits(_FIDELITY[self.accel], model, counts, side_by_side, boots_kernel=True)
+
+    def summary(self) -> str:
+        return f"{self.settings.cpus} CPU, {self.settings.memory_mib} MiB, {self.accel}"
+
+    def boot_args(self, own: Sequence[str]) -> str:
+        words = [*own, f"console={self.arch.console}", _BOOT_ARGS]
+        if self.accel == "icount":
+            words += self.arch.instruction_count_boot_args
+            words += ["maxcpus=1"] if self.settings.cpus > 1 else []  # Its init starts the rest.
+        return " ".join(" ".join(words).split())
+
+    def argv(self, kernel: Path, initrd: str, boot_args: str, seed: int) -> list[str]:
+        # The date feeds the guest's randomness too, for a kernel that does not use RDRAND.
+        date = datetime.datetime(2026, 1, 1) + datetime.timedelta(seconds=seed % (365 * 86_400))
+        return [
+            *(self.arch.qemu, "-nodefaults", "-no-user-config", "-no-reboot", "-display", "none"),
+            *("-machine", self.arch.machine, *_ACCEL_FLAGS[self.accel], "-cpu", self.cpu),
+            *("-smp", str(self.settings.cpus), "-m", str(self.settings.memory_mib)),
+            *("-seed", str(seed), "-rtc", f"base={date.isoformat()},clock=vm"),
+            *("-kernel", str(kernel), "-initrd", initrd, "-append", boot_args),
+        ]
+
+    @property
+    def settle_ns(self) -> int:
+        """Waiting costs nothing where idle time is skipped."""
+        return 10**9 if self.accel == "icount" else 10**8

@@ -1,0 +1,191 @@
+"""The `qemu` target: one boot runs a whole job."""
+
+import collections
+import contextlib
+import fcntl
+import re
+import shlex
+import socket
+import subprocess
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from harness.build import guest_root, recipes
+from harness.build.cache import Cache
+from harness.build.kernel.systems import Kernels
+from harness.build.programs import Programs
+from harness.build.tools import Need, tool_identity, tools
+from harness.model.architecture import ARCHITECTURES
+from harness.model.job import Execution, Job
+from harness.model.program import Program
+from harness.model.validation import validate
+from harness.support import process, progress
+from harness.support.errors import HarnessError, last_lines
+from harness.targets import Assignment, BuiltSystem
+from harness.targets.qemu.console import Console, Greeting, GuestLost
+from harness.targets.qemu.initramfs import INIT, Initramfs
+from harness.targets.qemu.machine import Machine, QemuSettings
+
+_NOT_FOUND_HINT = (
+    ". A guest has only the files that the command names or `files` lists, and the Debian "
+    "packages in `packages`."
+)
+
+
+class QemuTarget:
+    def __init__(self, assignment: Assignment) -> None:
+        self.settings = validate(QemuSettings, assignment.settings, "target")
+        self.systems = assignment.systems
+        arches = {(s.kernel or assignment.default_kernel).arch for s in self.systems.values()}
+        if len(arches) > 1:
+            raise HarnessError(
+                "systems of different architectures each need a `target` of their own"
+            )
+        self.arch = ARCHITECTURES[arches.pop()]
+        self.machine = Machine(self.settings, self.arch)
+        self.traits = self.machine.traits()
+        self.sources = Kernels(self.systems, assignment.default_kernel)
+        self.programs = Programs(assignment.programs, self.arch)
+
+    def needs(self) -> set[Need]:
+        own = tools(self.arch.qemu) | guest_root.NEEDS | recipes.needs(INIT, self.arch)
+        return own | self.programs.needs() | self.sources.needs()
+
+    def build(self, cache: Cache) -> dict[str, BuiltSystem]:
+        # Kernels come last, so that a slip in anything quicker shows first.
+        program_facts = self.programs.build(cache)
+        init = recipes.build_recipe(cache, INIT, self.arch)
+        root = guest_root.build_root(cache, self.arch, self.settings.suite, self.programs.packages)
+        self.initramfs = Initramfs(root.path / "root.cpio", init.path / "bin/init", self.programs)
+        # Unpacking holds the files twice, and a root in memory may fill half of it.
+        if (needed := 3 * (self.initramfs.size >> 20) + 128) > self.settings.memory_mib:
+            raise HarnessError(
+                f"the guest's files need more memory: set target.memory_mib={needed}"
+            )
+        self.kernels = self.sources.build(cache)
+        self.modules = {
+            name: self.kernels[name].modules_in_load_order(system.modules)
+            for name, system in self.systems.items()
+        }
+        shared = {
+            "emulator": tool_identity(self.arch.qemu),
+            "guest": self.machine.summary(),
+            **root.facts,
+            **init.facts,
+            **program_facts,
+        }
+        built = {}
+        for name, system in self.systems.items():
+            kernel = self.kernels[name]
+            parts = {part: kernel.part(part) for part in ("image", "vmlinux", "config")}
+            products = {f"kernel {part}": path for part, path in parts.items() if path}
+            products |= {"guest root": root.path / "root.cpio", **self.programs.products()}
+            facts = kernel.facts | {
+                "boot arguments": " ".join(system.boot_args),
+                "modules": ", ".join(system.modules),
+                "setup": system.setup or "",
+            }
+            built[name] = BuiltSystem(facts | shared, products)
+        return built
+
+    def run(self, job: Job) -> Generator[Execution, None, None]:
+        left = collections.deque(job.programs)
+        counts = self.machine.accel == "icount"
+        while left:  # After a crash, the programs that are left get a fresh boot.
+            booted = False
+            try:
+                with self._boot(job, list(left)) as console:
+                    booted = True
+                    while left and not console.complaint:
+                        execution = _with_hint(console.await_step(left[0], counts))
+                        left.popleft()
+                        yield _naming_log(execution, job) if console.complaint else execution
+            except GuestLost as lost:
+                for _ in range(1 if booted else len(left)):
+                    left.popleft()
+                    yield _naming_log(Execution(str(lost)), job)
+
+    def _preparation(self, name: str) -> list[Program]:
+        system = self.systems[name]
+        commands = [f"insmod /harness/modules/{module}.ko" for module in self.modules[name]]
+        commands += [system.setup] if system.setup else []
+        return [Program(command=command, env=system.env) for command in commands]
+
+    @contextlib.contextmanager
+    def _command(
+        self, machine: Machine, name: str, steps: list[list[str]], seed: int, extra_args: list[str]
+    ) -> Iterator[tuple[list[str], int]]:
+        """QEMU's arguments, and the descriptor that it must inherit."""
+        steps = [*(self.initramfs.step(p, seed) for p in self._preparation(name)), *steps]
+        boot_args = machine.boot_args([*self.systems[name].boot_args, *extra_args])
+        with self.initramfs.for_boot(steps, machine.settle_ns, self.modules[name]) as initrd:
+            image = self.kernels[name].folder / "image"
+            yield machine.argv(image, f"/proc/self/fd/{initrd}", boot_args, seed), initrd
+
+    @contextlib.contextmanager
+    def _boot(self, job: Job, programs: Sequence[Program]) -> Iterator[Console]:
+        steps = [self.initramfs.step(program, job.seed) for program in programs]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        with (
+            self._command(self.machine, job.system, steps, job.seed, []) as (argv, initrd),
+            Path(job.log).open("ab", buffering=0) as log,
+            process.spawn([*argv, "-serial", "stdio"], None, pass_fds=[initrd], **pipes) as qemu,
+        ):
+            assert qemu.stdin and qemu.stdout
+            # A guest that had to wait for us to read would spin, and count other instructions.
+            with contextlib.suppress(OSError):
+                fcntl.fcntl(qemu.stdout, fcntl.F_SETPIPE_SZ, 1 << 20)
+            log.write(f"{shlex.join(argv)}\n".encode())
+            console = Console(qemu.stdout.fileno(), qemu.stdin.fileno(), log, job.cancelled)
+            self._verify(job.system, console.await_boot(self.settings.boot_timeout))
+            for program in self._preparation(job.system):
+                if (done := console.await_step(program, False)).fault:
+                    output = last_lines(done.stdout + done.stderr)
+                    raise GuestLost(f"`{program.command}` failed at boot: {done.fault}\n{output}")
+            yield console
+
+    def _verify(self, name: str, greeting: Greeting) -> None:
+        system = self.systems[name]
+        if not self.kernels[name].is_running(greeting.version):
+            raise GuestLost(f"the guest runs another kernel than was built: {greeting.version}")
+        if self.machine.boot_args(system.boot_args) not in greeting.boot_args:
+            raise GuestLost(f"the guest did not get its boot arguments, but: {greeting.boot_args}")
+        for pattern in system.boot_log_has:
+            if not re.search(pattern, greeting.boot_log):
+                raise GuestLost(f"the boot log has nothing that matches '{pattern}' (boot_log_has)")
+
+    def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
+        # Where idle time is skipped, a prompt would see hours pass between two keys.
+        accel = "kvm" if self.machine.accel == "kvm" else "tcg"
+        machine = Machine(self.settings.model_copy(update={"accel": accel}), self.arch)
+        prompt = Program.model_construct(
+            command="exec cttyhack busybox sh",
+            env={**env, "TERM": "vt100"},
+            build=tuple(self.programs.recipes),
+            directory=next((d for d, files in self.programs.files.items() if files), Path()),
+        )
+        steps = [self.initramfs.step(prompt, 0, on_console=True)]
+        with self._command(machine, system, steps, 0, ["nokaslr"] * gdb) as (argv, initrd):
+            progress.note("Booting. To leave, type `exit`, or Ctrl-A and then X.")
+            argv += ["-serial", "mon:stdio", *(self._await_gdb(system) if gdb else [])]
+            return process.run_in_terminal(argv, pass_fds=[initrd])
+
+    def _await_gdb(self, system: str) -> list[str]:
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            address = f"127.0.0.1:{free.getsockname()[1]}"
+        symbols = self.kernels[system].part("vmlinux")
+        command = ["gdb", *([str(symbols)] if symbols else []), "-ex", f"target remote {address}"]
+        progress.note(f"The guest is stopped until you attach:\n    {shlex.join(command)}")
+        return ["-S", "-gdb", f"tcp:{address}"]
+
+
+def _with_hint(execution: Execution) -> Execution:
+    missing = re.search("not found|No such file|can't open|cannot open", execution.stderr)
+    if missing and execution.fault and execution.fault.startswith("exit status"):
+        return execution._replace(fault=execution.fault + _NOT_FOUND_HINT)
+    return execution
+
+
+def _naming_log(execution: Execution, job: Job) -> Execution:
+    fault = f"{execution.fault}\nThe whole console is in the run's logs/{Path(job.log).name}"
+    return execution._replace(fault=fault)

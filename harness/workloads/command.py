@@ -1,0 +1,21 @@
+"""A command that runs to its end. It is timed, unless it names a parser."""
+
+from harness.model.job import Execution
+from harness.model.program import Program
+from harness.model.sample import Metric, Metrics
+from harness.model.workload import Workload
+from harness.parsers import find_parser
+
+
+class CommandFamily:
+    def __init__(self, workload: Workload) -> None:
+        self.workload = workload
+        self.parser = find_parser(workload.parser) if workload.parser else None
+
+    def program(self) -> Program:
+        return self.workload
+
+    def read(self, execution: Execution) -> tuple[Metrics, float | None]:
+        if self.parser:
+            return self.parser(execution.stdout), execution.idle_share
+        return {"time_seconds": Metric(execution.seconds, "s", "lower")}, execution.idle_share

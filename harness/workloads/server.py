@@ -1,0 +1,43 @@
+"""A server under a load generator, both on the system that is measured."""
+
+import re
+import shlex
+
+from harness.model.job import Execution
+from harness.model.program import Program, Recipe
+from harness.model.sample import Metric, Metrics
+from harness.parsers import Invalid
+from harness.support.paths import DATA
+from harness.workloads.command import CommandFamily
+
+_WITH_SERVER = Recipe(
+    name="with-server",
+    inputs=(DATA / "benchmarks/with-server.c",),
+    command="$CC $CFLAGS -o with-server with-server.c",
+    products=("with-server",),
+)
+_USAGE = re.compile(r"^with-server: server_ns=(\d+) client_ns=(\d+)$", re.MULTILINE)
+
+
+class ServerFamily(CommandFamily):
+    def program(self) -> Program:
+        workload = self.workload
+        command = shlex.join(["with-server", str(workload.server), workload.command])
+        build = (*workload.build, _WITH_SERVER)
+        return workload.model_copy(update={"command": command, "build": build})
+
+    def read(self, execution: Execution) -> tuple[Metrics, float | None]:
+        metrics, idle_share = super().read(execution)
+        if "requests" not in metrics or not (usage := _USAGE.search(execution.stderr)):
+            raise Invalid("a server workload needs a parser that gives the metric `requests`")
+        server_seconds, client_seconds = (int(ns) / 1e9 for ns in usage.groups())
+        requests = metrics.pop("requests").value
+        metrics.pop("bytes_per_second", None)  # It is the rate again, times a constant.
+        if requests <= 0:
+            raise Invalid("no request was completed")
+        if idle_share is not None and (rate := metrics.get("requests_per_second")):
+            # Waiting for the server to start and stop is no part of any metric.
+            busy_share = (server_seconds + client_seconds) * rate.value / requests
+            idle_share = min(idle_share, max(0.0, 1 - busy_share))
+        per_request = Metric(server_seconds / requests, "s", "lower")
+        return {"server_seconds_per_request": per_request, **metrics}, idle_share
