@@ -19,3 +19,9 @@ function request()
   end
   return message
 end
+
+-- wrk's report rounds latencies to as few as three digits, which would hide their noise.
+function done(_, latency)
+  print(string.format("metric: latency_mean_seconds %.3f us", latency.mean))
+  print(string.format("metric: latency_p99_seconds %d us", latency:percentile(99)))
+end

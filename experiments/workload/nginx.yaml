@@ -1,4 +1,6 @@
-description: nginx serving one static file, with the load generator on the same machine
+description: >-
+  nginx serving one static file. The load generator shares the machine, so the rate includes its
+  work, and on one CPU the tail latency mostly shows how the two take turns.
 category: application
 family: server
 packages: nginx

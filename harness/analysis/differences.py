@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from harness.model.experiment import Experiment
 from harness.store.reader import Run
 
 
@@ -22,10 +23,10 @@ def _description(run: Run, name: str) -> dict[str, str]:
     return {"target": record.target, **facts, **env}
 
 
-def differences(run: Run) -> list[Difference]:
+def differences(run: Run, experiment: Experiment) -> list[Difference]:
     found = []
     for system in run.manifest.systems:
-        baseline = run.manifest.experiment.baseline_of(system)
+        baseline = experiment.baseline_of(system)
         if baseline is None or baseline not in run.manifest.systems:
             continue
         ours, theirs = _description(run, system), _description(run, baseline)

@@ -11,7 +11,6 @@ import pandas as pd
 from harness.analysis.result import analyse
 from harness.model.workload import Params
 from harness.store.reader import Run
-from harness.support.errors import HarnessError, suggest
 
 _SAMPLE_COLUMNS = (
     *("run", "experiment", "system", "workload", "metric", "value", "unit", "better"),
@@ -64,24 +63,10 @@ def load(run: str | Path, *more_runs: str | Path, failures: bool = False) -> pd.
 def compare(run: str | Path, *, baseline: str | None = None) -> pd.DataFrame:
     """One row for each cost in a run, against its own baseline or against the system named."""
     opened = Run(run)
-    if baseline is not None:
-        _rebase(opened, baseline)
     rows = []
-    for comparison in analyse(opened).comparisons:
+    for comparison in analyse(opened, baseline).comparisons:
         low, high = comparison.interval or (math.nan, math.nan)
         row = dataclasses.asdict(comparison) | {"low": low, "high": high, "run": str(opened.path)}
         row["experiment"] = opened.manifest.experiment.name
         rows.append(({name: row[name] for name in _COMPARISON_COLUMNS}, comparison.params))
     return _frame(rows, _COMPARISON_COLUMNS)
-
-
-def _rebase(run: Run, baseline: str) -> None:
-    records, systems = run.manifest.systems, run.manifest.experiment.systems
-    if baseline not in records:
-        raise HarnessError(f"unknown system '{baseline}'. {suggest(baseline, records)}")
-    for name, record in records.items():
-        theirs = records[baseline]
-        comparable = (record.fidelity, record.machine) == (theirs.fidelity, theirs.machine)
-        systems[name] = systems[name].model_copy(
-            update={"baseline": baseline if comparable else name}
-        )

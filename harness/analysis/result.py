@@ -10,8 +10,9 @@ from harness.analysis.claims import Judgement, judge
 from harness.analysis.differences import Difference, differences
 from harness.model.sample import Observation, Sample
 from harness.model.workload import Params
-from harness.store.manifest import Status
+from harness.store.manifest import Manifest, Status
 from harness.store.reader import Run
+from harness.support.errors import HarnessError, suggest
 
 REPORT_FORMAT = 1
 
@@ -51,8 +52,22 @@ class Result:
         return {"format": REPORT_FORMAT, **dataclasses.asdict(self), "checks": checks}
 
 
-def analyse(run: Run) -> Result:
-    manifest, experiment = run.manifest, run.manifest.experiment
+def _against(baseline: str, manifest: Manifest) -> Manifest:
+    """A system that cannot be compared with the new baseline is left with none."""
+    if not (chosen := manifest.systems.get(baseline)):
+        raise HarnessError(f"unknown system '{baseline}'. {suggest(baseline, manifest.systems)}")
+    systems = dict(manifest.experiment.systems)
+    for name, record in manifest.systems.items():
+        alike = (record.fidelity, record.machine) == (chosen.fidelity, chosen.machine)
+        systems[name] = systems[name].model_copy(update={"baseline": baseline if alike else name})
+    # A claim is about the experiment's own baseline.
+    experiment = manifest.experiment.model_copy(update={"systems": systems, "claims": {}})
+    return manifest.model_copy(update={"experiment": experiment})
+
+
+def analyse(run: Run, baseline: str | None = None) -> Result:
+    manifest = run.manifest if baseline is None else _against(baseline, run.manifest)
+    experiment = manifest.experiment
     failures: dict[object, Failure] = {}
     all_series = series.collect(_noting_failures(run.samples(), failures), manifest)
     pairs = series.pairs(all_series, manifest)
@@ -79,7 +94,7 @@ def analyse(run: Run) -> Result:
         failures=list(failures.values()),
         checks=checks,
         claims=claims,
-        differences=differences(run),
+        differences=differences(run, experiment),
         notes=cautions.notes(manifest, measurements),
         warnings=list(dict.fromkeys(cautions.warnings(manifest, measurements, comparisons))),
     )

@@ -124,10 +124,12 @@ class Groups:
                 members[name] = self.member(group, name, member)
 
     def member(self, group: str, name: str, node: Any) -> Any:
-        if group != "system" and isinstance(node, dict | None):
-            node = node or {}
-            if "command" not in node and "use" not in node:
-                node = {"use": self.implied_option(group, name, node), **node}
+        node = {} if node is None else node
+        if group == "system":
+            if node == {} and name in options(group, self.folder):
+                node = name
+        elif isinstance(node, dict) and "command" not in node and "use" not in node:
+            node = {"use": self.implied_option(group, name, node), **node}
         node = self.resolve(group, node)
         if not isinstance(node, dict):
             return node

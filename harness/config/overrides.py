@@ -11,7 +11,7 @@ from hydra.core.override_parser.types import QuotedString
 from hydra.errors import HydraException
 
 from harness.config.groups import COLLECTIONS, as_mapping
-from harness.config.reader import MAX_DEPTH, Tree, copy_tree
+from harness.config.reader import MAX_DEPTH, TOO_DEEP, Tree, copy_tree
 from harness.model.fields import Text, param_text
 from harness.support.errors import HarnessError, suggest
 
@@ -52,7 +52,7 @@ def _alternatives(argument: str, sweep: bool) -> list[Override]:
         raise HarnessError(f"'{argument}' is not an override of the form key=value.{hint}")
     sign, key, written = match.groups("")
     if key.count(".") + sum(map(written.count, "[{(")) > 1000 or _depth(written) > MAX_DEPTH:
-        raise HarnessError(f"{key[:80]}: nested deeper than the limit of {MAX_DEPTH} levels")
+        raise HarnessError(f"{key[:80]}: {TOO_DEEP}")
     is_path = key == "run_dir" or (key == "experiment" and not sweep)
     values = [Text(written)] if is_path else _values(key, written, sweep)
     if len(values) == 1:

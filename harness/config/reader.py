@@ -14,6 +14,7 @@ MAX_BYTES = 1 << 20
 MAX_DEPTH = 32
 MAX_VALUES = 100_000
 MAX_EXPANDED_BYTES = 16 << 20
+TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 
 Tree = dict[str, Any]
 
@@ -26,6 +27,8 @@ def read_yaml(path: Path) -> Tree:
         tree = _Builder(path, yaml.parse(text, _LOADER)).document()
     except yaml.MarkedYAMLError as error:
         number = error.problem_mark.line if error.problem_mark else 0
+        if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may see it first.
+            raise HarnessError(f"{path}:{number + 1}: {TOO_DEEP}") from None
         line = [*text.split("\n"), ""][number]
         hint = " Indent with spaces, not tabs." if "\t" in line else ""
         raise HarnessError(
@@ -68,7 +71,7 @@ class _Builder:
         self.values += 1
         self.size += size
         if depth > MAX_DEPTH:
-            raise self.error(event, f"nested deeper than the limit of {MAX_DEPTH} levels")
+            raise self.error(event, TOO_DEEP)
         if self.values > MAX_VALUES or self.size > MAX_EXPANDED_BYTES:
             limit = f"{MAX_VALUES:,} values or {MAX_EXPANDED_BYTES >> 20} MiB"
             raise self.error(event, f"past the limit of {limit}, with aliases expanded")

@@ -6,7 +6,7 @@ import shlex
 from harness.model.job import Execution
 from harness.model.program import Program, Recipe
 from harness.model.sample import Metric, Metrics
-from harness.parsers import Invalid
+from harness.parsers import Invalid, metric_lines
 from harness.support.paths import DATA
 from harness.workloads.command import CommandFamily
 
@@ -28,6 +28,8 @@ class ServerFamily(CommandFamily):
 
     def read(self, execution: Execution) -> tuple[Metrics, float | None]:
         metrics, idle_share = super().read(execution)
+        if "\nmetric:" in execution.stdout:  # A client's script may add to its report.
+            metrics |= metric_lines.parse(execution.stdout)
         if "requests" not in metrics or not (usage := _USAGE.search(execution.stderr)):
             raise Invalid("a server workload needs a parser that gives the metric `requests`")
         server_seconds, client_seconds = (int(ns) / 1e9 for ns in usage.groups())

@@ -1,0 +1,40 @@
+EXPERIMENT ?= quickstart
+BIN := .venv/bin
+export EXPERIMENT
+
+.PHONY: run test test-kernels lint checkpatch benchmark lock dev-setup
+
+# ARGS holds overrides, as in: make run EXPERIMENT=hardening ARGS='kernel=linux-6.1'
+run:
+	@sh scripts/setup.sh requirements.lock "experiment=$$EXPERIMENT" $(ARGS)
+	@$(BIN)/python -m harness run "experiment=$$EXPERIMENT" $(ARGS)
+
+dev-setup:
+	@ALSO_INSTALL='git patch' sh scripts/setup.sh requirements-dev.lock experiment=quickstart
+
+test: lint
+	$(BIN)/pytest
+
+lint: dev-setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+# The targets below download Linux's source; the first two also compile it.
+test-kernels:
+	@ALSO_INSTALL='git' sh scripts/setup.sh requirements-dev.lock experiment=hardening
+	$(BIN)/pytest -m kernel_build
+
+benchmark:
+	@ALSO_INSTALL='hyperfine' sh scripts/setup.sh requirements.lock experiment=hardening
+	$(BIN)/python scripts/benchmark.py $(ARGS)
+
+checkpatch:
+	@ALSO_INSTALL='perl' sh scripts/setup.sh requirements.lock experiment=quickstart
+	$(BIN)/python scripts/checkpatch.py
+
+LOCK := uv pip compile --quiet pyproject.toml --universal --python-version 3.11 \
+	--generate-hashes --no-header --no-annotate
+lock:
+	$(LOCK) --output-file requirements.lock
+	$(LOCK) --extra dev --constraint requirements.lock --output-file requirements-dev.lock

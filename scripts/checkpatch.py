@@ -1,0 +1,30 @@
+"""Runs the default kernel's own checkpatch.pl on the patches and C files under kernel/."""
+
+import subprocess
+import sys
+
+from harness.build.cache import Cache
+from harness.build.kernel.sources import find_source
+from harness.config.load import load
+from harness.support.paths import DATA
+
+# These patches are not on their way upstream, so they have no author's sign-off or maintainer.
+OPTIONS = ("--no-tree", "--no-signoff", "--ignore=FILE_PATH_CHANGES", "--show-types", "--quiet")
+
+
+def main() -> int:
+    (request,) = load(["experiment=hardening"])
+    cache = Cache()
+    failed = False
+    with cache.in_use(), find_source(cache, request.experiment.kernel).open() as tree:
+        for mode, pattern in (("--patch", "*.patch"), ("--file", "*.[ch]")):
+            for file in sorted((DATA / "kernel").rglob(pattern)):
+                name = file.relative_to(DATA)
+                print(f"checkpatch.pl {name}", flush=True)
+                argv = ["perl", str(tree / "scripts/checkpatch.pl"), *OPTIONS, mode, str(name)]
+                failed |= subprocess.call(argv, cwd=DATA, timeout=300) != 0
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,55 @@
+#!/bin/sh
+# Usage: setup.sh LOCK_FILE OVERRIDE...
+# Makes .venv from a lock file, then installs the Debian packages that the experiment lacks,
+# and any in $ALSO_INSTALL. It says what it installs, and uses sudo only for that.
+set -eu
+lock=$1
+shift
+
+install_packages() {
+    [ $# -gt 0 ] || return 0
+    echo "Installing Debian packages: $*" >&2
+    sudo=
+    [ "$(id -u)" -eq 0 ] || sudo=sudo
+    if ! command -v apt-get >/dev/null || ! command -v "${sudo:-apt-get}" >/dev/null; then
+        echo "error: that needs apt-get, and root or sudo. As root, run:" >&2
+        echo "    apt-get install --no-install-recommends $*" >&2
+        exit 2
+    fi
+    # One unreachable repository should not stop us if the others have the packages.
+    $sudo apt-get -qq update || true
+    $sudo env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq -o DPkg::Lock::Timeout=600 install --no-install-recommends "$@" >/dev/null
+}
+
+find_python() {
+    for python in ${PYTHON:-python3 python3.13 python3.12 python3.11}; do
+        if "$python" -c 'import ensurepip, sys; sys.exit(not 11 <= sys.version_info[1] <= 13)' \
+            2>/dev/null; then
+            return 0
+        fi
+    done
+    return 1
+}
+
+# The stamp also changes when the checkout moves, which breaks a virtual environment.
+stamp=.venv/installed-$({ pwd && cat "$lock" pyproject.toml; } | cksum | cut -d' ' -f1)
+if [ ! -e "$stamp" ] || ! .venv/bin/python -c '' 2>/dev/null; then
+    find_python || install_packages python3 python3-venv
+    if ! find_python; then
+        echo "error: Python 3.11, 3.12 or 3.13 is needed. Name yours in PYTHON." >&2
+        exit 2
+    fi
+    echo "Installing the Python packages of $lock into .venv" >&2
+    .venv/bin/python -m pip --version >/dev/null 2>&1 || "$python" -m venv --clear .venv
+    .venv/bin/python -m pip install --quiet --require-hashes --requirement "$lock"
+    .venv/bin/python -m pip install --quiet --no-deps --editable .
+    touch "$stamp"
+fi
+
+missing=$(.venv/bin/python -m harness doctor --packages "$@")
+for package in ${ALSO_INSTALL:-}; do
+    command -v "$package" >/dev/null || missing="$missing $package"
+done
+# shellcheck disable=SC2086 # One word for each package.
+install_packages $missing

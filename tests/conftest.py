@@ -1,0 +1,23 @@
+import hypothesis
+import pytest
+from helpers import Project
+
+hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cache_root(tmp_path_factory):
+    """The tests start from an empty cache, and leave the user's alone."""
+    with pytest.MonkeyPatch.context() as patch:
+        root = tmp_path_factory.mktemp("cache")
+        patch.setenv("HARNESS_CACHE", str(root))
+        yield root
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    folder = tmp_path / "mes expériences"
+    folder.mkdir()
+    monkeypatch.chdir(tmp_path)
+    return Project(folder)

@@ -1,0 +1,93 @@
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+from harness.config.load import load
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+FIXTURES = REPOSITORY / "tests/fixtures"
+HARNESS = [sys.executable, "-m", "harness"]
+
+
+def harness(*arguments, status=0, timeout=900, **options):
+    done = subprocess.run(
+        [*HARNESS, *map(str, arguments)], capture_output=True, text=True, timeout=timeout, **options
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+class Project:
+    """A user's directory."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.file = folder / "study.yaml"
+        self.run_dir = folder / "run"
+
+    def write(self, text, name="study.yaml", executable=False):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text).lstrip("\n"))
+        if executable:
+            path.chmod(0o755)
+        return path
+
+    def load(self, *overrides):
+        (request,) = load([f"experiment={self.file}", *overrides])
+        return request.experiment
+
+    def arguments(self, *overrides, command="run"):
+        return [command, f"experiment={self.file}", f"run_dir={self.run_dir}", *overrides]
+
+    def run(self, *overrides, command="run", **options):
+        arguments = self.arguments(*overrides, command=command)
+        return json.loads(harness(*arguments, "--json", **options).stdout)
+
+    @contextlib.contextmanager
+    def started(self, *overrides, command="run"):
+        argv = [*HARNESS, *self.arguments(*overrides, command=command)]
+        with subprocess.Popen(argv, stderr=subprocess.PIPE, text=True) as child:
+            try:
+                yield child
+            finally:
+                child.kill()
+
+    def stored(self):
+        files = sorted(self.run_dir.glob("blocks/*.jsonl"))
+        lines = [line for file in files for line in file.read_text().splitlines(keepends=True)]
+        return [json.loads(line) for line in lines if line.endswith("\n")]
+
+
+def wait_until(condition, timeout=120):
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.05)
+    return value
+
+
+def processes_with(text):
+    found = []
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        with contextlib.suppress(OSError):
+            if os.fsencode(text) in path.read_bytes().replace(b"\0", b" "):
+                found.append(int(path.parent.name))
+    return found
+
+
+def one(rows, **wanted):
+    (row,) = [row for row in rows if wanted.items() <= row.items()]
+    return row
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    argv = ["git", "-C", folder, *identity, "-c", "commit.gpgsign=false", *arguments]
+    return subprocess.check_output(argv, text=True, timeout=120).strip()

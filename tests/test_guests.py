@@ -1,0 +1,179 @@
+"""Real boots of Debian's kernel."""
+
+import json
+import re
+import signal
+import subprocess
+import uuid
+
+import pytest
+from helpers import HARNESS, Project, harness, one, processes_with, wait_until
+
+pytestmark = pytest.mark.boot
+
+DEBIAN = "kernel: debian-cloud\ntarget: {accel: icount}\n"
+CALLS = ["null-call", "read", "write", "stat", "open-close", "select-10", "signal-install"]
+
+
+def values(samples, **wanted):
+    found = [s for s in samples if wanted.items() <= s.items()]
+    return {json.dumps([s["workload"], s["params"]]): s["metrics"] for s in found}
+
+
+def test_quickstart_sees_the_hardening(project):
+    project.write("use: quickstart\ntarget: {accel: icount}")
+    report = project.run("repeats=2", "seed=1", "workloads.nginx.params.size=20")
+    for workload, params in (("osbench", {"test": "files"}), ("nginx", None)):
+        chosen = {"params": params} if params else {}
+        cost = one(report["comparisons"], workload=workload, headline=True, **chosen)
+        assert 1.02 < cost["cost"] < 1.5
+        assert cost["fidelity"] == "instruction-count"
+    assert {"requests_per_second", "latency_p99_seconds"} <= {
+        m["metric"] for m in report["measurements"]
+    }
+    assert [difference["what"] for difference in report["differences"]] == ["boot arguments"]
+    assert "TLB" in (project.run_dir / "report.html").read_text()
+    assert report["warnings"] == []
+
+
+@pytest.fixture(scope="module")
+def twins(tmp_path_factory):
+    """Two identical systems for two seeds, and then one seed with the calls reversed."""
+    project = Project(tmp_path_factory.mktemp("twins"))
+    project.write(f"""{DEBIAN}seed: 1
+systems: [a, b]
+workloads:
+  syscalls: {{params: {{test: {CALLS}}}}}
+  layout: {{command: "cat /proc/self/maps; grep -w _text /proc/kallsyms"}}
+  work: {{command: "i=0; while [ $i -lt $n ]; do i=$((i+1)); done", params: {{n: [5000, 10000]}}}}
+  nap: {{command: sleep 1}}
+""")
+    report, forward = project.run("repeats=2"), project.stored()
+    project.run_dir = project.folder / "reversed"
+    project.run("repeats=1", "~systems.b", f"workloads.syscalls.params.test={CALLS[::-1]}")
+    return report, forward, project.stored()
+
+
+def test_one_seed_repeats_exactly(twins):
+    report, samples, _ = twins
+    assert values(samples, block=1, system="a") == values(samples, block=1, system="b")
+    assert {c["cost"] for c in report["comparisons"]} == {1}
+
+
+def test_two_seeds_give_two_layouts(twins):
+    first, second = (
+        one(twins[1], block=block, system="a", workload="layout")["stdout"] for block in (1, 2)
+    )
+    for pattern in (r"(\w+)-.*\[stack\]", r"(\w+)-.*libc", r"(\w+) T _text"):
+        assert re.search(pattern, first)[1] != re.search(pattern, second)[1]
+
+
+def test_order_hardly_moves_a_system_call(twins):
+    forward, backward = (values(s, block=1, system="a", workload="syscalls") for s in twins[1:])
+    assert len(forward) == len(CALLS)
+    for point, metrics in forward.items():
+        moved = backward[point]["seconds_per_op"]["value"] / metrics["seconds_per_op"]["value"]
+        assert moved == pytest.approx(1, abs=0.005), point
+
+
+def test_instructions_follow_work_and_leave_out_idle_time(twins):
+    report = twins[0]
+    small, large = (
+        one(report["measurements"], system="a", params={"n": n})["value"] for n in (5000, 10000)
+    )
+    assert large / small == pytest.approx(2, abs=0.1)
+    nap = one(report["measurements"], system="a", workload="nap")
+    assert nap["value"] < 0.02
+    assert nap["idle_share"] > 0.98
+    assert re.search("idle for up to .* in nap", one([{"w": w} for w in report["warnings"]])["w"])
+
+
+def test_every_kind_of_failure_leaves_the_rest_running(project):
+    project.write("#!/bin/sh\ncat data/*.txt", "show it.sh", executable=True)
+    project.write("metric: t 3 ms\n", "data/é.txt")
+    project.write(f"""{DEBIAN}repeats: 1
+systems:
+  good: {{modules: crc7, setup: "echo 7 > /tmp/set-up"}}
+workloads:
+  exits: {{command: "echo why; exit 3"}}
+  missing: {{command: no-such-tool}}
+  slow: {{command: "echo so far; while :; do :; done", timeout: 2}}
+  floods: {{command: "head -c 9000000 /dev/zero"}}
+  panics: {{command: "echo c > /proc/sysrq-trigger"}}
+  hangs: {{command: halt -f, timeout: 2}}
+  files: {{command: "'./show it.sh'", files: data, parser: metrics}}
+  prepared: {{command: "grep crc7 /proc/modules && grep 7 /tmp/set-up && seq 20000"}}
+""")
+    report = project.run(status=1)
+    reasons = {failure["workload"]: failure["reason"] for failure in report["failures"]}
+    for name, reason in {
+        "exits": "exit status 3\n    why",
+        "missing": "exit status 127.*`packages`",
+        "slow": "timed out after 2 s.*so far",
+        "floods": "limit of 8 MiB",
+        "panics": r"Kernel panic.*sysrq_handle_crash\+0x.*logs/0001-good.log",
+        "hangs": "the guest hung.*System halted",
+    }.items():
+        assert re.search(reason, reasons.pop(name), re.DOTALL)
+    assert reasons == {}
+    assert one(report["measurements"], workload="files")["value"] == pytest.approx(0.003)
+    assert one(project.stored(), workload="prepared")["stdout"].endswith("19999\n20000\n")
+
+
+def test_a_system_that_is_not_what_it_claims_is_not_measured(project):
+    project.write(f"""{DEBIAN}repeats: 1
+systems:
+  unhardened: {{boot_args: pti=off, boot_log_has: "page tables isolation: enabled"}}
+  unbootable: {{boot_args: rdinit=/nothing}}
+workloads: {{w: {{command: "true"}}}}
+""")
+    report = project.run(status=1)
+    assert report["measurements"] == []
+    assert "boot_log_has" in one(report["failures"], system="unhardened")["reason"]
+    assert "Kernel panic" in one(report["failures"], system="unbootable")["reason"]
+
+
+@pytest.mark.parametrize("accel", ["icount", "tcg"])
+def test_two_processors(project, accel):
+    project.write(f"{DEBIAN}systems: [a]\nworkloads: {{w: {{command: nproc}}}}")
+    report = project.run("repeats=1", f"target.accel={accel}", "target.cpus=2")
+    assert one(project.stored())["stdout"] == "2\n"
+    assert one(report["measurements"])["fidelity"] == {"tcg": "emulated"}.get(
+        accel, "instruction-count"
+    )
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_no_emulator_outlives_the_harness(project, number):
+    mark = f"mark={uuid.uuid4().hex}"
+    project.write(
+        f"{DEBIAN}systems: {{a: {{boot_args: {mark}}}}}\nworkloads: {{w: {{command: 'true'}}}}"
+    )
+    with project.started("repeats=2") as child:
+        wait_until(lambda: processes_with(mark), 600)
+        child.send_signal(number)
+        child.wait(60)
+    wait_until(lambda: not processes_with(mark), 3)
+    assert project.stored() == []
+    if number == signal.SIGKILL:
+        report = json.loads(harness("resume", project.run_dir, "--json").stdout)
+        assert (report["status"], one(report["measurements"])["n"]) == ("complete", 2)
+
+
+def test_shell(project):
+    project.write(
+        f"{DEBIAN}systems: {{a: {{}}, b: {{env: {{N: 21}}}}}}\nworkloads: {{w: {{command: x}}}}"
+    )
+    argv = [*HARNESS, "shell", f"experiment={project.file}", "system=b"]
+    screen = project.folder / "screen"
+    with (
+        screen.open("wb") as output,
+        subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=output) as child,
+    ):
+        try:
+            wait_until(lambda: b"~ # " in screen.read_bytes(), 600)
+            child.communicate(b"echo $((2 * N))-ok; exit\n", timeout=60)
+        finally:
+            child.kill()
+    assert child.returncode == 0
+    assert b"42-ok" in screen.read_bytes()

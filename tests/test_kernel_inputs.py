@@ -1,0 +1,229 @@
+"""Sources, patches and workspaces, with real git, tar and patch on a tree of a few files."""
+
+import codecs
+import functools
+import http.server
+import os
+import subprocess
+import threading
+
+import pytest
+from helpers import git
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from harness.build import debian
+from harness.build.cache import Cache
+from harness.build.kernel import kconfig
+from harness.build.kernel.changes import patch_files
+from harness.build.kernel.sources import find_source
+from harness.build.kernel.workspace import Workspace
+from harness.model.system import Kernel
+from harness.support.errors import HarnessError
+from harness.support.files import digest, file_digest, files_under
+
+PATCH = "--- a/mm/a.c\n+++ b/mm/a.c\n@@ -1,3 +1,3 @@\n one\n-two\n+TWO\n three\n"
+
+
+def write(root, files):
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return root
+
+
+def contents(root):
+    return {str(file.relative_to(root)): file.read_text() for file in files_under(root)}
+
+
+@pytest.fixture
+def tree(tmp_path):
+    return write(
+        tmp_path / "ma source", {"Kconfig": "", "mm/a.c": "one\ntwo\nthree\n", "b.c": "b\n"}
+    )
+
+
+@pytest.fixture
+def cache(tmp_path):
+    return Cache(tmp_path / "cache")
+
+
+@pytest.fixture
+def update(cache, tmp_path, tree):
+    def run(kernel=None, overlay=(), patches=()):
+        workspace = Workspace(tmp_path / "workspace")
+        source = find_source(cache, kernel or Kernel(tree=tree))
+        workspace.update(cache, source, overlay, patches)
+        return workspace
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        PATCH.encode(),
+        codecs.BOM_UTF8 + PATCH.replace("\n", "\r\n").encode(),
+        PATCH.encode("utf-16"),
+    ],
+)
+def test_overlay_and_patches_leave_the_users_tree_alone(update, tree, tmp_path, data):
+    before = digest(tree)
+    removal = "--- a/b.c\n+++ /dev/null\n@@ -1 +0,0 @@\n-b\n"
+    write(tmp_path, {"p/1.patch": data, "p/2.patch": removal, "overlay/new/c.c": "c\n"})
+    workspace = update(overlay=[tmp_path / "overlay"], patches=patch_files([tmp_path / "p"]))
+    assert contents(workspace.source) == {
+        "Kconfig": "",
+        "mm/a.c": "one\nTWO\nthree\n",
+        "new/c.c": "c\n",
+    }
+    assert digest(tree) == before
+    assert contents(update().source) == contents(tree)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (PATCH.replace(" three", " four"), r"hunk #1 of mm/a.c .*\n.*@@ -1,3 \+1,3 @@"),
+        (PATCH.replace("-two\n+TWO", "-2\n+two"), "already in the source"),
+        (PATCH.replace("mm/a.c", "mm/z.c"), "no file for b/mm/z.c"),
+        (PATCH.replace("mm/a.c", "../../x.c"), "does not apply"),
+        ("hello", "not a unified diff"),
+    ],
+)
+def test_a_bad_patch_is_explained(update, tmp_path, text, message):
+    with pytest.raises(HarnessError, match=f"(?s)bad.patch.*{message}"):
+        update(patches=[write(tmp_path, {"bad.patch": text}) / "bad.patch"])
+
+
+def test_a_series_file_gives_the_order(tmp_path):
+    write(tmp_path, {"a.patch": "", "b.patch": "", "series": "# first\r\nb.patch\r\na.patch\r\n"})
+    assert [patch.name for patch in patch_files([tmp_path])] == ["b.patch", "a.patch"]
+
+
+def test_an_in_tree_build_and_runs_are_not_source(update, cache, tree):
+    clean, key = contents(tree), find_source(cache, Kernel(tree=tree)).content
+    litter = [
+        ".config",
+        "mm/a.o",
+        "tool",
+        ".tool.cmd",
+        "include/generated/x.h",
+        "out/.config",
+        "out/x",
+    ]
+    write(tree, dict.fromkeys([*litter, "results/r/run.json", "results/r/report.html"], "x"))
+    assert find_source(cache, Kernel(tree=tree)).content == key
+    assert contents(update().source) == clean
+
+
+STATES = st.dictionaries(st.sampled_from(["a", "b", "d/c", "d/e/f"]), st.sampled_from("xy"))
+
+
+@settings(max_examples=40)
+@given(st.lists(STATES, min_size=2, max_size=4))
+def test_a_workspace_follows_any_edits_and_touches_only_them(tmp_path_factory, states):
+    root = tmp_path_factory.mktemp("edits")
+    cache, previous = Cache(root / "cache"), {}
+    for state in ({"Kconfig": "", **state} for state in states):
+        for file in files_under(write(root / "tree", state)):
+            if str(file.relative_to(root / "tree")) not in state:
+                file.unlink()
+        workspace = Workspace(root / "workspace")
+        workspace.update(cache, find_source(cache, Kernel(tree=root / "tree")), [], [])
+        assert contents(workspace.source) == state
+        for name, text in state.items():
+            assert ((workspace.source / name).stat().st_mtime == 0) == (previous.get(name) == text)
+            os.utime(workspace.source / name, (0, 0))
+        previous = state
+
+
+def test_an_interrupted_builds_objects_are_discarded(update):
+    workspace = update()
+    os.utime(write(workspace.objects, {"old.o": ""}) / "old.o", (0, 0))
+    with pytest.raises(KeyboardInterrupt), workspace.building():
+        write(workspace.objects, {"torn.o": ""})
+        raise KeyboardInterrupt
+    with workspace.building():
+        assert list(contents(workspace.objects)) == ["old.o"]
+
+
+@pytest.mark.parametrize("scheme", ["", "file://"])
+def test_git_revisions(update, tree, scheme):
+    git(tree, "init", "-q", "-b", "main")
+    commits = []
+    for text in ("first\n", "second\n"):
+        git(write(tree, {"b.c": text}), "add", ".")
+        git(tree, "commit", "-qm", text)
+        commits.append(git(tree, "rev-parse", "HEAD"))
+    write(tree, {"b.c": "uncommitted\n"})
+    url = f"{scheme}{tree}"
+    for revision, text in (
+        ("main", "second\n"),
+        (commits[0][:9], "first\n"),
+        (commits[1], "second\n"),
+    ):
+        assert contents(update(Kernel(git=url, revision=revision)).source)["b.c"] == text
+    assert (tree / "b.c").read_text() == "uncommitted\n"
+    with pytest.raises(HarnessError, match="no commit, tag or branch 'mian'"):
+        update(Kernel(git=url, revision="mian"))
+
+
+@pytest.fixture
+def served(tree, tmp_path):
+    """A server with a source tarball, and no Debian archive."""
+    subprocess.run(["tar", "-czf", "linux.tar.gz", tree.name], cwd=tmp_path, check=True)
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}"
+        yield (
+            url,
+            {"tarball": f"{url}/linux.tar.gz", "sha256": file_digest(tmp_path / "linux.tar.gz")},
+        )
+        server.shutdown()
+
+
+def test_a_tarball_is_verified(update, served, tree):
+    url, tarball = served
+    with pytest.raises(HarnessError, match=f"has the checksum {tarball['sha256']}"):
+        update(Kernel(**tarball | {"sha256": "0" * 64}))
+    with pytest.raises(HarnessError, match=r"cannot download .*kernel\.tarball=PATH"):
+        update(Kernel(**tarball | {"tarball": f"{url}/gone"}))
+    assert contents(update(Kernel(**tarball)).source) == contents(tree)
+
+
+@pytest.mark.parametrize("host", ["debian", "ubuntu"])
+def test_the_upstream_tarball_stands_in(cache, served, monkeypatch, host):
+    url, tarball = served
+    monkeypatch.setattr(
+        debian, "host_mirror", lambda: debian.Mirror(url, None) if host == "debian" else None
+    )
+    with pytest.raises(debian.NotServed):
+        find_source(cache, Kernel(debian="linux-source-5.10"))
+    facts = find_source(cache, Kernel(debian="linux-source-5.10", upstream=tarball)).facts
+    assert facts["source"] == "the tarball linux.tar.gz"
+    assert facts["stands in for"] == "Debian's linux-source-5.10"
+
+
+def test_the_mirror_comes_from_apts_sources():
+    ubuntu = "deb http://u/ubuntu noble main\ndeb http://u/ubuntu noble-updates main\n"
+    others = "deb http://vendor/deb stable main\ndeb http://vendor/debian bookworm main\n"
+    own = "deb http://m/d bookworm-updates main\ndeb [a=b] http://s/d bookworm-security main\n"
+    assert debian.mirror_in(ubuntu + "deb http://vendor/deb stable main") is None
+    assert debian.mirror_in(others + own) == ("http://m/d", "http://s/d")
+
+
+def test_fragments(tmp_path):
+    text = (
+        '\ufeff# note\r\nCONFIG_A=y\r\n# CONFIG_B is not set\r\n CONFIG_C="x # y" # z\r\nCONFIG_A=m'
+    )
+    write(tmp_path, {"good": text, "bad": "CONFIG_A=y\nSMP=y"})
+    options = kconfig.read_options([tmp_path / "good"])
+    assert [(name, o.value) for name, o in options.items()] == [
+        ("B", "n"),
+        ("C", '"x # y"'),
+        ("A", "m"),
+    ]
+    with pytest.raises(HarnessError, match="bad:2: 'SMP=y' is neither"):
+        kconfig.read_options([tmp_path / "bad"])

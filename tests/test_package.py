@@ -1,0 +1,66 @@
+"""The package's shape: its layers, its wheel, and its C."""
+
+import ast
+import os
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from helpers import REPOSITORY, harness
+
+# A layer may import itself and what is listed for it.
+BASE = {"support", "model"}
+LAYERS = {
+    "support": set(),
+    "model": {"support"},
+    "parsers": BASE,
+    "config": BASE,
+    "store": BASE,
+    "build": BASE,
+    "workloads": {*BASE, "parsers"},
+    "targets": {*BASE, "build"},
+    "analysis": {*BASE, "store"},
+    "report": {*BASE, "store", "analysis"},
+    "runner": {*BASE, "parsers", "config", "store", "build", "workloads", "targets", "analysis"},
+}
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_down(layer):
+    modules = set()
+    for file in (REPOSITORY / "harness" / layer).rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text())):
+            if isinstance(node, ast.ImportFrom):
+                modules.add(node.module)
+            elif isinstance(node, ast.Import):
+                modules.update(alias.name for alias in node.names)
+    assert {m.split(".")[1] for m in modules if m.startswith("harness.")} <= {layer, *LAYERS[layer]}
+    assert layer == "config" or not any(m.startswith(("hydra", "omegaconf")) for m in modules)
+
+
+def test_help_imports_nothing_heavy():
+    argv = [sys.executable, "-X", "importtime", "-m", "harness", "run", "--help"]
+    imported = subprocess.run(argv, capture_output=True, text=True, check=True, timeout=60).stderr
+    assert "argparse" in imported
+    assert not any(name in imported for name in ("hydra", "pydantic", "numpy", "rich"))
+
+
+def test_the_wheel_works_away_from_the_checkout(project, tmp_path):
+    argv = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(argv, cwd=REPOSITORY, check=True, timeout=120)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+    env = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    plan = harness("run", "experiment=hardening", "dry_run=true", env=env).stdout
+    assert f"{tmp_path}/site/harness/data/kernel/example/patches" in plan
+    project.write("target: local\nsystems: [a]\nworkloads: {osbench: {params: {test: files}}}")
+    assert project.run("repeats=1", "effort=1", env=env)["status"] == "complete"
+
+
+def test_the_c_compiles_without_a_warning(tmp_path):
+    patterns = ("benchmarks/**/*.c", "guest/**/*.c", "kernel/*/checks/*.c")
+    files = [file for pattern in patterns for file in REPOSITORY.glob(pattern)]
+    argv = ["gcc", "-O2", "-Wall", "-Wextra", "-Werror", "-c", *files]
+    done = subprocess.run(argv, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -1,0 +1,62 @@
+"""A run of each format version must open whole, for good."""
+
+import json
+import shutil
+import sys
+
+import nbclient
+import nbformat
+import pytest
+from helpers import FIXTURES, REPOSITORY, harness, one
+
+import harness as api
+from harness.store.manifest import FORMAT
+from harness.support.errors import HarnessError
+
+
+@pytest.fixture
+def run(tmp_path):
+    return shutil.copytree(FIXTURES / "run-format-1", tmp_path / "run")
+
+
+def test_there_is_a_fixture_for_each_format():
+    assert {path.name for path in FIXTURES.glob("run-format-*")} == {
+        f"run-format-{number}" for number in range(1, FORMAT + 1)
+    }
+
+
+def test_format_1_opens_whole(run):
+    report = json.loads(harness("report", run, "--json", status=1).stdout)
+    cost = one(report["comparisons"], params={"size": 4096})
+    assert (cost["cost"], cost["n"], cost["verdict"]) == (pytest.approx(2), 3, "worse")
+    assert one(report["failures"])["reason"] == "exit status 3\n    broken"
+    assert [check["observed"] for check in report["checks"]] == ["allowed", "blocked"]
+    assert one(report["claims"])["verdict"] == "reproduced"
+    frame = api.load(run, run, failures=True)
+    assert (len(frame), set(frame["size"].dropna())) == (2 * (18 + 2), {16, 256, 4096})
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("run.json", '"format": 1', '"format": 99', "format 99.*Upgrade"),
+        ("run.json", '"status"', "", "run.json is damaged"),
+        ("run.json", '"failed"', "7", "run.json is damaged"),
+        ("blocks/0000002.jsonl", '"metrics"', '"other"', "0000002.jsonl:1 is damaged"),
+        ("blocks/0000002.jsonl", '"value":', '"value":NaN,"x":', "is damaged"),
+    ],
+)
+def test_damage_is_named(run, file, old, new, message):
+    (run / file).write_text((run / file).read_text().replace(old, new))
+    with pytest.raises(HarnessError, match=message):
+        api.load(run)
+
+
+def test_the_notebook_runs(run, monkeypatch):
+    monkeypatch.setenv("HARNESS_RUN", str(run))
+    monkeypatch.setenv("JUPYTER_PATH", f"{sys.prefix}/share/jupyter")
+    notebook = nbformat.read(REPOSITORY / "notebooks/compare.ipynb", as_version=4)
+    nbclient.execute(notebook, timeout=300)
+    shown = [out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", [])]
+    assert sum("image/png" in data for data in shown) == 2
+    assert any("worse" in data.get("text/html", "") for data in shown)
