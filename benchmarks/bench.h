@@ -23,11 +23,14 @@
 
 /*
  * Tests are sized by operations, never by time, so every system does the same
- * work. @run does that many, and returns the seconds that they took.
+ * work. @run does that many, and returns the seconds that they took. They are
+ * shared out over @layouts processes, for a test whose cost depends on where
+ * the stack happens to lie: one more page table makes fork() 4% dearer.
  */
 struct test {
 	const char *name;
 	long operations;
+	int layouts;
 	double (*run)(long operations);
 };
 
@@ -69,19 +72,56 @@ static inline pid_t start_child(int launch)
 	return child;
 }
 
+static inline double warm_run(const struct test *test, long operations)
+{
+	test->run((operations + 9) / 10);
+	return test->run(operations);
+}
+
+/* Runs "--part TEST OPERATIONS" in a new process, which gets a new address layout. */
+static inline double run_part(const struct test *test, long operations)
+{
+	double seconds;
+	char count[24];
+	int result[2];
+	pid_t child;
+
+	snprintf(count, sizeof(count), "%ld", operations);
+	TRY(pipe(result));
+	child = TRY(fork());
+	if (!child) {
+		dup2(result[1], STDOUT_FILENO);
+		execl("/proc/self/exe", "part", "--part", test->name, count, NULL);
+		_exit(1);
+	}
+	close(result[1]);
+	reap(child);
+	TRY(read(result[0], &seconds, sizeof(seconds)));
+	close(result[0]);
+	return seconds;
+}
+
 static inline int bench_main(int argc, char **argv, const struct test *tests, size_t count)
 {
 	const char *effort = getenv("HARNESS_EFFORT");
+	int is_part = argc == 4 && !strcmp(argv[1], "--part");
 
 	if (argc == 2 && !strcmp(argv[1], "--exit"))
 		return 0;
-	for (size_t i = 0; argc == 2 && i < count; i++) {
-		long operations = tests[i].operations * (effort ? atol(effort) : 1);
+	for (size_t i = 0; (argc == 2 || is_part) && i < count; i++) {
+		const struct test *test = &tests[i];
+		long operations = test->operations * (effort ? atol(effort) : 1);
+		double seconds = 0;
 
-		if (strcmp(argv[1], tests[i].name) || operations <= 0)
+		if (strcmp(argv[1 + is_part], test->name) || operations <= 0)
 			continue;
-		tests[i].run(operations / 10); /* Warms caches and page tables. */
-		printf("metric: seconds_per_op %.9g s\n", tests[i].run(operations) / operations);
+		if (is_part) {
+			seconds = warm_run(test, atol(argv[3]));
+			return write(STDOUT_FILENO, &seconds, sizeof(seconds)) < 0;
+		}
+		for (int part = 0; part < test->layouts; part++)
+			seconds += run_part(test, operations / test->layouts);
+		printf("metric: seconds_per_op %.9g s\n", seconds / operations);
 		return 0;
 	}
 	fprintf(stderr, "usage: %s TEST, where TEST is one of:\n", argv[0]);

@@ -112,13 +112,13 @@ static double allocations(long count)
 	return TIME(count / LIVE_ALLOCATIONS, allocation_batch());
 }
 
-/* A tenth of each count is a whole number of batches. */
+/* Each layout's share is a whole number of batches. */
 static const struct test tests[] = {
-	{ "files", 2000, files },
-	{ "threads", 500, threads },
-	{ "processes", 200, processes },
-	{ "programs", 100, programs },
-	{ "allocations", 100000, allocations },
+	{ "files", 2000, 1, files },
+	{ "threads", 500, 1, threads },
+	{ "processes", 200, 10, processes },
+	{ "programs", 100, 2, programs },
+	{ "allocations", 100000, 1, allocations },
 };
 
 int main(int argc, char **argv)

@@ -13,7 +13,8 @@
 #include "bench.h"
 
 #define SOME_FILE "/etc/passwd"
-#define FAULT_PAGES 256
+/* Few enough to stay in the per-CPU free lists, so that earlier fragmentation does not count. */
+#define FAULT_PAGES 32
 
 static double null_call(long count)
 {
@@ -47,7 +48,8 @@ static double stat_descriptor(long count)
 	int fd = TRY(open(SOME_FILE, O_RDONLY));
 	struct stat status;
 
-	return TIME(count, TRY(fstat(fd, &status)));
+	/* Some C libraries turn fstat() into a lookup of an empty path. */
+	return TIME(count, TRY(syscall(SYS_fstat, fd, &status)));
 }
 
 static double open_close(long count)
@@ -234,23 +236,23 @@ static double page_fault(long count)
 
 /* Each is 5 to 30 million instructions, so that one timer tick more or less is lost in it. */
 static const struct test tests[] = {
-	{ "null-call", 40000, null_call },
-	{ "read", 20000, read_byte },
-	{ "write", 20000, write_byte },
-	{ "stat", 5000, stat_path },
-	{ "fstat", 10000, stat_descriptor },
-	{ "open-close", 5000, open_close },
-	{ "select-10", 5000, select_10 },
-	{ "select-100", 1000, select_100 },
-	{ "signal-install", 20000, signal_install },
-	{ "signal-catch", 4000, signal_catch },
-	{ "pipe", 2000, pipe_trips },
-	{ "unix", 1500, unix_trips },
-	{ "udp", 1000, udp_trips },
-	{ "tcp", 1000, tcp_trips },
-	{ "fork", 200, fork_exit },
-	{ "fork-exec", 100, fork_exec },
-	{ "page-fault", 5120, page_fault },
+	{ "null-call", 40000, 1, null_call },
+	{ "read", 20000, 1, read_byte },
+	{ "write", 20000, 1, write_byte },
+	{ "stat", 5000, 1, stat_path },
+	{ "fstat", 10000, 1, stat_descriptor },
+	{ "open-close", 5000, 1, open_close },
+	{ "select-10", 5000, 1, select_10 },
+	{ "select-100", 1000, 1, select_100 },
+	{ "signal-install", 20000, 1, signal_install },
+	{ "signal-catch", 4000, 1, signal_catch },
+	{ "pipe", 2000, 1, pipe_trips },
+	{ "unix", 1500, 1, unix_trips },
+	{ "udp", 1000, 1, udp_trips },
+	{ "tcp", 1000, 1, tcp_trips },
+	{ "fork", 400, 200, fork_exit },
+	{ "fork-exec", 100, 25, fork_exec },
+	{ "page-fault", 10240, 1, page_fault },
 };
 
 int main(int argc, char **argv)

@@ -1,6 +1,8 @@
-description: >-
-  nginx serving one static file. The load generator shares the machine, so the rate includes its
-  work, and on one CPU the tail latency mostly shows how the two take turns.
+description: nginx serving one static file
+notes: >-
+  nginx shares the machine with its load generator, so judge it by server_seconds_per_request. The
+  rate includes the generator's work, and on one CPU the tail latency mostly shows how the two
+  take turns.
 category: application
 family: server
 packages: nginx

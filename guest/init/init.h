@@ -25,6 +25,7 @@ void fail(const char *what) __attribute__((noreturn));
 void machine_start(void);
 int64_t machine_now(void);
 int machine_idle(int64_t *idle_ns, int most_cpus);
+void machine_restart_pids(void);
 void machine_settle(int64_t period_ns);
 char *read_file(const char *path, size_t *size);
 

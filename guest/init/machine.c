@@ -12,6 +12,7 @@
 #include <sys/mount.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <termios.h>
 #include <time.h>
 #include <unistd.h>
@@ -20,6 +21,8 @@
 
 #define SYSLOG_ACTION_CONSOLE_LEVEL 8
 #define WARNINGS_AND_WORSE 5
+#define PID_MAX "/proc/sys/kernel/pid_max"
+#define FIRST_PID 300
 
 /* The text ends with a NUL, which @size does not count. */
 char *read_file(const char *path, size_t *size)
@@ -45,6 +48,15 @@ char *read_file(const char *path, size_t *size)
 	data[*size] = '\0';
 	close(fd);
 	return data;
+}
+
+static void write_file(const char *path, const char *text)
+{
+	int fd = open(path, O_WRONLY);
+
+	if (fd < 0 || write(fd, text, strlen(text)) < 0)
+		fail(path);
+	close(fd);
 }
 
 static int mount_on(const char *path, const char *type)
@@ -88,15 +100,11 @@ static void start_other_cpus(void)
 {
 	for (int cpu = 1;; cpu++) {
 		char path[64];
-		int fd;
 
 		snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online", cpu);
-		fd = open(path, O_WRONLY);
-		if (fd < 0)
+		if (access(path, F_OK))
 			return;
-		if (write(fd, "1", 1) < 0)
-			fail(path);
-		close(fd);
+		write_file(path, "1");
 	}
 }
 
@@ -163,6 +171,28 @@ int machine_idle(int64_t *idle_ns, int most_cpus)
 	}
 	free(text);
 	return cpus && idle_ns[0] ? cpus : 0;
+}
+
+/*
+ * Looking up a process costs more as its number grows, so each step starts
+ * from the same one. The kernel wraps around to FIRST_PID at the limit.
+ */
+void machine_restart_pids(void)
+{
+	size_t size;
+	char *limit = read_file(PID_MAX, &size);
+	pid_t pid;
+
+	if (!limit)
+		return;
+	write_file(PID_MAX, "301");
+	do {
+		pid = vfork();
+		if (!pid)
+			_exit(0);
+	} while (pid > 0 && waitpid(pid, NULL, 0) < FIRST_PID);
+	write_file(PID_MAX, limit);
+	free(limit);
 }
 
 /*

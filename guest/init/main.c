@@ -78,6 +78,7 @@ int main(void)
 		if (on_console) {
 			step_run_on_console(&step);
 		} else {
+			machine_restart_pids();
 			machine_settle(settle_ns);
 			step_run(&step, output_limit);
 		}

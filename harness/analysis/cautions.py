@@ -22,7 +22,9 @@ _FIDELITY_NOTES = {
 def notes(manifest: Manifest, measurements: Sequence[Measurement]) -> list[str]:
     fidelities = sorted({measurement.fidelity for measurement in measurements})
     known = [_FIDELITY_NOTES[name] for name in fidelities if name in _FIDELITY_NOTES]
-    return [*known, *manifest.experiment.notes]
+    measured = dict.fromkeys(measurement.workload for measurement in measurements)
+    own = [note for name in measured for note in manifest.experiment.workloads[name].notes]
+    return list(dict.fromkeys([*known, *manifest.experiment.notes, *own]))
 
 
 def _some(names: Iterable[str]) -> str:

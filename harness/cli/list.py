@@ -17,6 +17,5 @@ def main(arguments: argparse.Namespace) -> int:
         if files := options(group):
             print(f"{group}: ({next(iter(files.values())).parent})")
         for name, file in files.items():
-            first_sentence = read_yaml(file).get("description", "").partition(". ")[0]
-            print(f"  {name:24}{first_sentence}")
+            print(f"  {name:24}{read_yaml(file).get('description', '')}")
     return 0

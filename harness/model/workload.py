@@ -17,6 +17,7 @@ from harness.model.fields import (
     ParamValue,
     Plugin,
     Record,
+    Texts,
     Variable,
     param_text,
 )
@@ -49,6 +50,7 @@ class Case(Record):
 
 class Workload(Program):
     description: str = ""
+    notes: Texts = ()
     category: Literal["micro", "application"] | None = None
     family: Plugin = "command"
     server: Command | None = None
