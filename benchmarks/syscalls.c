@@ -252,7 +252,7 @@ static const struct test tests[] = {
 	{ "tcp", 1000, 1, tcp_trips },
 	{ "fork", 400, 200, fork_exit },
 	{ "fork-exec", 100, 25, fork_exec },
-	{ "page-fault", 10240, 1, page_fault },
+	{ "page-fault", 10240, 20, page_fault },
 };
 
 int main(int argc, char **argv)

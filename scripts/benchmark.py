@@ -71,7 +71,7 @@ def help_time(_: Path) -> Iterator[Row]:
 
 def local_sample(scratch: Path) -> Iterator[Row]:
     """The slope between a short and a long run, so that start-up is left out of both tools."""
-    few, many = 1000, 11_000
+    few, many = 500, 4500
     file = scratch / "true.yaml"
     file.write_text("target: local\nsystems: [a, b]\nworkloads: {nothing: {command: /bin/true}}\n")
 
