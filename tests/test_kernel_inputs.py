@@ -4,6 +4,7 @@ import codecs
 import functools
 import http.server
 import os
+import socket
 import subprocess
 import threading
 
@@ -204,6 +205,14 @@ def test_the_upstream_tarball_stands_in(cache, served, monkeypatch, host):
     facts = find_source(cache, Kernel(debian="linux-source-5.10", upstream=tarball)).facts
     assert facts["source"] == "the tarball linux.tar.gz"
     assert facts["stands in for"] == "Debian's linux-source-5.10"
+
+
+def test_an_unreachable_mirror_is_an_error_and_nothing_stands_in(cache, served, monkeypatch):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("HARNESS_DEBIAN_MIRROR", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        with pytest.raises(HarnessError, match="apt-get update failed"):
+            find_source(cache, Kernel(debian="linux-source-5.10", upstream=served[1]))
 
 
 def test_the_mirror_comes_from_apts_sources():

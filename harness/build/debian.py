@@ -18,6 +18,7 @@ DOWNLOAD_SECONDS = 3600
 
 # Other people's repositories borrow the name `stable`, but have no `-updates` or `-security`.
 _SUITE = re.compile(r"(bullseye|bookworm|trixie|forky|duke|sid|(?:old)?stable(?=-))(-\w+)?")
+_SUITE_IS_GONE = re.compile(r" 404 |a Release file|is expired|NO_PUBKEY|EXPKEYSIG")
 
 
 class NotServed(HarnessError):
@@ -78,6 +79,8 @@ class Archive:
         try:
             self._run("apt-get update", "update", "--error-on=any")
         except ToolError as error:
+            if not _SUITE_IS_GONE.search(error.output) or "No space left" in error.output:
+                raise  # A passing fault must not decide which source the cache keeps.
             # One suite may be gone while another still serves the package.
             self.problems = "\n" + last_lines(error.output, 4)
 

@@ -31,6 +31,8 @@ def read_yaml(path: Path) -> Tree:
             raise HarnessError(f"{path}:{number + 1}: {TOO_DEEP}") from None
         line = [*text.split("\n"), ""][number]
         hint = " Indent with spaces, not tabs." if "\t" in line else ""
+        if "\xa0" in text:
+            hint += " The file has no-break spaces, as pasted text may. Replace them."
         raise HarnessError(
             f"{path}:{number + 1}: this is not valid YAML: {error.problem}.{hint}\n    {line[:200]}"
         ) from None
