@@ -85,7 +85,10 @@ def test_pruning_goes_by_last_use_and_waits_for_runs(cache):
     assert (old.exists(), used.exists(), pruning.usage(cache)["recipes"][0]) == (False, True, 1)
 
 
-def test_a_directory_that_is_no_cache_is_not_cleared(tmp_path):
+def test_a_directory_with_other_files_never_becomes_a_cache(tmp_path):
     (tmp_path / "logs").mkdir()
     (tmp_path / "logs/mine.txt").touch()
+    with pytest.raises(HarnessError, match="holds other files"):
+        Cache(tmp_path).in_use()
     assert pruning.remove(Cache(tmp_path), list(pruning.KINDS)) == 0
+    assert [path.name for path in tmp_path.rglob("*")] == ["logs", "mine.txt"]

@@ -89,6 +89,21 @@ def test_matrix_and_sizes(project):
     assert [(p["size"], p["workers"]) for p in points] == [(20, 1), (20, 8), (4096, 1), (4096, 8)]
 
 
+def test_a_claims_size_is_bytes_too(project):
+    claim = "source: x, published: 1, tolerance: 1, fidelity: hardware, system: a, workload: nginx"
+    project.write(
+        f"systems: [a]\nworkloads: [nginx]\nclaims: {{c: {{{claim}, params: {{size: 1KiB}}}}}}"
+    )
+    assert project.load().claims["c"].params == {"size": 1024}
+
+
+def test_a_script_with_windows_line_ends_is_named(project):
+    project.write("#!/bin/sh\r\ntrue\r\n", "my-benchmark", executable=True)
+    project.write(SIMPLE)
+    with pytest.raises(HarnessError, match="my-benchmark has Windows line ends"):
+        Plan(project.load())
+
+
 def test_groups_overrides_and_inheritance(project):
     project.write("use: qemu\ncpus: 2", "target/wide.yaml")
     project.write("""
@@ -165,6 +180,11 @@ WIDE = "params: {" + ", ".join(f"p{n}: [1, 2, 3]" for n in range(40)) + "}"
         (SIMPLE, ["systems.doubled.target=qemu", "systems.doubled.target.accel=tcg"], "compared"),
         (SIMPLE, ["workloads.loop.params={N:1}"], "also a workload's parameter"),
         (SIMPLE, ["workloads.loop.files=nothing*"], "nothing in .* matches"),
+        (SIMPLE, ["workloads.loop.files=**.txt/.."], "must be inside"),
+        (SIMPLE, ["repeats.within=1e-300"], "within"),
+        (SIMPLE, ["+workloads.w=sleep 1"], "write {command: sleep 1}"),
+        (GUEST, ["kernel=."], "write {tree: .}"),
+        (GUEST, ["+workloads.nginx={}", "workloads.nginx.params.size=1k"], "^command line: "),
         (GUEST, ["target.acel=tcg"], "Did you mean 'accel'"),
         (GUEST, ["target.accel=icnt"], "Did you mean 'icount'"),
         (GUEST, ["workloads.syscalls.params.test=raed"], "Did you mean 'read'"),
@@ -182,7 +202,7 @@ WIDE = "params: {" + ", ".join(f"p{n}: [1, 2, 3]" for n in range(40)) + "}"
         (GUEST + "kernel: debian-cloud", ["systems.a.config=/etc/passwd"], "prebuilt kernel"),
         ("systems: {../x: {}}\nworkloads: [syscalls]", [], "a name is"),
         ("use: study.yaml", [], "leads back to itself"),
-        ("defaults: [/target: nowhere]", [], "Could not find 'target/nowhere'"),
+        ("defaults: [/target: locl]", [], "Could not find 'target/locl'. Did you mean 'local'"),
         ("defaults: [study]", [], "defaults"),
         ("", [], "must hold `key: value`"),
         ("a: !!python/object:os.system x", [], "is not supported"),

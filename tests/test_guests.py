@@ -89,7 +89,7 @@ def test_instructions_follow_work_and_leave_out_idle_time(twins):
 
 
 def test_every_kind_of_failure_leaves_the_rest_running(project):
-    project.write("#!/bin/sh\ncat data/*.txt", "show it.sh", executable=True)
+    project.write("#!/bin/bash\ncat data/*.txt", "show it.sh", executable=True)
     project.write("metric: t 3 ms\n", "data/é.txt")
     project.write(f"""{DEBIAN}repeats: 1
 systems:
@@ -124,23 +124,33 @@ def test_a_system_that_is_not_what_it_claims_is_not_measured(project):
     project.write(f"""{DEBIAN}repeats: 1
 systems:
   unhardened: {{boot_args: pti=off, boot_log_has: "page tables isolation: enabled"}}
+  ignored: {{boot_args: nonsense=on, boot_log_has: nonsense}}
   unbootable: {{boot_args: rdinit=/nothing}}
 workloads: {{w: {{command: "true"}}}}
 """)
     report = project.run(status=1)
     assert report["measurements"] == []
     assert "boot_log_has" in one(report["failures"], system="unhardened")["reason"]
+    assert "boot_log_has" in one(report["failures"], system="ignored")["reason"]
     assert "Kernel panic" in one(report["failures"], system="unbootable")["reason"]
 
 
-@pytest.mark.parametrize("accel", ["icount", "tcg"])
-def test_two_processors(project, accel):
-    project.write(f"{DEBIAN}systems: [a]\nworkloads: {{w: {{command: nproc}}}}")
-    report = project.run("repeats=1", f"target.accel={accel}", "target.cpus=2")
+def test_moving_between_processors_does_not_hide_work(project):
+    project.write("i=0; while [ $i -lt 3000 ]; do i=$((i+1)); done", "w.sh")
+    project.write(f"""{DEBIAN}systems: [a]
+workloads: {{w: {{command: "taskset 1 sh w.sh; taskset $mask sh w.sh", params: {{mask: [1, 2]}}}}}}
+""")
+    stays, moves = project.run("repeats=1", "target.cpus=2")["measurements"]
+    assert moves["value"] == pytest.approx(stays["value"], rel=0.1)
+
+
+def test_emulation_with_many_processors_keeps_output_from_before_a_panic(project):
+    project.write(f"""{DEBIAN}systems: {{a: {{boot_args: possible_cpus=40}}}}
+workloads: {{w: {{command: "nproc; sleep 1; echo c > /proc/sysrq-trigger"}}}}
+""")
+    project.run("repeats=1", "target.accel=tcg", "target.cpus=2", status=1)
     assert one(project.stored())["stdout"] == "2\n"
-    assert one(report["measurements"])["fidelity"] == {"tcg": "emulated"}.get(
-        accel, "instruction-count"
-    )
+    assert "Kernel panic" in one(project.stored())["failure"]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
@@ -176,4 +186,4 @@ def test_shell(project):
         finally:
             child.kill()
     assert child.returncode == 0
-    assert b"42-ok" in screen.read_bytes()
+    assert re.search(rb"(?s)2 \* N.*42-ok", screen.read_bytes())  # What is typed shows too.

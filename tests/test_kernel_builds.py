@@ -33,6 +33,7 @@ FAULTY = """\
 def own(tmp_path_factory, cache_root):
     """A user with a tree of their own. The usual cache lends its source and its ccache."""
     usual = Cache(platformdirs.user_cache_path("harness"))
+    Cache().folder("logs")
     (cache_root / "ccache").symlink_to(usual.folder("ccache"))
     project = Project(tmp_path_factory.mktemp("kernel") / "mon noyau é")
     kernel = load(["experiment=hardening"])[0].experiment.kernel

@@ -7,6 +7,7 @@ import os
 import socket
 import subprocess
 import threading
+import time
 
 import pytest
 from helpers import git
@@ -71,7 +72,15 @@ def update(cache, tmp_path, tree):
 def test_overlay_and_patches_leave_the_users_tree_alone(update, tree, tmp_path, data):
     before = digest(tree)
     removal = "--- a/b.c\n+++ /dev/null\n@@ -1 +0,0 @@\n-b\n"
-    write(tmp_path, {"p/1.patch": data, "p/2.patch": removal, "overlay/new/c.c": "c\n"})
+    write(
+        tmp_path,
+        {
+            "p/0000-cover-letter.patch": "Hello",
+            "p/1.patch": data,
+            "p/2.patch": removal,
+            "overlay/new/c.c": "c\n",
+        },
+    )
     workspace = update(overlay=[tmp_path / "overlay"], patches=patch_files([tmp_path / "p"]))
     assert contents(workspace.source) == {
         "Kconfig": "",
@@ -113,9 +122,32 @@ def test_an_in_tree_build_and_runs_are_not_source(update, cache, tree):
         "out/.config",
         "out/x",
     ]
-    write(tree, dict.fromkeys([*litter, "results/r/run.json", "results/r/report.html"], "x"))
+    write(
+        tree,
+        dict.fromkeys(
+            [*litter, "run.log", "e.yaml", "results/r/run.json", "results/r/report.html"], "x"
+        ),
+    )
     assert find_source(cache, Kernel(tree=tree)).content == key
     assert contents(update().source) == clean
+
+
+def test_an_edit_that_keeps_size_and_mtime_is_seen(cache, tree, monkeypatch):
+    monkeypatch.setattr(time, "time_ns", lambda: 2**62)  # Every file counts as settled.
+    os.utime(tree / "b.c", (0, 0))
+    before = find_source(cache, Kernel(tree=tree)).content
+    time.sleep(0.05)
+    os.utime(write(tree, {"b.c": "x\n"}) / "b.c", (0, 0))
+    assert find_source(cache, Kernel(tree=tree)).content != before
+
+
+@pytest.mark.parametrize("edited", ["b.c", "mm/a.c"])
+def test_an_edit_after_the_key_was_taken_is_refused(cache, tree, tmp_path, edited):
+    source = find_source(cache, Kernel(tree=tree))
+    write(tree, {edited: "one\ntwo\nthree\nfour\n"})
+    patch = write(tmp_path, {"p.patch": PATCH}) / "p.patch"
+    with pytest.raises(HarnessError, match=f"{edited} changed while"):
+        Workspace(tmp_path / "workspace").update(cache, source, [], [patch])
 
 
 STATES = st.dictionaries(st.sampled_from(["a", "b", "d/c", "d/e/f"]), st.sampled_from("xy"))

@@ -6,6 +6,7 @@ import re
 import resource
 import signal
 import sys
+import time
 import uuid
 
 import pytest
@@ -179,19 +180,15 @@ def test_checks_can_fail_in_each_way(project):
   open: {{command: "echo outcome: allowed", {both}}}
   other-reason: {{command: sh probe.sh ENOMEM, reason: EPERM, {both}}}
   twin-blocked: {{command: sh probe.sh EPERM, twin: sh probe.sh EPERM, {both}}}
+  leaky: {{command: "sh probe.sh; echo attempts: 9; echo successes: 2", chance: 0.2, {both}}}
   crash: {{command: "sh probe.sh; [ $N = 1 ] || kill -SEGV $$", {both}}}
 """)
     report = project.run(command="check", status=1)
     assert all(check["ok"] for check in report["checks"] if check["system"] == "a")
-    assert [(c["observed"], c["ok"]) for c in report["checks"] if c["system"] == "b"] == [
-        *(
-            ("blocked", True),
-            ("allowed", False),
-            ("error", False),
-            ("error", False),
-            ("error", False),
-        )
-    ]
+    guarded = [check for check in report["checks"] if check["system"] == "b"]
+    assert [check["name"] for check in guarded if check["ok"]] == ["holds"]
+    observed = [check["observed"] for check in guarded]
+    assert observed == ["blocked", "allowed", "error", "error", "allowed", "error"]
     assert report["measurements"] == []
 
 
@@ -203,6 +200,39 @@ def test_a_run_holds_no_secret(project):
     project.run("repeats=1", "+workloads.w.env.API_TOKEN=stated-secret", env=env)
     for file in filter(os.path.isfile, project.run_dir.rglob("*")):
         assert b"-secret" not in file.read_bytes(), file
+
+
+def test_redaction_never_changes_the_experiment(project):
+    project.write(TWO + "workloads: {postgres: {command: 'true'}}")
+    env = os.environ | {"PGPASSWORD": "postgres"}
+    two = ["+systems.a.env.MY_TOKEN=1", "+systems.b.env.MY_TOKEN=2"]
+    assert "Rename it" in harness(*project.arguments(*two), status=2).stderr
+    report = project.run("repeats=1", "+systems.a.env.DB_PASSWORD=q7z", env=env)
+    assert one(report["comparisons"])["workload"] == "postgres"
+    assert "q7z" not in (project.run_dir / "run.json").read_text()
+
+
+def test_a_suspension_is_not_measured(project):
+    project.write("target: local\nsystems: [a]\nworkloads: {w: {command: 'echo >>count; sleep 1'}}")
+    with project.started("repeats=1") as child:
+        wait_until((project.folder / "count").exists)
+        child.send_signal(signal.SIGSTOP)
+        time.sleep(0.1)
+        child.send_signal(signal.SIGCONT)
+        assert child.wait(120) == 0
+    assert (len(project.stored()), (project.folder / "count").read_text()) == (1, "\n\n")
+
+
+def test_an_interrupted_sweep_is_finished_with_the_same_program(project):
+    script = "#!/bin/sh\n[ -e begun ] || { touch begun; sleep 600; }\n"
+    project.write(script, "../bench", executable=True)
+    project.write(TWO + "repeats: 1\nworkloads: {w: {command: ../bench}}")
+    with project.started("-m", "margin=1,2"):
+        wait_until((project.folder / "begun").exists)
+    project.write("#!/bin/sh\n", "../bench")
+    assert "file ../bench was" in harness("resume", project.run_dir / "0", status=2).stderr
+    project.write(script, "../bench")
+    assert harness("resume", project.run_dir).stdout.count("study: complete") == 2
 
 
 def test_a_users_own_parser_and_a_server(project):

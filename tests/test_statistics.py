@@ -1,5 +1,6 @@
 """Simulated experiments, through the same code that sizes and analyses a real run."""
 
+import itertools
 import math
 import random
 
@@ -14,7 +15,7 @@ from harness.analysis.statistics import Estimate, repetitions_needed, verdict
 from harness.model.claim import Claim
 from harness.model.experiment import Experiment
 from harness.model.sample import Metric, Sample
-from harness.runner.order import block_seed, system_order
+from harness.runner.order import system_order
 from harness.store.manifest import Manifest, SystemRecord
 
 # The wanted interval is ±1%, so 2% wide. Noise goes from a fifth of the smaller to five times
@@ -178,8 +179,27 @@ def test_claims(published, fidelity, points, expected):
     assert (judged.verdict, judged.measured) == (expected, pytest.approx(2))
 
 
-def test_order_is_seeded_and_even():
-    orders = [tuple(system_order(block_seed(7, block), "abc")) for block in range(600)]
-    assert orders == [tuple(system_order(block_seed(7, block), "cba")) for block in range(600)]
-    assert len(set(orders)) == 6
-    assert all(70 < orders.count(order) < 130 for order in set(orders))
+def test_order_is_seeded_even_and_balanced():
+    orders = [tuple(system_order(7, block, "abc")) for block in range(1, 601)]
+    assert orders == [tuple(system_order(7, block, "cba")) for block in range(1, 601)]
+    assert all(70 < orders.count(order) < 130 for order in itertools.permutations("abc"))
+    for start in range(0, 600, 3):
+        assert {order[0] for order in orders[start : start + 3]} == set("abc")
+
+
+@pytest.mark.parametrize("repeats", [2, 3, 5])
+def test_a_penalty_for_going_first_is_not_called_a_difference(repeats):
+    manifest = manifest_of({"w": {}}, repeats)
+    for seed in range(200):
+        samples = [
+            sample(block, system, value)
+            for block in range(1, repeats + 1)
+            for system, value in zip(system_order(seed, block, "ab"), (1.05, 1), strict=True)
+        ]
+        assert costs.compare(pairs_of(samples, manifest), manifest)[0].verdict == "inconclusive"
+
+
+def test_a_counter_is_not_the_headline():
+    metrics = {"items": Metric(5, "count", "neither"), "t": Metric(1, "s", "lower")}
+    found = series.collect([sample(1, "a", 1)._replace(metrics=metrics)], manifest_of({"w": {}}))
+    assert [one.metric for one in found if one.headline] == ["t"]

@@ -1,6 +1,7 @@
 """A run of each format version must open whole, for good."""
 
 import json
+import re
 import shutil
 import sys
 
@@ -10,7 +11,10 @@ import pytest
 from helpers import FIXTURES, REPOSITORY, harness, one
 
 import harness as api
+from harness.analysis.result import analyse
+from harness.report.terminal import print_result
 from harness.store.manifest import FORMAT
+from harness.store.reader import Run
 from harness.support.errors import HarnessError
 
 
@@ -34,6 +38,16 @@ def test_format_1_opens_whole(run):
     assert one(report["claims"])["verdict"] == "reproduced"
     frame = api.load(run, run, failures=True)
     assert (len(frame), set(frame["size"].dropna())) == (2 * (18 + 2), {16, 256, 4096})
+
+
+def test_a_narrow_terminal_splits_no_cell(run, capsys, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "64")
+    print_result(analyse(Run(run)))
+    screen = re.sub(r"\x1b\[[0-9;]*m", "", capsys.readouterr().out)
+    assert re.search(
+        r"\ncopy size=16\n seconds_per_op +16 ns +32 ns 2.000× +2.000–2.000 worse\n", screen
+    )
 
 
 @pytest.mark.parametrize(

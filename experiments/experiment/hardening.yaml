@@ -1,5 +1,5 @@
-# The template for your own patch: copy this file, and point `patches` and `config` at yours.
-# A path is relative to the file that names it.
+# The template for your own patch: copy this file, point `patches` and `config` at yours, and
+# replace or delete `checks`. A path is relative to the file that names it.
 description: Linux built from source, against the same with hardening options and a small patch
 kernel: linux-5.10
 systems:
@@ -14,20 +14,16 @@ workloads:
     params: {client: [wrk, bombardier]}
 repeats: {min: 5, max: 10, within: 2}
 
-# Optional: does the patch do what it says? The twin is the legitimate form of the same access.
+# Does the example patch do what it says? The twin is the legitimate form of the same access.
 checks:
   writable-code-mmap:
-    build: &probe
-      name: writable-code
-      inputs: ../../kernel/example/checks/writable-code.c
-      command: $CC $CFLAGS -o writable-code writable-code.c
-      products: writable-code
+    build: writable-code
     command: writable-code mmap
     twin: writable-code in-turn
     reason: EACCES
     expect: {baseline: allowed, hardened: blocked}
   writable-code-mprotect:
-    build: *probe
+    build: writable-code
     command: writable-code mprotect
     twin: writable-code in-turn
     reason: EACCES

@@ -10,6 +10,7 @@
 /* One program of the job. */
 struct step {
 	int number;
+	int is_streamed;
 	const char *directory;
 	const char *command;
 	char **env;
@@ -23,6 +24,7 @@ void fail(const char *what) __attribute__((noreturn));
 
 /* machine.c */
 void machine_start(void);
+void machine_set_echo(int on);
 int64_t machine_now(void);
 int machine_idle(int64_t *idle_ns, int most_cpus);
 void machine_restart_pids(void);

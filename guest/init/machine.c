@@ -50,13 +50,13 @@ char *read_file(const char *path, size_t *size)
 	return data;
 }
 
-static void write_file(const char *path, const char *text)
+static int write_file(const char *path, const char *text)
 {
 	int fd = open(path, O_WRONLY);
+	int failed = write(fd, text, strlen(text)) < 0;
 
-	if (fd < 0 || write(fd, text, strlen(text)) < 0)
-		fail(path);
 	close(fd);
+	return failed;
 }
 
 static int mount_on(const char *path, const char *type)
@@ -65,10 +65,19 @@ static int mount_on(const char *path, const char *type)
 	return mount(type, path, type, 0, NULL);
 }
 
+void machine_set_echo(int on)
+{
+	struct termios mode;
+
+	if (tcgetattr(STDIN_FILENO, &mode))
+		return;
+	mode.c_lflag = on ? mode.c_lflag | ECHO : mode.c_lflag & ~ECHO;
+	tcsetattr(STDIN_FILENO, TCSANOW, &mode);
+}
+
 static void open_console(void)
 {
 	int fd = open("/dev/console", O_RDWR | O_NOCTTY);
-	struct termios mode;
 
 	if (fd < 0)
 		fail("/dev/console");
@@ -77,10 +86,7 @@ static void open_console(void)
 	if (fd > 2)
 		close(fd);
 	/* An echo of the host's request to stop could land inside a record. */
-	if (!tcgetattr(STDIN_FILENO, &mode)) {
-		mode.c_lflag &= ~ECHO;
-		tcsetattr(STDIN_FILENO, TCSANOW, &mode);
-	}
+	machine_set_echo(0);
 }
 
 static void start_loopback(void)
@@ -104,7 +110,8 @@ static void start_other_cpus(void)
 		snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online", cpu);
 		if (access(path, F_OK))
 			return;
-		write_file(path, "1");
+		if (write_file(path, "1"))
+			fail(path);
 	}
 }
 
@@ -183,9 +190,11 @@ void machine_restart_pids(void)
 	char *limit = read_file(PID_MAX, &size);
 	pid_t pid;
 
-	if (!limit)
+	/* A kernel with very many processors refuses so low a limit. */
+	if (!limit || write_file(PID_MAX, "301")) {
+		free(limit);
 		return;
-	write_file(PID_MAX, "301");
+	}
 	do {
 		pid = vfork();
 		if (!pid)

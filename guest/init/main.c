@@ -5,8 +5,9 @@
  * of instructions.
  *
  * The job is a list of strings, each ended by a NUL: the settling period in
- * nanoseconds and the output limit in bytes, then for each step "batch" or
- * "console", the directory, the command, NAME=VALUE strings and an empty one.
+ * nanoseconds and the output limit in bytes, then for each step its mode
+ * ("held", "streamed" or "console"), the directory, the command, NAME=VALUE
+ * strings and an empty one.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -69,13 +70,13 @@ int main(void)
 	record("ready");
 
 	for (int number = 0; cursor < job + size; number++) {
-		int on_console = !strcmp(take(&cursor), "console");
-		struct step step = { .number = number };
+		const char *mode = take(&cursor);
+		struct step step = { .number = number, .is_streamed = !strcmp(mode, "streamed") };
 
 		step.directory = take(&cursor);
 		step.command = take(&cursor);
 		step.env = take_environment(&cursor);
-		if (on_console) {
+		if (!strcmp(mode, "console")) {
 			step_run_on_console(&step);
 		} else {
 			machine_restart_pids();

@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: MIT
-/* Running one step. Its output is held back until it ends, so as not to disturb it. */
+/*
+ * Running one step. A timed step's output is held back until it ends, so as
+ * not to disturb it. Any other's is streamed, so that it outlives a crash.
+ */
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
@@ -15,17 +20,21 @@
 
 #define MOST_CPUS 256
 #define KEPT_AFTER_OVERFLOW 4096
+#define MOST_STREAMED 65536
 
 struct output {
+	const char *kind;
 	int pipe[2];
 	char *data;
 	size_t size;
+	size_t sent;
 	size_t room;
 };
 
-static void output_open(struct output *output, size_t limit)
+static void output_open(struct output *output, const char *kind, size_t limit)
 {
-	output->size = 0;
+	output->kind = kind;
+	output->size = output->sent = 0;
 	output->room = limit + 1;
 	output->data = mmap(NULL, output->room, PROT_READ | PROT_WRITE,
 			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -41,6 +50,16 @@ static void output_drain(struct output *output)
 	while ((got = read(output->pipe[0], output->data + output->size,
 			   output->room - output->size)) > 0)
 		output->size += got;
+}
+
+static void output_send(struct output *output, size_t up_to)
+{
+	if (up_to > output->size)
+		up_to = output->size;
+	if (up_to > output->sent) {
+		record_bytes(output->kind, output->data + output->sent, up_to - output->sent);
+		output->sent = up_to;
+	}
 }
 
 static void output_close(struct output *output)
@@ -122,8 +141,11 @@ static const char *await(const struct step *step, pid_t pid, struct output *outp
 
 	for (;;) {
 		poll(events, 4, -1);
-		output_drain(&outputs[0]);
-		output_drain(&outputs[1]);
+		for (int i = 0; i < 2; i++) {
+			output_drain(&outputs[i]);
+			if (step->is_streamed)
+				output_send(&outputs[i], MOST_STREAMED);
+		}
 		if (outputs[0].size + outputs[1].size >= outputs[0].room)
 			return "overflow";
 		if (events[2].revents && has_ended(pid, status))
@@ -140,6 +162,14 @@ static void end_every_process(void)
 		;
 }
 
+/* To stream, we must run as soon as the step prints, before it can crash the kernel. */
+static void set_urgent(int urgent)
+{
+	struct sched_param priority = { .sched_priority = urgent };
+
+	sched_setscheduler(0, (urgent ? SCHED_FIFO : SCHED_OTHER) | SCHED_RESET_ON_FORK, &priority);
+}
+
 void step_run(const struct step *step, size_t output_limit)
 {
 	static int64_t idle_before[MOST_CPUS], idle_after[MOST_CPUS];
@@ -149,8 +179,9 @@ void step_run(const struct step *step, size_t output_limit)
 	const char *ending;
 
 	child_signals();
-	output_open(&outputs[0], output_limit);
-	output_open(&outputs[1], output_limit);
+	set_urgent(step->is_streamed);
+	output_open(&outputs[0], "out", output_limit);
+	output_open(&outputs[1], "err", output_limit);
 	cpus = machine_idle(idle_before, MOST_CPUS);
 	started = machine_now();
 	ending = await(step, start(step, outputs), outputs, &status);
@@ -164,22 +195,22 @@ void step_run(const struct step *step, size_t output_limit)
 			idle = idle_after[cpu] - idle_before[cpu];
 
 	for (int i = 0; i < 2; i++) {
-		if (*ending == 'o' && outputs[i].size > KEPT_AFTER_OVERFLOW)
-			outputs[i].size = KEPT_AFTER_OVERFLOW;
-		record_bytes(i ? "err" : "out", outputs[i].data, outputs[i].size);
+		output_send(&outputs[i], strcmp(ending, "overflow") ? SIZE_MAX : KEPT_AFTER_OVERFLOW);
 		output_close(&outputs[i]);
 	}
 	/* A warning that deferred work raises belongs to this step too. */
 	machine_settle(NS_PER_SECOND / 50);
 	record("done %s %d %lld %lld %zu", ending,
 	       WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status),
-	       (long long)elapsed, (long long)idle, outputs[0].size + outputs[1].size);
+	       (long long)elapsed, (long long)idle, outputs[0].sent + outputs[1].sent);
 }
 
 void step_run_on_console(const struct step *step)
 {
-	pid_t pid = start(step, NULL);
+	pid_t pid;
 
+	machine_set_echo(1);
+	pid = start(step, NULL);
 	while (wait(NULL) != pid)
 		;
 }

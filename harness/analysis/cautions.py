@@ -45,8 +45,9 @@ def warnings(
     if idle := [m for m in counted if (m.idle_share or 0) > IDLE_SHARE_LIMIT]:
         yield (
             f"The guest was idle for up to {max(m.idle_share or 0 for m in idle):.0%} of the time "
-            f"in {_some(point_label(m.workload, m.params) for m in idle)}. A time that such a "
-            "workload takes itself includes waiting, and is not an instruction count."
+            f"in {_some(point_label(m.workload, m.params) for m in idle)}. Their times may "
+            "include waiting, and so not be instruction counts; only `time_seconds` on one CPU "
+            "has it taken out."
         )
     if any(c.interval is None and not c.exact for c in comparisons):
         yield "Some costs rest on one repetition, so they have no interval and are inconclusive."

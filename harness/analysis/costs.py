@@ -3,28 +3,17 @@
 import math
 import statistics
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Any
 
-from harness.analysis.series import Pair, Series, estimate
+from harness.analysis.series import Pair, Series, Subject, estimate
 from harness.analysis.statistics import ALPHA, Interval, Verdict, verdict
-from harness.model.fields import Direction, Fidelity
-from harness.model.workload import Params
+from harness.model.fields import Fidelity
 from harness.store.manifest import Manifest
 
 
 @dataclass(frozen=True)
-class Figure:
-    """What every measured figure says about itself."""
-
-    system: str
-    workload: str
-    params: Params
-    metric: str
-    unit: str
-    better: Direction
-    headline: bool
-    target: str
-    fidelity: Fidelity
+class Figure(Subject):
     n: int
     value: float
     interval: Interval | None
@@ -61,12 +50,8 @@ class Mean:
     fidelity: Fidelity
 
 
-def _labels(series: Series, manifest: Manifest) -> tuple[
-    str, str, Params, str, str, Direction, bool, str, Fidelity
-]:  # fmt: skip
-    record = manifest.systems[series.system]
-    named = (series.system, series.workload, series.params, series.metric, series.unit)
-    return (*named, series.better, series.headline, record.target, record.fidelity)
+def _subject(series: Series) -> dict[str, Any]:
+    return {field.name: getattr(series, field.name) for field in fields(Subject)}
 
 
 def measure(series: Series, manifest: Manifest) -> Measurement:
@@ -78,7 +63,9 @@ def measure(series: Series, manifest: Manifest) -> Measurement:
     else:  # A counter may be zero, and then has no geometric mean.
         value, interval = statistics.fmean(values.values()), None
     idle_share = max(series.idle_shares, default=None)
-    return Measurement(*_labels(series, manifest), len(values), value, interval, idle_share)
+    return Measurement(
+        **_subject(series), n=len(values), value=value, interval=interval, idle_share=idle_share
+    )
 
 
 def compare(pairs: list[Pair], manifest: Manifest) -> list[Comparison]:
@@ -97,7 +84,7 @@ def compare(pairs: list[Pair], manifest: Manifest) -> list[Comparison]:
         )
         comparisons.append(
             Comparison(
-                *_labels(variant, manifest),
+                **_subject(variant),
                 n=len(log_costs),
                 value=value,
                 interval=interval,

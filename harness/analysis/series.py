@@ -6,14 +6,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from harness.analysis.statistics import Estimate, repetitions_needed
-from harness.model.fields import Direction
+from harness.model.fields import Direction, Fidelity
 from harness.model.sample import Sample
 from harness.model.workload import Params
 from harness.store.manifest import Manifest
 
 
-@dataclass
-class Series:
+@dataclass(frozen=True)
+class Subject:
+    """What a figure is a figure of."""
+
     system: str
     workload: str
     params: Params
@@ -21,6 +23,12 @@ class Series:
     unit: str
     better: Direction
     headline: bool
+    target: str
+    fidelity: Fidelity
+
+
+@dataclass(frozen=True)
+class Series(Subject):
     by_block: dict[int, float] = field(default_factory=dict)
     idle_shares: list[float] = field(default_factory=list)
 
@@ -41,17 +49,23 @@ def estimate(logs: Mapping[int, float], manifest: Manifest) -> Estimate:
     return Estimate([logs[block] for block in sorted(logs)], first_stage)
 
 
+def _usual_headline(sample: Sample) -> str:
+    directed = (name for name, metric in sample.metrics.items() if metric.better != "neither")
+    return next(directed, next(iter(sample.metrics), ""))
+
+
 def collect(samples: Iterable[Sample], manifest: Manifest) -> list[Series]:
     """In the experiment's order, whatever order the samples arrived in."""
     experiment = manifest.experiment
     found: dict[tuple[object, ...], Series] = {}
     for sample in samples:
-        headline = experiment.workloads[sample.workload].metric or next(iter(sample.metrics), "")
+        headline = experiment.workloads[sample.workload].metric or _usual_headline(sample)
         point = sample.point
         for name, (value, unit, better) in sample.metrics.items():
             if not (series := found.get(key := (point, sample.system, name, unit, better))):
+                on = manifest.systems[sample.system]
                 identity = (sample.system, sample.workload, sample.params, name, unit, better)
-                series = found[key] = Series(*identity, headline=name == headline)
+                series = found[key] = Series(*identity, name == headline, on.target, on.fidelity)
             series.by_block[sample.block] = value
             if sample.idle_share is not None:
                 series.idle_shares.append(sample.idle_share)
@@ -71,8 +85,7 @@ def pairs(all_series: list[Series], manifest: Manifest) -> list[Pair]:
     for variant in all_series:
         name = manifest.experiment.baseline_of(variant.system)
         baseline = by_system.get((name or "", variant.quantity))
-        timed_by_emulation = manifest.systems[variant.system].fidelity == "emulated"
-        if not baseline or variant.better == "neither" or timed_by_emulation:
+        if not baseline or variant.better == "neither" or variant.fidelity == "emulated":
             continue
         if min(*variant.by_block.values(), *baseline.by_block.values()) <= 0:
             continue

@@ -21,6 +21,7 @@ from harness.support.errors import HarnessError
 from harness.support.locks import locked
 
 LOCK_PATIENCE_SECONDS = 6 * 3600
+_MARKER = "harness-cache"
 
 Inputs = Mapping[str, object]
 Facts = dict[str, str]
@@ -62,8 +63,14 @@ class Cache:
             )
         return private / key_of({"root": self.root})
 
+    @property
+    def exists(self) -> bool:
+        return (self.root / _MARKER).exists()
+
     def folder(self, name: str) -> Path:
         try:
+            if not self.exists:
+                self._create()
             (self.root / name).mkdir(parents=True, exist_ok=True)
         except (PermissionError, NotADirectoryError, FileExistsError, FileNotFoundError) as error:
             raise HarnessError(
@@ -72,10 +79,20 @@ class Cache:
             ) from None
         return self.root / name
 
+    def _create(self) -> None:
+        self.root.mkdir(parents=True, exist_ok=True)
+        # Another harness may be creating it too, but writes the marker before anything else.
+        if {path.name for path in self.root.iterdir()} - {"lost+found"} and not self.exists:
+            raise HarnessError(
+                f"{self.root} holds other files, which pruning the cache could delete. "
+                "Set HARNESS_CACHE to a new or empty directory."
+            )
+        (self.root / _MARKER).touch()
+        (self.root / "CACHEDIR.TAG").write_text("Signature: 8a477f597d28d172789f06886806bc55\n")
+
     def in_use(self, alone: bool = False) -> contextlib.AbstractContextManager[None]:
         """Held by every build and run, and `alone` by whatever deletes."""
         path = self.folder("locks") / "cache"
-        (self.root / "CACHEDIR.TAG").write_text("Signature: 8a477f597d28d172789f06886806bc55\n")
         if alone:
             return locked(path, "another harness is using the cache", patience=0)
         return locked(path, "the cache is being pruned", LOCK_PATIENCE_SECONDS, shared=True)

@@ -1,8 +1,11 @@
 """What programs need on a target: their recipes' products, and their files."""
 
+import codecs
 import contextlib
+import os
 import re
 import shlex
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -13,6 +16,7 @@ from harness.model.architecture import Architecture
 from harness.model.program import Program, Recipe
 from harness.support.errors import HarnessError
 from harness.support.files import digest, files_under
+from harness.support.process import SEARCH_PATH
 
 
 class Programs:
@@ -24,11 +28,14 @@ class Programs:
         # For each directory, the files that go along to another machine, and those that are run.
         self.files: dict[Path, set[Path]] = {}
         self.listed: set[Path] = set()
-        uses = {(p.directory, p.files, _with_variables(p)) for p in programs}
-        for directory, listed, command in sorted(uses):
+        self.uses = sorted({(p.directory, p.files, _with_variables(p)) for p in programs})
+        for directory, listed, command in self.uses:
             listed_files = set(_listed_files(directory, listed))
             self.listed |= listed_files
-            self.files.setdefault(directory, set()).update(listed_files, _named(directory, command))
+            named = set(_named(directory, command))
+            self.files.setdefault(directory, set()).update(listed_files, named)
+            if [file for file in named if _needs_bash(file)]:
+                self.packages = sorted({*self.packages, "bash"})
 
     def needs(self) -> set[Need]:
         return set().union(*(recipes.needs(recipe, self.arch) for recipe in self.recipes))
@@ -42,6 +49,18 @@ class Programs:
                 facts[f"file {file.relative_to(directory)}"] = f"[{digest(file)[:12]}]"
         return facts
 
+    def host_executables(self) -> Facts:
+        """What the commands may run on this machine, from outside their own directories."""
+        found: dict[str, Path] = {}
+        for directory, _, command in self.uses:
+            for word in set(_words(command)) - found.keys():
+                path = shutil.which(
+                    str(directory / word) if "/" in word else word, path=SEARCH_PATH
+                )
+                if path and Path(path) not in self.files[directory] and os.access(path, os.R_OK):
+                    found[word] = Path(path)
+        return {f"file {word}": f"[{digest(path)[:12]}]" for word, path in sorted(found.items())}
+
     def products(self) -> dict[str, Path]:
         return {
             product: entry.path / "bin" / product
@@ -52,6 +71,21 @@ class Programs:
 
 def _is_code(file: Path) -> bool:
     return bool(file.stat().st_mode & 0o100) or file.suffix in (".sh", ".py", ".lua", ".pl")
+
+
+def _needs_bash(file: Path) -> bool:
+    if not file.stat().st_mode & 0o100:
+        return False
+    with file.open("rb") as script:
+        first_line = script.readline(200)
+    if not first_line.removeprefix(codecs.BOM_UTF8).startswith(b"#!"):
+        return False
+    if first_line.endswith(b"\r\n") or first_line.startswith(codecs.BOM_UTF8):
+        raise HarnessError(
+            f"{file} has Windows line ends or a byte-order mark, so Linux cannot run it. "
+            "Convert it with dos2unix."
+        )
+    return bool(re.search(rb"\bbash\b", first_line))
 
 
 def _with_variables(program: Program) -> str:
@@ -68,22 +102,30 @@ def _listed_files(directory: Path, names: Iterable[str]) -> Iterator[Path]:
         if Path(name).is_absolute() or ".." in Path(name).parts:
             raise HarnessError(f"files: '{name}' must be inside {directory}. Set `directory`.")
         path = directory / name
-        if not (matches := [path] if path.exists() else sorted(directory.glob(name))):
+        try:
+            matches = [path] if path.exists() else sorted(directory.glob(name))
+        except ValueError as error:
+            raise HarnessError(f"files: '{name}': {error}") from None
+        if not matches:
             raise HarnessError(f"files: nothing in {directory} matches '{name}'")
         for match in matches:
             yield from files_under(match)
 
 
-def _named(directory: Path, command: str, depth: int = 0) -> Iterator[Path]:
-    """The files of the directory that a command mentions, within quoted commands too."""
+def _words(command: str, depth: int = 0) -> Iterator[str]:
+    """Whatever in a command could be a file's name, within quoted commands too."""
     lexer = shlex.shlex(command, posix=True, punctuation_chars=True)
     lexer.whitespace_split = True
     with contextlib.suppress(ValueError):  # The shell will say what is wrong with its quotes.
         for word in lexer:
-            for name in {word, word.partition("=")[2]}:
-                with contextlib.suppress(OSError):
-                    inside = not name.startswith("/") and ".." not in Path(name).parts
-                    if inside and (directory / name).is_file():
-                        yield directory / name
+            yield from filter(None, (word, word.partition("=")[2]))
             if " " in word and depth < 2:
-                yield from _named(directory, word, depth + 1)
+                yield from _words(word, depth + 1)
+
+
+def _named(directory: Path, command: str) -> Iterator[Path]:
+    for name in _words(command):
+        with contextlib.suppress(OSError):  # Too long for a name.
+            inside = not name.startswith("/") and ".." not in Path(name).parts
+            if inside and (directory / name).is_file():
+                yield directory / name

@@ -46,7 +46,7 @@ def remove(cache: Cache, kinds: list[str], unused_days: float | None = None) -> 
     for kind in kinds:
         if kind not in KINDS:
             raise HarnessError(f"unknown kind '{kind}'. {suggest(kind, KINDS)}")
-    if not (cache.root / "locks").is_dir():
+    if not cache.exists:
         return 0  # Not a cache, so nothing here is ours to delete.
     removed = 0
     with cache.in_use(alone=True):

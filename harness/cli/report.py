@@ -6,6 +6,6 @@ add_arguments = resume.add_arguments
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from harness.store.reader import Run
+    from harness.store.reader import Run, runs_at
 
-    return shared.present(Run(arguments.run), arguments.json)
+    return max(shared.present(Run(path), arguments.json) for path in runs_at(arguments.run))

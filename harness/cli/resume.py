@@ -5,11 +5,11 @@ from harness.cli import shared
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("run", type=Path, metavar="RUN", help="the run's directory")
+    parser.add_argument("run", type=Path, metavar="RUN", help="a run's or a sweep's directory")
     shared.add_json(parser)
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from harness.runner.lifecycle import resume
+    from harness.runner.sweep import resume
 
-    return shared.present(resume(arguments.run), arguments.json)
+    return resume(arguments.run, lambda run: shared.present(run, arguments.json))

@@ -1,4 +1,5 @@
 import argparse
+import json
 
 from harness.cli import shared
 
@@ -15,6 +16,7 @@ def main(arguments: argparse.Namespace, checks_only: bool = False) -> int:
 
     sweep = Sweep(shared.load_requests(arguments.overrides, arguments.multirun), checks_only)
     if sweep.is_dry_run:
-        print("\n\n".join("\n".join(describe(plan)) for plan in sweep.plans))
+        plans = ["\n".join(describe(plan)) for plan in sweep.plans]
+        print(json.dumps({"plans": plans}) if arguments.json else "\n\n".join(plans))
         return 0
     return sweep.run(arguments.multirun, lambda run: shared.present(run, arguments.json))

@@ -12,13 +12,13 @@ from hydra import compose, initialize
 from hydra._internal.core_plugins.file_config_source import FileConfigSource
 from hydra.core.config_store import ConfigStore
 from hydra.core.plugins import Plugins
-from hydra.errors import HydraException
+from hydra.errors import HydraException, MissingConfigException
 from hydra.plugins.config_source import ConfigResult
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from harness.config.reader import Tree, read_yaml
-from harness.support.errors import HarnessError
+from harness.support.errors import HarnessError, suggest
 from harness.support.paths import EXPERIMENTS
 
 
@@ -67,6 +67,8 @@ def compose_file(path: Path, tree: Tree) -> Tree:
             composed = OmegaConf.to_container(compose("harness_primary"))
     except (HydraException, OmegaConfBaseException, ValueError, AssertionError) as error:
         cause = str(error).split("\n\n")[0].replace("In 'harness_primary': ", "")
+        if isinstance(error, MissingConfigException) and error.options:
+            cause += f". {suggest(str(error.missing_cfg_file).rpartition('/')[2], error.options)}"
         raise HarnessError(f"{path}: in `defaults`: {cause}") from None
     except RecursionError:
         raise HarnessError(f"{path}: its `defaults` include each other") from None

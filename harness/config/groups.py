@@ -28,6 +28,10 @@ def locate(group: str, name: Text, folder: Path | None) -> Path:
         return known[name]
     if name and (path := name.as_path()).is_file():
         return path
+    if group == "kernel" and name and name.as_path().is_dir():
+        raise HarnessError(f"{name.origin}: for a source tree, write {{tree: {name}}}")
+    if group in ("workload", "check") and (" " in name or name.startswith("./")):
+        raise HarnessError(f"{name.origin}: for a command, write {{command: {name}}}")
     if "/" in name or name.endswith((".yaml", ".yml")):
         raise HarnessError(f"{name.origin}: there is no {group} file {name.as_path()}")
     hint = suggest(name, known)

@@ -16,5 +16,6 @@ class Check(Program):
     description: str = ""
     expect: Annotated[dict[Name, Expected], Field(min_length=1)]
     reason: Regex | None = None
+    chance: Annotated[float, Field(ge=0, lt=1)] = 0
     twin: Command | None = None
     target: TargetSpec | None = None

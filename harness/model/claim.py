@@ -2,7 +2,10 @@
 
 from typing import Literal
 
+from pydantic import field_validator
+
 from harness.model.fields import Fidelity, Name, Param, Percent, Record, Variable
+from harness.model.workload import Params, size_in_bytes
 
 
 class Claim(Record):
@@ -18,3 +21,8 @@ class Claim(Record):
     workload: Name
     params: dict[Variable, Param] = {}
     metric: str | None = None
+
+    @field_validator("params")
+    @classmethod
+    def _normalise(cls, params: Params) -> Params:
+        return params | {"size": size_in_bytes(params["size"])} if "size" in params else params

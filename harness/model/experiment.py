@@ -21,7 +21,7 @@ class Repeats(Record):
 
     min: Count = 5
     max: Count = 20
-    within: Annotated[Percent, Field(gt=0)] = 1.0
+    within: Annotated[Percent, Field(ge=0.001)] = 1.0
 
     @model_validator(mode="before")
     @classmethod

@@ -18,6 +18,7 @@ class Job(NamedTuple):
     seed: int
     log: str  # A file for the console, where the target has one.
     cancelled: threading.Event
+    is_timed: bool = True
 
 
 class Execution(NamedTuple):

@@ -56,6 +56,8 @@ def _explain(record: type[BaseModel], tree: Any, prefix: str, found: ErrorDetail
         message = f"`{steps.pop()}` is required"
     elif kind == "value_error":
         message = str(found["ctx"]["error"])
+        blamed = (text.origin for text in _texts(written) if f"'{text}'" in message)
+        origin = next(blamed, origin)
     elif kind == "too_short":
         message = "give at least one"
     elif kind == "literal_error":
@@ -68,6 +70,14 @@ def _explain(record: type[BaseModel], tree: Any, prefix: str, found: ErrorDetail
         message += f", but found {shown or repr(str(written)[:80])}"
     where = ".".join(str(step) for step in [prefix, *steps] if step != "" and isinstance(step, str))
     return ": ".join(filter(None, [origin, where, message]))
+
+
+def _texts(node: Any) -> Iterator[Text]:
+    if isinstance(node, Text):
+        yield node
+    elif isinstance(node, dict | list):
+        for child in node.values() if isinstance(node, dict) else node:
+            yield from _texts(child)
 
 
 def _hint(key: str, known: list[str], parent: Any) -> str:

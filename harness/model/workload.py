@@ -31,7 +31,7 @@ _BYTES = {"": 1, "B": 1, "kB": 10**3, "MB": 10**6, "GB": 10**9}
 _BYTES |= {"KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
 
 
-def _size_in_bytes(value: ParamValue) -> int:
+def size_in_bytes(value: ParamValue) -> int:
     match = re.fullmatch(r"(\d{1,18}(?:\.\d{1,9})?(?:e\d)?) ?(\w*)", str(value))
     if match and match[2] in _BYTES and (size := Decimal(match[1]) * _BYTES[match[2]]) % 1 == 0:
         return int(size)
@@ -65,7 +65,7 @@ class Workload(Program):
     @classmethod
     def _normalise(cls, params: dict[str, Any]) -> dict[str, Any]:
         if "size" in params:
-            params = {**params, "size": tuple(map(_size_in_bytes, params["size"]))}
+            params = {**params, "size": tuple(map(size_in_bytes, params["size"]))}
         for name, values in params.items():
             if len(set(values)) != len(values):
                 raise ValueError(f"the parameter {name} has the same value twice")

@@ -1,6 +1,8 @@
 """Plots of a result. Each names its fidelity, and none mixes two."""
 
 import itertools
+import math
+import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -73,36 +75,36 @@ class _Plotter:
         all_rows = list(dict.fromkeys(dot.row for dot in dots))
         rows = all_rows[:MAX_ROWS]
         systems = list(dict.fromkeys(dot.system for dot in dots))
-        height = 1.3 + len(rows) * (0.14 + 0.09 * min(len(systems), 8))
+        labels = [_wrapped(row, 40) for row in rows]
+        lines = max(text.count("\n") + 1 for text in labels)
+        row_height = max(0.14 + 0.09 * min(len(systems), 8), 0.16 * lines + 0.05)
+        height = 1.3 + len(rows) * row_height + _legend_height(systems)
         figure = Figure(figsize=(7.5, height), layout="constrained")
         axes = figure.add_subplot()
         for number, system in enumerate(systems):
             shift = (number - (len(systems) - 1) / 2) * 0.7 / len(systems)
             if own := [dot for dot in dots if dot.system == system and dot.row in rows]:
                 self.draw(axes, own, [rows.index(dot.row) + shift for dot in own], upright=False)
-        axes.set_yticks(
-            range(len(rows)), [row if len(row) < 60 else f"{row[:58]}…" for row in rows]
-        )
+        axes.set_yticks(range(len(rows)), labels)
         axes.set_ylim(len(rows) - 0.4, -0.6)
-        axes.set_xlabel(
-            label + (f"; first {MAX_ROWS} of {len(all_rows)}" if all_rows != rows else "")
-        )
+        cut = f"; first {MAX_ROWS} of {len(all_rows)}" if all_rows != rows else ""
+        axes.set_xlabel(_wrapped(label + cut, 66))
         _finish(figure, axes, title)
         return figure, axes
 
-    def costs(self, fidelity: str) -> Figure:
-        shown = [c for c in self.result.comparisons if c.fidelity == fidelity and c.headline]
-        means = [mean for mean in self.result.means if mean.fidelity == fidelity]
+    def costs(self, baseline: str) -> Figure:
+        shown = [c for c in self.result.comparisons if c.baseline == baseline and c.headline]
+        means = [mean for mean in self.result.means if mean.baseline == baseline]
+        fidelity = shown[0].fidelity
         dots = [
             Dot(self.names[c.workload, describe(c.params)], c.system, c.cost, c.interval)
             for c in shown
         ]
         dots += [Dot(formats.mean_label(m), m.system, m.cost, m.interval) for m in means]
-        baselines = ", ".join(dict.fromkeys(c.baseline for c in shown))
-        label = f"Cost against {baselines} (above 1× is worse), with 95% interval"
+        label = f"Cost against {baseline} (above 1× is worse), with 95% interval"
         figure, axes = self.dot_plot(dots, f"{self.result.experiment} ({fidelity})", label)
         axes.axvline(1, color="black", linewidth=0.8)
-        mean_rows = {formats.mean_label(mean) for mean in means}
+        mean_rows = {_wrapped(formats.mean_label(mean), 40) for mean in means}
         for tick in axes.get_yticklabels():
             tick.set_fontweight("bold" if tick.get_text() in mean_rows else "normal")
         _fit_value_axis(axes, "x", [1, *(dot.value for dot in dots)], from_zero=False, suffix="×")
@@ -128,18 +130,16 @@ class _Plotter:
             )
             _fit_value_axis(axes, "x", values, from_zero=True)
             return figure
-        figure = Figure(figsize=(7.5, 3.8), layout="constrained")
-        axes = figure.add_subplot(
-            xlabel=f"{swept} (bytes)" if swept == "size" else swept, ylabel=label
-        )
-        for system in dict.fromkeys(m.system for m in shown):
-            own = sorted(
-                (m for m in shown if m.system == system), key=lambda m: float(m.params[swept])
-            )
-            self.draw(
-                axes, [dot(m) for m in own], [float(m.params[swept]) for m in own], upright=True
-            )
-        _fit_value_axis(axes, "x", [float(m.params[swept]) for m in shown], from_zero=False)
+        systems = list(dict.fromkeys(m.system for m in shown))
+        figure = Figure(figsize=(7.5, 3.6 + _legend_height(systems)), layout="constrained")
+        across = f"{swept} (bytes)" if swept == "size" else swept
+        axes = figure.add_subplot(xlabel=across, ylabel=_wrapped(label, 44))
+        places = sorted({float(m.params[swept]) for m in shown})
+        for system in systems:
+            own = {float(m.params[swept]): dot(m) for m in shown if m.system == system}
+            gap = Dot("", system, math.nan, None)  # The line breaks where a point failed.
+            self.draw(axes, [own.get(place, gap) for place in places], places, upright=True)
+        _fit_value_axis(axes, "x", places, from_zero=False)
         _fit_value_axis(axes, "y", values, from_zero=True)
         _finish(figure, axes, title)
         return figure
@@ -164,26 +164,46 @@ def _fit_value_axis(
         axis.set_minor_formatter(NullFormatter())
     elif from_zero and min(values) >= 0:
         axes.set(**{f"{which}lim": (0, max(axis.get_view_interval()[1], max(values) * 1.08) or 1)})
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}{suffix}"))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value) + suffix))
+
+
+def _tick(value: float) -> str:
+    divisor, prefix = formats.scale(value, "count")
+    return f"{value / divisor:g}{prefix}"
+
+
+def _wrapped(text: str, width: int) -> str:
+    """Long labels differ at their ends, so it is the middle that goes."""
+    lines = textwrap.wrap(text, width)
+    return "\n".join(lines if len(lines) <= 4 else [lines[0], "…", *lines[-2:]])
+
+
+def _legend_columns(systems: Sequence[str]) -> int:
+    return max(1, min(4, 100 // (max(map(len, systems)) + 8)))
+
+
+def _legend_height(systems: Sequence[str]) -> float:
+    return 0.2 * math.ceil(len(systems) / _legend_columns(systems))
 
 
 def _finish(figure: Figure, axes: Axes, title: str) -> None:
     axes.grid()
-    axes.set_title(title, loc="left", fontweight="bold")
-    figure.legend(loc="outside lower center", ncols=4, frameon=False)
+    axes.set_title(_wrapped(title, 48), loc="left", fontweight="bold")
+    columns = _legend_columns(axes.get_legend_handles_labels()[1])
+    figure.legend(loc="outside lower center", ncols=columns, frameon=False)
 
 
 def figures(result: Result) -> Iterator[tuple[str, Figure]]:
     """Each figure with a name for its file: the costs, then each workload's headline metric."""
     plotter = _Plotter(result)
-    several = len({m.fidelity for m in result.measurements}) > 1
+    baselines = list(dict.fromkeys(c.baseline for c in result.comparisons if c.headline))
     groups: dict[tuple[str, ...], list[Measurement]] = {}
     for m in result.measurements:
         if m.headline and m.fidelity != "emulated":
             groups.setdefault((m.workload, m.fidelity, m.metric, m.unit), []).append(m)
     with matplotlib.rc_context(STYLE):
-        for fidelity in dict.fromkeys(c.fidelity for c in result.comparisons if c.headline):
-            yield f"costs-{fidelity}" if several else "costs", plotter.costs(fidelity)
+        for baseline in baselines:
+            yield f"costs-{baseline}" if baselines[1:] else "costs", plotter.costs(baseline)
         seen: list[str] = []
         for (workload, *_), shown in itertools.islice(groups.items(), MAX_WORKLOAD_FIGURES):
             seen.append(workload)

@@ -37,6 +37,18 @@ def cost_interval(figure: Comparison | Mean) -> str:
     return "exact" if isinstance(figure, Comparison) and figure.exact else "none"
 
 
+def is_lost_to_correction(comparison: Comparison) -> bool:
+    low, high = comparison.interval or (1, 1)
+    return comparison.verdict == "inconclusive" and not low <= 1 <= high
+
+
+def correction_note(result: Result) -> str:
+    if not any(map(is_lost_to_correction, result.comparisons)):
+        return ""
+    count = len(result.comparisons)
+    return f"* Excludes 1, but not once corrected for all {count} costs. Add repetitions to tell."
+
+
 def plus_minus(interval: Interval | None) -> str:
     return f"±{math.sqrt(interval[1] / interval[0]) - 1:.1%}" if interval else "none"
 

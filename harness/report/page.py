@@ -44,6 +44,7 @@ def write_page(run: Run, result: Result) -> Path:
         experiment=manifest.experiment,
         images=_save_figures(result, run.path / "figures"),
         failures=formats.grouped_failures(result),
+        correction_note=formats.correction_note(result),
         tables=tables,
         command=shlex.join([*command, f"seed={manifest.experiment.seed}"]),
     )

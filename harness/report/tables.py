@@ -79,7 +79,8 @@ def costs(result: Result) -> Iterator[Table]:
         rows: list[tuple[str, ...]] = []
         for c in (c for c in result.comparisons if c.system == system):
             values = (formats.quantity(value, c.unit) for value in (c.baseline_value, c.value))
-            cost = (f"{formats.ratio(c.cost)}×", formats.cost_interval(c), str(c.n), c.verdict)
+            interval = "*" * formats.is_lost_to_correction(c) + formats.cost_interval(c)
+            cost = (f"{formats.ratio(c.cost)}×", interval, str(c.n), c.verdict)
             rows.append((names[c.workload, describe(c.params)], c.metric, *values, *cost))
         yield Table(f"{system} against {baseline} ({fidelity})", columns, rows)
 
@@ -89,6 +90,7 @@ def means(result: Result) -> Iterator[Table]:
         (
             formats.mean_label(m),
             m.system,
+            m.baseline,
             f"{formats.ratio(m.cost)}×",
             formats.cost_interval(m),
             m.fidelity,
@@ -96,7 +98,9 @@ def means(result: Result) -> Iterator[Table]:
         for m in result.means
     ]
     if rows:
-        yield Table("Means", ("Over", "System", "Cost", "95% interval", "Fidelity"), rows)
+        yield Table(
+            "Means", ("Over", "System", "Against", "Cost", "95% interval", "Fidelity"), rows
+        )
 
 
 def values(result: Result, uncompared_only: bool) -> Iterator[Table]:

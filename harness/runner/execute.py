@@ -76,7 +76,7 @@ class Executor:
         log = (
             self.logs / f"checks-{placement.system}-{self.plan.targets.index(placement.target)}.log"
         )
-        job = Job(placement.system, programs, seed, str(log), self.cancelled)
+        job = Job(placement.system, programs, seed, str(log), self.cancelled, is_timed=False)
         with contextlib.closing(placement.target.run(job)) as stream:
             for probe in probes:
                 executions = [next(stream) for _ in probe.programs]
@@ -100,7 +100,8 @@ class Executor:
     def _blocks(self, blocks: range, task: progress.Task) -> Iterator[Work]:
         for block in blocks:
             seed = block_seed(self.plan.experiment.seed, block)
-            for position, system in enumerate(system_order(seed, self.measured), 1):
+            order = system_order(self.plan.experiment.seed, block, self.measured)
+            for position, system in enumerate(order, 1):
                 placement = self.measured[system]
                 yield (
                     placement,

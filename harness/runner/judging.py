@@ -57,6 +57,8 @@ def observe(placement: Placement, probe: Probe, executions: list[Execution]) -> 
     observed: Outcome
     try:
         observed, detail, attempts, successes = _read_probe(executions[0])
+        if observed == "blocked" and (successes or 0) > check.chance * (attempts or 0):
+            observed, detail = "allowed", f"which is more than its `chance` of {check.chance:g}"
         if observed == "blocked" and check.reason and not re.search(check.reason, detail):
             raise Invalid(f"it was blocked by '{detail}', not for the reason '{check.reason}'")
         if check.twin and observed != "unsupported":

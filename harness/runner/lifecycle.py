@@ -3,7 +3,6 @@
 import contextlib
 import datetime
 import errno
-import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -33,59 +32,51 @@ def built(plan: Plan) -> Iterator[list[tuple[Placement, BuiltSystem]]]:
         yield [(p, by_target[id(p.target)][p.system]) for p in plan.placements]
 
 
-def start(plan: Plan, path: Path, overrides: Sequence[str]) -> Run:
+def create(plan: Plan, path: Path, overrides: Sequence[str]) -> None:
+    """Writes a run that has measured nothing yet."""
     manifest = Manifest(
         checks_only=plan.checks_only,
         started=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
         harness=__version__,
-        overrides=tuple(overrides),
+        overrides=tuple(map(secrets.override_without_secret, overrides)),
         host=host_facts(),
         experiment=secrets.without_secrets(plan.experiment),
     )
-    writer = RunWriter(path, secrets.scrubber(plan.experiment))
+    writer = RunWriter(path, str)
     with writer.exclusive():
         require_unused(path)
         writer.write_manifest(manifest)
+
+
+def finish(path: Path, plan: Plan | None = None) -> Run:
+    """Runs what is missing. With no `plan`, it is that of the stored experiment."""
+    is_new = plan is not None
+    manifest = Run(path).manifest
+    if manifest.status != "partial":
+        progress.note(f"{path} has already finished.")
+        return Run(path)
+    plan = plan or Plan(secrets.with_secrets(manifest.experiment), manifest.checks_only)
+    writer = RunWriter(path, secrets.scrubber(plan.experiment))
+    with writer.exclusive():
         progress.note(f"The run is in {path}")
+        writer.mend_torn_lines()
         try:
-            return _finish(plan, manifest, writer)
+            with built(plan) as systems:
+                manifest = _record(plan, systems, Run(path).manifest, writer)
+                all_well = Executor(plan, Run(path), writer).execute()
         except HarnessError as error:
-            stored = Run(path).manifest
-            if not (stored.systems or stored.check_systems or _is_full_disk(error)):
+            has_begun = manifest.systems or manifest.check_systems
+            if is_new and not has_begun and not is_full_disk(error):
                 writer.discard()
             raise
-
-
-def resume(path: Path) -> Run:
-    run = Run(path)
-    if run.manifest.status != "partial":
-        progress.note("This run has already finished.")
-        return run
-    plan = Plan(secrets.with_secrets(run.manifest.experiment), run.manifest.checks_only)
-    writer = RunWriter(run.path, secrets.scrubber(plan.experiment))
-    with writer.exclusive():
-        writer.mend_torn_lines()
-        return _finish(plan, Run(path).manifest, writer)
-
-
-def _is_full_disk(error: BaseException) -> bool:
-    full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
-    return full or "No space left" in str(error)
-
-
-def _finish(plan: Plan, manifest: Manifest, writer: RunWriter) -> Run:
-    try:
-        with built(plan) as systems:
-            manifest = _record(plan, systems, manifest, writer)
-            all_well = Executor(plan, Run(writer.path), writer).execute()
         status = "complete" if all_well else "failed"
         writer.write_manifest(manifest.model_copy(update={"status": status}))
-    except BaseException as error:
-        if not isinstance(error, HarnessError) or _is_full_disk(error):
-            command = shlex.join(["harness", "resume", str(writer.path)])
-            error.add_note(f"Every sample so far is stored. To finish the run: {command}")
-        raise
-    return Run(writer.path)
+    return Run(path)
+
+
+def is_full_disk(error: BaseException) -> bool:
+    full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return full or "No space left" in str(error)
 
 
 def _record(
@@ -100,7 +91,7 @@ def _record(
             fidelity=traits.fidelity,
             machine=traits.machine,
             deterministic=traits.deterministic,
-            facts={what: writer.scrub(text) for what, text in system.facts.items()},
+            facts=system.facts,
         )
         if placement.is_own:
             own[placement.system] = record

@@ -1,15 +1,20 @@
 """The runs of one command line. All are planned before the first one starts."""
 
-from collections.abc import Callable, Sequence
+import shlex
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 
 from harness.build import tools
 from harness.config.load import Request
 from harness.runner import lifecycle
 from harness.runner.plan import Plan
-from harness.store.reader import Run
+from harness.store.reader import Run, runs_at
+from harness.store.secrets import without_secrets
 from harness.store.writer import new_directory, require_unused
 from harness.support import progress
 from harness.support.errors import HarnessError
+
+Present = Callable[[Run], int]
 
 
 class Sweep:
@@ -17,24 +22,45 @@ class Sweep:
         self.requests = requests
         self.plans = [Plan(request.experiment, checks_only) for request in requests]
         self.is_dry_run = any(request.options.dry_run for request in requests)
+        for request, plan in zip(requests, self.plans, strict=True):
+            without_secrets(plan.experiment)  # Refuses what a run could not record.
+            boots = any(target.traits.boots_kernel for target in plan.targets)
+            if not boots and any(text.startswith("kernel") for text in request.overrides):
+                raise HarnessError("kernel= needs a target that boots one. Add target=qemu.")
 
-    def run(self, numbered: bool, present: Callable[[Run], int]) -> int:
+    def run(self, numbered: bool, present: Present) -> int:
         """With `numbered`, the runs go in 0/, 1/ and so on. Returns the worst exit status."""
         tools.require(need for plan in self.plans for need in plan.needs())
         first = self.requests[0]
         root = first.options.run_dir or new_directory(first.experiment.name)
-        if not numbered:
-            require_unused(root)
-            return present(lifecycle.start(self.plans[0], root, first.overrides))
-        paths = [root / str(number) for number in range(len(self.plans))]
+        paths = [root / str(n) for n in range(len(self.plans))] if numbered else [root]
         for path in (root, *paths):
             require_unused(path)
-        worst = 0
+        # All are stored first, so that `resume` can finish an interrupted sweep.
         for request, plan, path in zip(self.requests, self.plans, paths, strict=True):
-            progress.note(f"\nRun {path.name} of the sweep: {' '.join(request.overrides)}")
-            try:
-                worst = max(worst, present(lifecycle.start(plan, path, request.overrides)))
-            except HarnessError as error:  # One kernel that does not build leaves the others.
-                progress.note(f"error: {error}")
-                worst = 2
-        return worst
+            lifecycle.create(plan, path, request.overrides)
+        return _finish_all(root, dict(zip(paths, self.plans, strict=True)), present)
+
+
+def resume(root: Path, present: Present) -> int:
+    return _finish_all(root.resolve(), dict.fromkeys(runs_at(root)), present)
+
+
+def _finish_all(root: Path, plans: Mapping[Path, Plan | None], present: Present) -> int:
+    worst = 0
+    for path, plan in plans.items():
+        try:
+            if len(plans) > 1:
+                overrides = " ".join(Run(path).manifest.overrides)
+                progress.note(f"\nRun {path.name} of the sweep: {overrides}")
+            worst = max(worst, present(lifecycle.finish(path, plan)))
+        except BaseException as error:
+            if not isinstance(error, HarnessError) or lifecycle.is_full_disk(error):
+                command = shlex.join(["harness", "resume", str(root)])
+                error.add_note(f"Every sample so far is stored. To finish: {command}")
+                raise
+            if len(plans) == 1:
+                raise
+            progress.note(f"error: {error}")  # One kernel that does not build leaves the others.
+            worst = 2
+    return worst

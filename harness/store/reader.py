@@ -14,11 +14,23 @@ from harness.support.errors import HarnessError
 T = TypeVar("T")
 
 
+def _directory(path: Path | str) -> Path:
+    path = Path(path).expanduser().resolve()
+    return path.parent if path.name in ("run.json", "report.html") else path
+
+
+def runs_at(path: Path) -> list[Path]:
+    """The run itself, or the numbered runs of a sweep."""
+    path = _directory(path)
+    numbered = [file.parent for file in path.glob("*/run.json") if file.parent.name.isdecimal()]
+    if (path / "run.json").exists() or not numbered:
+        return [path]
+    return sorted(numbered, key=lambda run: int(run.name))
+
+
 class Run:
     def __init__(self, path: Path | str) -> None:
-        self.path = Path(path).expanduser().resolve()
-        if self.path.name in ("run.json", "report.html"):
-            self.path = self.path.parent
+        self.path = _directory(path)
         file = self.path / "run.json"
         if not file.is_file():
             inside = sorted(self.path.glob("*/run.json"))

@@ -10,7 +10,7 @@ from harness.support.errors import HarnessError
 REDACTED = "<redacted>"
 
 _SECRET_NAME = re.compile(
-    r"(^|_)(SECRET|TOKEN|CREDENTIALS?|PASSPHRASE|PASS|(API|ACCESS|PRIVATE|SECRET)_?KEY)$|PASSW(OR)?D$",
+    r"(^|_)(SECRET|TOKEN|CREDENTIALS?|PASSPHRASE|(API|ACCESS|PRIVATE|SECRET)_?KEY)$|PASSW(OR)?D$",
     re.IGNORECASE,
 )
 # Blanking a shorter value wherever it occurs would ruin the output.
@@ -30,7 +30,23 @@ def _rewritten(experiment: Experiment, rewrite: Callable[[str, str], str]) -> Ex
 
 
 def without_secrets(experiment: Experiment) -> Experiment:
-    return _rewritten(experiment, lambda name, value: REDACTED)
+    first_value: dict[str, str] = {}
+
+    def redact(name: str, value: str) -> str:
+        if first_value.setdefault(name, value) != value:
+            raise HarnessError(
+                f"{name} is named like a secret, so a run cannot record that it has different "
+                "values. Rename it, or give it one value."
+            )
+        return REDACTED
+
+    return _rewritten(experiment, redact)
+
+
+def override_without_secret(override: str) -> str:
+    key, _, value = override.partition("=")
+    names = [key.rpartition(".")[2], *re.findall(r"(\w+)\s*:", value)]
+    return f"{key}={REDACTED}" if any(map(_SECRET_NAME.search, names)) else override
 
 
 def with_secrets(experiment: Experiment) -> Experiment:
@@ -45,7 +61,7 @@ def with_secrets(experiment: Experiment) -> Experiment:
 
 
 def scrubber(experiment: Experiment) -> Callable[[str], str]:
-    """Blanks the experiment's secrets, and the caller's, which a local command inherits."""
+    """For output: blanks the experiment's secrets, and the caller's, which `local` passes on."""
     secrets = {
         value
         for env in (os.environ, *_environments(experiment))

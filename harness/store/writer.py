@@ -5,6 +5,7 @@ import errno
 import itertools
 import json
 import os
+import shlex
 import shutil
 import threading
 import time
@@ -25,8 +26,8 @@ _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
 def require_unused(path: Path) -> None:
     if (path / "run.json").exists():
         raise HarnessError(
-            f"{path} already holds a run. Choose another run_dir, or finish that one with "
-            f"`harness resume {path}`."
+            f"{path} already holds a run. Choose another run_dir. If that run was interrupted, "
+            f"`harness resume {shlex.quote(str(path))}` finishes it."
         )
     if path.exists() and not path.is_dir():
         raise HarnessError(f"run_dir {path} is a file. Name a directory.")
@@ -60,7 +61,7 @@ class RunWriter:
             yield
 
     def write_manifest(self, manifest: Manifest) -> None:
-        write_atomically(self.path / "run.json", self.scrub(manifest.model_dump_json(indent=1)))
+        write_atomically(self.path / "run.json", manifest.model_dump_json(indent=1))
         for folder in ("blocks", "logs"):
             (self.path / folder).mkdir(exist_ok=True)
 

@@ -26,6 +26,8 @@ def _from_file(kind: str, path: str, attribute: str) -> Any:
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     try:
         spec.loader.exec_module(module)
-        return getattr(module, attribute)
+        if not callable(found := getattr(module, attribute)):
+            raise TypeError("it is neither a function nor a class")
+        return found
     except Exception as error:  # The user's code may raise anything.
         raise HarnessError(f"cannot load the {kind} {attribute} from {path}: {error!r}") from None

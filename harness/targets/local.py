@@ -61,7 +61,7 @@ class LocalTarget:
         self.programs = Programs(assignment.programs, None)
         self.traits = Traits("hardware", cpu_model())
         self._launches: dict[int, tuple[Program, _Launch]] = {}
-        self._must_settle = False
+        self._must_settle = self._was_suspended = False
 
     def needs(self) -> set[tools.Need]:
         return self.programs.needs() | tools.packages(self.programs.packages)
@@ -70,7 +70,12 @@ class LocalTarget:
         facts = {"running kernel": platform.release(), **self.programs.build(cache)}
         for name in self.programs.packages:
             facts[f"package {name}"] = tools.package_version(name) or tools.tool_identity(name)
+        facts |= self.programs.host_executables()
+        signal.signal(signal.SIGCONT, self._note_suspension)
         return dict.fromkeys(self.systems, BuiltSystem(facts, self.programs.products()))
+
+    def _note_suspension(self, _number: int, _frame: object) -> None:
+        self._was_suspended = True
 
     def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
         if gdb:
@@ -85,7 +90,10 @@ class LocalTarget:
                 time.sleep(SETTLE_SECONDS)
             launch = self._launch(program)
             launch.env[b"HARNESS_SEED"] = b"%d" % job.seed
-            execution = _execute(program, launch)
+            self._was_suspended = True
+            while self._was_suspended:  # As by Ctrl-Z. The time would include the pause.
+                self._was_suspended = False
+                execution = _execute(program, launch)
             self._must_settle = execution.seconds > SETTLE_AFTER_SECONDS
             yield execution
 

@@ -27,6 +27,7 @@ def patch_files(entries: Iterable[Path]) -> list[Path]:
             listed = [series.parent / line.removesuffix(" -p1") for line in lines if line]
         elif entry.is_dir():
             listed = sorted(p for p in entry.iterdir() if p.suffix in (".patch", ".diff"))
+            listed = [p for p in listed if not p.name.endswith("0000-cover-letter.patch")]
         else:
             listed = [entry]
         if not listed:

@@ -140,11 +140,8 @@ class PlannedKernel:
             workspace = Workspace(folder)
             with progress.task(f"Preparing the kernel for {build.name}"):
                 index = workspace.update(self.cache, self.source, build.overlay, build.patches)
-                edited = any(self.inputs[key] != now for key, now in self._files().items())
-                if edited or (
-                    build.kernel.tree and key_of(workspace.origin) != self.source.content
-                ):
-                    raise HarnessError("the kernel's files changed meanwhile. Run this again.")
+                if any(self.inputs[key] != now for key, now in self._files().items()):
+                    raise HarnessError("a patch or the overlay changed meanwhile. Run this again.")
                 with workspace.building():
                     self._configure(workspace, index)
             yield workspace

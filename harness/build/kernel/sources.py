@@ -10,7 +10,7 @@ from harness.build import debian
 from harness.build.cache import Cache, Entry, Facts, key_of
 from harness.build.kernel import git_source
 from harness.build.kernel.tarball import fetch_verified, unpack_source
-from harness.build.kernel.tree_index import index_tree
+from harness.build.kernel.tree_index import Index, index_tree
 from harness.build.tools import Need, tools
 from harness.model.architecture import ARCHITECTURES
 from harness.model.system import Kernel
@@ -26,6 +26,7 @@ class Source(NamedTuple):
     facts: Facts
     is_ours: bool  # Never written in place, so a workspace may link to its files.
     open: Callable[[], contextlib.AbstractContextManager[Path]]
+    snapshot: Index | None = None  # For a tree that may change: its files when `content` was taken.
 
 
 def needs(kernel: Kernel) -> set[Need]:
@@ -38,9 +39,10 @@ def find_source(cache: Cache, kernel: Kernel) -> Source:
     if tree := kernel.tree:
         if not (tree / "Kconfig").is_file():
             raise HarnessError(f"{tree} is not a Linux source tree: it has no Kconfig")
-        content = key_of(index_tree(cache, tree))
+        index = index_tree(cache, tree, is_ours=False)
+        content = key_of(index)
         facts = {"source": f"the tree {tree.name}", "source hash": content}
-        return Source(content, str(tree), facts, False, lambda: contextlib.nullcontext(tree))
+        return Source(content, str(tree), facts, False, lambda: contextlib.nullcontext(tree), index)
     if kernel.git:
         commit = git_source.resolve_commit(cache, kernel.git, str(kernel.revision))
         facts = {"source": f"git {kernel.git} at {kernel.revision}", "source hash": commit}

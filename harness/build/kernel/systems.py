@@ -37,7 +37,8 @@ class Kernels:
         kernels = {name: prebuilt_kernel(cache, kernel) for name, kernel in self.prebuilt.items()}
         planned = {name: build.plan(cache) for name, build in self.builds.items()}
         missing = list({p.key: p for p in planned.values() if not p.is_cached()}.values())
-        # A variant's mistakes should not wait for the baseline to compile, so variants go first.
-        for kernel in missing[1:-1]:
-            kernel.try_out()
+        # No mistake should wait for another kernel to compile. The last one is built first.
+        for kernel in missing[:-1]:
+            if kernel.build.patches or kernel.build.options:
+                kernel.try_out()
         return kernels | {name: planned[name].result() for name in reversed(planned)}

@@ -16,6 +16,8 @@ Index = dict[str, str]
 _BUILD_SUFFIXES = (".o", ".a", ".ko", ".cmd", ".d", ".mod", ".mod.c", ".order", ".pyc", ".swp")
 _BUILD_NAMES = {".git", ".config", ".config.old", ".version", "Module.symvers", "System.map"}
 _BUILD_NAMES |= {"vmlinux", "tags", "TAGS", "cscope.out"}
+# What someone who works in the top of the tree keeps there. No kernel is built from these.
+_WORKING_FILES = ("log", ".out", ".txt", ".yaml", ".yml", ".json", ".patch", ".diff", ".config")
 # A directory with one of these is a build directory, a run, a cache or a Python environment.
 _NOT_SOURCE_IF_HOLDING = {".config", "run.json", "CACHEDIR.TAG", "pyvenv.cfg"}
 
@@ -28,8 +30,8 @@ def stamp(path: str) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:24] + ("x" if executable else "")
 
 
-def _is_generated(folder: str, entry: os.DirEntry[str], names: set[str]) -> bool:
-    """What an in-tree build left behind. Kbuild keeps `.NAME.cmd` beside each file it makes."""
+def _is_not_source(folder: str, entry: os.DirEntry[str], names: set[str]) -> bool:
+    """Mostly what an in-tree build left. Kbuild keeps `.NAME.cmd` beside each file it makes."""
     name = entry.name
     if folder == "include/" and name == "config":
         return True
@@ -37,6 +39,8 @@ def _is_generated(folder: str, entry: os.DirEntry[str], names: set[str]) -> bool
         return True
     if entry.is_dir():
         return name in (".git", "__pycache__")
+    if not folder and name.endswith(_WORKING_FILES):
+        return True
     return name in _BUILD_NAMES or name.endswith(_BUILD_SUFFIXES) or f".{name}.cmd" in names
 
 
@@ -47,7 +51,7 @@ def _source_files(root: Path, folder: str = "") -> Iterator[tuple[str, os.DirEnt
     if folder and names & _NOT_SOURCE_IF_HOLDING:
         return
     for entry in entries:
-        if _is_generated(folder, entry, names):
+        if _is_not_source(folder, entry, names):
             continue
         if entry.is_dir(follow_symlinks=False):
             yield from _source_files(root, f"{folder}{entry.name}/")
@@ -55,7 +59,8 @@ def _source_files(root: Path, folder: str = "") -> Iterator[tuple[str, os.DirEnt
             yield folder + entry.name, entry
 
 
-def index_tree(cache: Cache, root: Path) -> Index:
+def index_tree(cache: Cache, root: Path, is_ours: bool) -> Index:
+    """A user may restore a file's mtime, but not its ctime. Our own links change the ctime."""
     with cache.workspace("index", {"root": root}) as folder:
         memo = folder / "index.json"
         known: dict[str, str] = json.loads(memo.read_text()) if memo.exists() else {}
@@ -65,10 +70,11 @@ def index_tree(cache: Cache, root: Path) -> Index:
         seen: dict[str, str] = {}
         for name, entry in _source_files(root):
             status = entry.stat(follow_symlinks=False)
-            state = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_mode}"
+            changed = status.st_mtime_ns if is_ours else status.st_ctime_ns
+            state = f"{status.st_ino} {status.st_size} {changed} {status.st_mode}"
             old_state, _, old_stamp = known.get(name, "").partition("|")
             index[name] = old_stamp if old_state == state else stamp(entry.path)
-            if status.st_mtime_ns < settled_before:
+            if changed < settled_before:
                 seen[name] = f"{state}|{index[name]}"
         if seen != known:
             write_atomically(memo, json.dumps(seen))

@@ -21,6 +21,12 @@ from harness.support.process import ToolError
 _UNKNOWN = ""
 
 
+def _require_stamp(path: str, expected: str, origin: str) -> None:
+    """The cache's key was taken earlier, and must describe what is built."""
+    if stamp(path) != expected:
+        raise HarnessError(f"{origin} changed while the kernel was being prepared. Run this again.")
+
+
 class Workspace:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -28,7 +34,6 @@ class Workspace:
         # Just below the source, Kbuild uses relative paths, so ccache can share between workspaces.
         self.objects = self.source / ".objects"
         self.objects.mkdir(parents=True, exist_ok=True)
-        self.origin: Index = {}  # The source as `update` found it.
 
     def update(
         self, cache: Cache, source: Source, overlay: Sequence[Path], patches: Sequence[Path]
@@ -39,8 +44,10 @@ class Workspace:
         with source.open() as root:
             deleted = changes.stage(root, overlay, patches, staged)
             changed = {str(f.relative_to(staged)): stamp(str(f)) for f in files_under(staged)}
-            self.origin = index_tree(cache, root)
-            wanted = self.origin | changed
+            original = source.snapshot or index_tree(cache, root, source.is_ours)
+            for name in changed.keys() & original.keys():
+                _require_stamp(f"{root}/{name}", original[name], f"{root}/{name}")
+            wanted = original | changed
             for name in deleted:
                 wanted.pop(name, None)
             present = self._read_index()
@@ -78,8 +85,7 @@ class Workspace:
                 return
         remove_tree(copy) if copy.is_dir() else copy.unlink(missing_ok=True)
         shutil.copy(origin, copy, follow_symlinks=False)
-        if stamp(str(copy)) != expected:
-            raise HarnessError(f"{origin} changed while it was being copied. Run this again.")
+        _require_stamp(str(copy), expected, origin)
 
     @contextlib.contextmanager
     def building(self) -> Iterator[None]:

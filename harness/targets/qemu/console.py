@@ -16,22 +16,31 @@ from harness.model.program import Program
 from harness.support.errors import last_lines
 from harness.targets import Cancelled
 
-# How long a live guest may take to stop a program, or to send its next record.
+# How long a live guest may take to stop a program.
 GRACE_SECONDS = 20
 LOG_LIMIT = 64 << 20
+# Sending its output does not count against a program.
+SECONDS_PER_OUTPUT_BYTE = 1e-4
 
 _RECORD = re.compile(r"@harness (ready|done|out|err|fatal) ?(.*)")
 _PREFIX = re.compile(r"^(\[[^\]]*\])+ ?")
+_ECHOED_ARGUMENTS = re.compile(r"[Cc]ommand line: |Unknown kernel command line")
 _COMPLAINT = re.compile(
     r"(watchdog: )?BUG: |WARNING: (CPU|possible|suspicious|inconsistent|bad|lock|held|at)|Oops"
     r"|kernel BUG at|Kernel panic|general protection fault|Internal error|Unable to handle"
     r"|invalid opcode|Call [Tt]race:|(rcu: )?INFO: .*(stall|blocked for)|UBSAN: |Out of memory"
     r"|-+\[ cut here \]-+|.*invoked oom-killer|usercopy: Kernel memory"
 )
+# Registers and guessed frames, which would push the real frames out of sight.
+_NOISE = re.compile(r" *(R(?!IP)[A-Z0-9]{2}|[A-Z]S|[CD]R\d|Code): +[0-9a-f]+[ :]| +\? ")
 
 
 class GuestLost(Exception):
     """The guest crashed or hangs. The message has the end of its console."""
+
+    def __init__(self, message: str, stdout: str = "", stderr: str = "") -> None:
+        super().__init__(message)
+        self.execution = Execution(message, stdout, stderr)
 
 
 class Greeting(NamedTuple):
@@ -42,8 +51,9 @@ class Greeting(NamedTuple):
 
 class _Report(NamedTuple):
     fields: list[str]
-    out: bytes
-    err: bytes
+    size: int
+    out: str
+    err: str
 
 
 class Console:
@@ -58,18 +68,19 @@ class Console:
         self.complaint: list[str] = []
         self.outputs = {"out": bytearray(), "err": bytearray()}
         self.steps_done = 0
+        self.seconds_left = 0.0
+        self.last_look = time.monotonic()
 
     def await_boot(self, timeout: float) -> Greeting:
         if not (report := self._await("ready", timeout)):
             raise self._lost(f"the guest did not boot within {timeout:g} s (target.boot_timeout)")
         if self.complaint:
             raise self._lost("the kernel complained while booting")
-        version, boot_args = (
-            text.decode(errors="replace").strip() for text in (report.out, report.err)
-        )
-        return Greeting(version, boot_args, "\n".join(self.messages))
+        # The kernel repeats its arguments, whether or not it knows them.
+        said = [line for line in self.messages if not _ECHOED_ARGUMENTS.search(line)]
+        return Greeting(report.out.strip(), report.err.strip(), "\n".join(said))
 
-    def await_step(self, program: Program, counts_instructions: bool) -> Execution:
+    def await_step(self, program: Program, subtract_idle: bool) -> Execution:
         if not (report := self._await("done", program.timeout)):
             with contextlib.suppress(BrokenPipeError):
                 os.write(self.writer, b"%d\n" % self.steps_done)
@@ -80,45 +91,46 @@ class Console:
             ending, (exit_code, elapsed, idle, size) = report.fields[0], map(int, report.fields[1:])
         except (ValueError, IndexError):
             raise self._lost("the guest's report was garbled") from None
-        if size != len(report.out) + len(report.err):
+        if size != report.size:
             raise self._lost("part of the output was lost on the guest's console")
         faults = {"timeout": timeout_fault(program), "overflow": OUTPUT_LIMIT_FAULT}
         fault = faults.get(ending) or status_fault(exit_code)
         if self.complaint:
             fault = str(self._lost("the kernel complained"))
         idle = min(idle, elapsed - 1)
-        out, err = (data.decode(errors="backslashreplace") for data in (report.out, report.err))
-        busy = elapsed - max(idle, 0) if counts_instructions else elapsed
-        return Execution(fault, out, err, busy / 1e9, idle / elapsed if idle >= 0 else None)
+        busy = elapsed - max(idle, 0) if subtract_idle else elapsed
+        idle_share = idle / elapsed if idle >= 0 else None
+        return Execution(fault, report.out, report.err, busy / 1e9, idle_share)
+
+    def _decoded_outputs(self) -> list[str]:
+        return [data.decode(errors="backslashreplace") for data in self.outputs.values()]
 
     def _lost(self, summary: str) -> GuestLost:
         """An oops is shown from its start, where its symbols are; anything else, by its end."""
         if self.complaint:
-            noise = re.compile(
-                r" *(R[A-Z0-9]{2}|[A-Z]S|CR\d|DR\d|Code|ORIG_RAX): +[0-9a-f]+[ :]| \?"
-            )
-            telling = [line for line in self.complaint if not noise.match(line)]
-            return GuestLost(f"{summary}:\n{last_lines(chr(10).join(telling[:30]), 30)}")
-        tail = last_lines("\n".join([*self.messages, self.unfinished.decode(errors="replace")]))
-        return GuestLost(f"{summary}. Its console ends:\n{tail or '    (nothing)'}")
+            telling = "\n".join([line for line in self.complaint if not _NOISE.match(line)][:30])
+            message = f"{summary}:\n{last_lines(telling, 30)}"
+        else:
+            tail = last_lines("\n".join([*self.messages, self.unfinished.decode(errors="replace")]))
+            message = f"{summary}. Its console ends:\n{tail or '    (nothing)'}"
+        return GuestLost(message, *self._decoded_outputs())
 
     def _await(self, wanted: str, timeout: float) -> _Report | None:
-        deadline = time.monotonic() + timeout
-        latest = deadline + 3600
-        while (line := self._read_line(deadline)) is not None:
+        self.seconds_left = timeout
+        while (line := self._read_line()) is not None:
             if not (record := _RECORD.search(line)):
                 self._note(line)
             elif record[1] == "fatal":
                 raise self._lost(f"the guest's init failed at {record[2]}")
             elif record[1] == wanted:
-                report = _Report(record[2].split(), *map(bytes, self.outputs.values()))
+                size = sum(map(len, self.outputs.values()))
+                report = _Report(record[2].split(), size, *self._decoded_outputs())
                 self.outputs = {"out": bytearray(), "err": bytearray()}
                 return report
             elif record[1] in self.outputs:
                 with contextlib.suppress(binascii.Error, ValueError):  # Its size will tell.
                     self.outputs[record[1]] += base64.b64decode(record[2])
-                # The program has ended; sending its output does not count against it.
-                deadline = min(max(deadline, time.monotonic() + GRACE_SECONDS), latest)
+                self.seconds_left += len(record[2]) * SECONDS_PER_OUTPUT_BYTE
         return None
 
     def _note(self, line: str) -> None:
@@ -129,18 +141,22 @@ class Console:
         if (self.complaint or _COMPLAINT.match(message)) and len(self.complaint) < 200:
             self.complaint.append(message)
 
-    def _read_line(self, deadline: float) -> str | None:
+    def _read_line(self) -> str | None:
         while not self.lines:
             if self.cancelled.is_set():
                 raise Cancelled
-            if (left := deadline - time.monotonic()) <= 0:
+            if self.seconds_left <= 0:
                 return None
-            if select.select([self.reader], [], [], min(left, 0.2))[0]:
-                if not (chunk := os.read(self.reader, 1 << 16)):
-                    raise self._lost(
-                        "the kernel crashed" if self.complaint else "the guest stopped"
-                    )
-                *lines, rest = (self.unfinished + chunk).split(b"\n")
-                self.lines.extend(lines)
-                self.unfinished = rest[-4096:]
+            is_ready = select.select([self.reader], [], [], min(self.seconds_left, 0.2))[0]
+            # A longer gap means that we were suspended, which is not the guest's fault.
+            now = time.monotonic()
+            self.seconds_left -= min(now - self.last_look, 1)
+            self.last_look = now
+            if not is_ready:
+                continue
+            if not (chunk := os.read(self.reader, 1 << 16)):
+                raise self._lost("the kernel crashed" if self.complaint else "the guest stopped")
+            *lines, rest = (self.unfinished + chunk).split(b"\n")
+            self.lines.extend(lines)
+            self.unfinished = rest[-4096:]
         return self.lines.popleft().decode(errors="replace").rstrip("\r")

@@ -5,12 +5,16 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Literal
 
 from harness.build.cpio import CpioWriter
 from harness.build.programs import Programs
 from harness.model.job import OUTPUT_LIMIT
 from harness.model.program import Program, Recipe
 from harness.support.paths import DATA
+
+# Where a step's output goes: to the host after it ends or as it comes, or to the user.
+Mode = Literal["held", "streamed", "console"]
 
 INIT = Recipe(
     name="init",
@@ -47,12 +51,12 @@ class Initramfs:
     def size(self) -> int:
         return self.root.stat().st_size + os.fstat(self.shared).st_size
 
-    def step(self, program: Program, seed: int, on_console: bool = False) -> list[str]:
+    def step(self, program: Program, seed: int, mode: Mode) -> list[str]:
         """A program as `guest/init/main.c` reads it."""
         env = {"HOME": "/root", "PATH": _PATH, "HARNESS_SEED": str(seed), **program.env}
         env["PATH"] = ":".join([*(f"/{self.bins[r]}" for r in program.build), env["PATH"]])
         return [
-            "console" if on_console else "batch",
+            mode,
             f"/{self.directories.get(program.directory, 'root')}",
             program.command,
             *(f"{name}={value}" for name, value in env.items()),

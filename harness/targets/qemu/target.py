@@ -23,12 +23,12 @@ from harness.support import process, progress
 from harness.support.errors import HarnessError, last_lines
 from harness.targets import Assignment, BuiltSystem
 from harness.targets.qemu.console import Console, Greeting, GuestLost
-from harness.targets.qemu.initramfs import INIT, Initramfs
+from harness.targets.qemu.initramfs import INIT, Initramfs, Mode
 from harness.targets.qemu.machine import Machine, QemuSettings
 
 _NOT_FOUND_HINT = (
-    ". A guest has only the files that the command names or `files` lists, and the Debian "
-    "packages in `packages`."
+    ". A guest has only the files that the command names, the files and directories in "
+    "`files`, and the Debian packages in `packages`."
 )
 
 
@@ -90,20 +90,21 @@ class QemuTarget:
 
     def run(self, job: Job) -> Generator[Execution, None, None]:
         left = collections.deque(job.programs)
-        counts = self.machine.accel == "icount"
+        # Several CPUs share one clock, so one's idle time holds the others' work.
+        subtract_idle = self.machine.accel == "icount" and self.settings.cpus == 1
         while left:  # After a crash, the programs that are left get a fresh boot.
             booted = False
             try:
                 with self._boot(job, list(left)) as console:
                     booted = True
                     while left and not console.complaint:
-                        execution = _with_hint(console.await_step(left[0], counts))
+                        execution = _with_hint(console.await_step(left[0], subtract_idle))
                         left.popleft()
                         yield _naming_log(execution, job) if console.complaint else execution
             except GuestLost as lost:
                 for _ in range(1 if booted else len(left)):
                     left.popleft()
-                    yield _naming_log(Execution(str(lost)), job)
+                    yield _naming_log(lost.execution, job)
 
     def _preparation(self, name: str) -> list[Program]:
         system = self.systems[name]
@@ -116,7 +117,10 @@ class QemuTarget:
         self, machine: Machine, name: str, steps: list[list[str]], seed: int, extra_args: list[str]
     ) -> Iterator[tuple[list[str], int]]:
         """QEMU's arguments, and the descriptor that it must inherit."""
-        steps = [*(self.initramfs.step(p, seed) for p in self._preparation(name)), *steps]
+        steps = [
+            *(self.initramfs.step(p, seed, "streamed") for p in self._preparation(name)),
+            *steps,
+        ]
         boot_args = machine.boot_args([*self.systems[name].boot_args, *extra_args])
         with self.initramfs.for_boot(steps, machine.settle_ns, self.modules[name]) as initrd:
             image = self.kernels[name].folder / "image"
@@ -124,7 +128,8 @@ class QemuTarget:
 
     @contextlib.contextmanager
     def _boot(self, job: Job, programs: Sequence[Program]) -> Iterator[Console]:
-        steps = [self.initramfs.step(program, job.seed) for program in programs]
+        mode: Mode = "held" if job.is_timed and self.machine.accel != "tcg" else "streamed"
+        steps = [self.initramfs.step(program, job.seed, mode) for program in programs]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         with (
             self._command(self.machine, job.system, steps, job.seed, []) as (argv, initrd),
@@ -164,7 +169,7 @@ class QemuTarget:
             build=tuple(self.programs.recipes),
             directory=next((d for d, files in self.programs.files.items() if files), Path()),
         )
-        steps = [self.initramfs.step(prompt, 0, on_console=True)]
+        steps = [self.initramfs.step(prompt, 0, "console")]
         with self._command(machine, system, steps, 0, ["nokaslr"] * gdb) as (argv, initrd):
             progress.note("Booting. To leave, type `exit`, or Ctrl-A and then X.")
             argv += ["-serial", "mon:stdio", *(self._await_gdb(system) if gdb else [])]
