@@ -21,8 +21,9 @@ def main() -> int:
             for file in sorted((DATA / "kernel").rglob(pattern)):
                 name = file.relative_to(DATA)
                 print(f"checkpatch.pl {name}", flush=True)
-                argv = ["perl", str(tree / "scripts/checkpatch.pl"), *OPTIONS, mode, str(name)]
-                failed |= subprocess.call(argv, cwd=DATA, timeout=300) != 0
+                # Outside the checkout: it would take a tracked patch for a file to check as it is.
+                argv = ["perl", "scripts/checkpatch.pl", *OPTIONS, mode, str(file)]
+                failed |= subprocess.call(argv, cwd=tree, timeout=300) != 0
     return int(failed)
 
 

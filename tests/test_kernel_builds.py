@@ -93,6 +93,9 @@ def test_a_kill_an_oops_an_edit_and_a_compile_error(own):
     assert (own.run_dir / "systems/mine/patches/01-my.patch").read_text().count("WARN_ON") == 1
     assert (digest(tree / "kernel"), sorted(tree.iterdir())) == before
 
+    config = (own.run_dir / "systems/mine/kernel.config").read_text()
+    assert "# CONFIG_INPUT is not set" in config  # It is on by default, and off in tinyconfig.
+
     study(own)
     with (tree / "mm/memory.c").open("a") as file:
         file.write("int edited_in_place(void) { return 1 }\n")
@@ -105,5 +108,6 @@ def test_a_kill_an_oops_an_edit_and_a_compile_error(own):
         log.unlink()
     own.run()
     assert one(own.stored(), workload="symbols")["stdout"] == "1\n"
+    assert (own.run_dir / "systems/mine/kernel.config").read_text() == config
     (log,) = Cache().root.glob("logs/kernel-*")
     assert log.read_text().count("  CC ") < 30

@@ -22,6 +22,7 @@ from harness.support.paths import DATA
 from harness.support.process import ToolError, run_logged
 
 BUILD_SECONDS = 6 * 3600
+METHOD = 1  # Raise it when a change here would build another kernel from the same inputs.
 
 _OBJECTS_PER_OPTION = 1.9  # Only for the estimate of time left.
 _FIXED_STAMPS = {
@@ -81,6 +82,7 @@ class PlannedKernel:
             "linker": tool_identity(build.linker),
         }
         self.inputs = {
+            "method": METHOD,
             "source": source.content,
             "arch": build.arch.name,
             **self._files(),
@@ -148,18 +150,19 @@ class PlannedKernel:
 
     def _configure(self, workspace: Workspace, index: Index) -> None:
         build = self.build
-        draft, config = workspace.objects / "draft.config", workspace.objects / ".config"
+        draft, config = workspace.configuring / ".config", workspace.objects / ".config"
+        draft.unlink(missing_ok=True)
         defined = kconfig.definitions(workspace.source, index)
         if build.base_file:
             draft.write_text("")
             kconfig.lay_over(draft, kconfig.read_options([build.base_file]))
         else:
-            self._make(workspace, build.kernel.base_config, f"KCONFIG_CONFIG={draft.name}")
+            self._make(workspace.configuring, build.kernel.base_config)
         # The shipped fragments serve several versions, so they may name what this one lacks.
         shipped = {name: option for name, option in build.base_options.items() if name in defined}
         for wanted in filter(None, (shipped, build.options)):
             kconfig.lay_over(draft, wanted)
-            self._make(workspace, "olddefconfig", f"KCONFIG_CONFIG={draft.name}")
+            self._make(workspace.configuring, "olddefconfig")
             kconfig.require_kept(wanted, draft, defined)
         if not config.exists() or config.read_bytes() != draft.read_bytes():
             shutil.copyfile(draft, config)
@@ -174,7 +177,8 @@ class PlannedKernel:
             label = f"Compiling the kernel for {self.build.name}"
             with progress.task(label, expected if is_first else None) as task, workspace.building():
                 targets = [image.name, *(["modules"] if has_modules else [])]
-                self._make(workspace, *targets, on_output=lambda b: task.advance(b.count(b"  CC ")))
+                self._make(objects, *targets, on_output=lambda b: task.advance(b.count(b"  CC ")))
+            kconfig.require_built_as(workspace.configuring / ".config", objects)
             for name, path in {
                 "image": str(image),
                 "vmlinux": "vmlinux",
@@ -188,23 +192,23 @@ class PlannedKernel:
         return {"image hash": digest(out / "image"), "banner": f"{release} (harness@{self.key})"}
 
     def _make(
-        self, workspace: Workspace, *goals: str, on_output: Callable[[bytes], None] | None = None
+        self, output: Path, *goals: str, on_output: Callable[[bytes], None] | None = None
     ) -> None:
         build = self.build
         variables = {"ARCH": build.arch.kernel, "LOCALVERSION": "", **build.variables}
-        variables |= {"O": workspace.objects.name, "CC": f"ccache {build.compiler}"}
+        variables |= {"O": output.name, "CC": f"ccache {build.compiler}"}
         argv = ["make", f"-j{cpu_count()}", *(f"{k}={v}" for k, v in variables.items()), *goals]
         environment = build_environment(
             **_FIXED_STAMPS,
             KBUILD_BUILD_HOST=self.key,  # Shows in /proc/version, which identifies the kernel.
             CCACHE_DIR=str(self.cache.folder("ccache")),
             CCACHE_COMPILERCHECK=f"string:{self.toolchain['compiler']}",
-            CCACHE_BASEDIR=str(workspace.folder),
+            CCACHE_BASEDIR=str(output.parent),
             CCACHE_NOHASHDIR="1",
         )
         what = f"building the kernel for {build.name}"
         try:
-            options = {"cwd": workspace.source, "env": environment}
+            options = {"cwd": output.parent, "env": environment}
             run_logged(argv, what, self.log, BUILD_SECONDS, on_output, **options)
         except ToolError as error:
             # A parallel make goes on after an error, and its progress would bury it.

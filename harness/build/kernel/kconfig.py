@@ -75,6 +75,19 @@ def require_kept(wanted: Options, config: Path, defined: Mapping[str, str]) -> N
         raise HarnessError("\n".join(problems[:20]))
 
 
+def require_built_as(config: Path, objects: Path) -> None:
+    """Kbuild compiles by `auto.conf`, and goes by file times to refresh it."""
+    wanted, used = (
+        set(re.findall(r"^CONFIG_\w+=[ym]$", path.read_text(), re.MULTILINE))
+        for path in (config, objects / "include/config/auto.conf")
+    )
+    if wanted != used:
+        raise HarnessError(
+            f"the kernel was not built with its config ({min(wanted ^ used)} differs). "
+            "Run `harness cache clear workspaces`, and try again."
+        )
+
+
 def _why(name: str, final: Mapping[str, str], defined: Mapping[str, str]) -> str:
     if name not in defined:
         nearest = suggest(f"CONFIG_{name}", (f"CONFIG_{known}" for known in defined))

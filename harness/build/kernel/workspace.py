@@ -33,7 +33,10 @@ class Workspace:
         self.source = folder / "linux"
         # Just below the source, Kbuild uses relative paths, so ccache can share between workspaces.
         self.objects = self.source / ".objects"
-        self.objects.mkdir(parents=True, exist_ok=True)
+        # Kconfig reads and leaves files in its directory, so the steps to a config get their own.
+        self.configuring = self.source / ".configuring"
+        for output in (self.objects, self.configuring):
+            output.mkdir(parents=True, exist_ok=True)
 
     def update(
         self, cache: Cache, source: Source, overlay: Sequence[Path], patches: Sequence[Path]
@@ -93,7 +96,7 @@ class Workspace:
         marker = self.folder / "building"
         if marker.exists():
             started = marker.stat().st_mtime_ns
-            for folder, _, names in os.walk(self.objects):
+            for folder, _, names in (*os.walk(self.objects), *os.walk(self.configuring)):
                 for file in (Path(folder, name) for name in names):
                     if file.lstat().st_mtime_ns >= started:
                         file.unlink()
