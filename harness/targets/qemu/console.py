@@ -31,8 +31,8 @@ _COMPLAINT = re.compile(
     r"|invalid opcode|Call [Tt]race:|(rcu: )?INFO: .*(stall|blocked for)|UBSAN: |Out of memory"
     r"|-+\[ cut here \]-+|.*invoked oom-killer|usercopy: Kernel memory"
 )
-# Registers and guessed frames, which would push the real frames out of sight.
-_NOISE = re.compile(r" *(R(?!IP)[A-Z0-9]{2}|[A-Z]S|[CD]R\d|Code): +[0-9a-f]+[ :]| +\? ")
+# Registers, which would push the call trace out of sight.
+_NOISE = re.compile(r" *(R(?!IP)[A-Z0-9]{2}|[A-Z]S|[CD]R\d|Code): +[0-9a-f]+[ :(]")
 
 
 class GuestLost(Exception):
@@ -108,8 +108,8 @@ class Console:
     def _lost(self, summary: str) -> GuestLost:
         """An oops is shown from its start, where its symbols are; anything else, by its end."""
         if self.complaint:
-            telling = "\n".join([line for line in self.complaint if not _NOISE.match(line)][:30])
-            message = f"{summary}:\n{last_lines(telling, 30)}"
+            telling = "\n".join([line for line in self.complaint if not _NOISE.match(line)][:40])
+            message = f"{summary}:\n{last_lines(telling, 40)}"
         else:
             tail = last_lines("\n".join([*self.messages, self.unfinished.decode(errors="replace")]))
             message = f"{summary}. Its console ends:\n{tail or '    (nothing)'}"
