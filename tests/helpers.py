@@ -1,6 +1,8 @@
 import contextlib
+import functools
 import json
 import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -53,7 +55,9 @@ class Project:
     @contextlib.contextmanager
     def started(self, *overrides, command="run"):
         argv = [*HARNESS, *self.arguments(*overrides, command=command)]
-        with subprocess.Popen(argv, stderr=subprocess.PIPE, text=True) as child:
+        # A shell's background job, which these tests may be, ignores Ctrl-C.
+        heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        with subprocess.Popen(argv, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as child:
             try:
                 yield child
             finally:

@@ -16,6 +16,7 @@ from harness.runner.plan import Placement, Plan, Probe
 from harness.store.reader import Run
 from harness.store.writer import RunWriter
 from harness.support import progress
+from harness.support.process import SIGNAL_LATENCY_SECONDS
 
 # A point that has failed this often on a system, and never worked, is not tried again.
 GIVE_UP_AFTER = 2
@@ -145,8 +146,11 @@ class Executor:
             return
         with ThreadPoolExecutor(width) as pool:
             try:
-                for ended in wait(map(pool.submit, together), return_when=FIRST_EXCEPTION).done:
-                    ended.result()
+                running = set(map(pool.submit, together))
+                while running:
+                    ended, running = wait(running, SIGNAL_LATENCY_SECONDS, FIRST_EXCEPTION)
+                    for future in ended:
+                        future.result()
             except BaseException:
                 self.cancelled.set()
                 pool.shutdown(cancel_futures=True)

@@ -20,6 +20,8 @@ Argv = Sequence[str | Path]
 # Debian keeps servers in sbin, which is not on an ordinary user's PATH.
 SEARCH_PATH = f"{os.environ.get('PATH', os.defpath)}:/usr/sbin:/sbin"
 OWNER_MARK = {"HARNESS_OWNER": os.urandom(8).hex()}
+# Ctrl-C may land on another thread and not wake the main one, so that never waits for longer.
+SIGNAL_LATENCY_SECONDS = 0.25
 
 _watchdog_lock = threading.Lock()
 
@@ -104,10 +106,13 @@ class ToolError(HarnessError):
 def capture(argv: Argv, what: str, timeout: float = 120, **options: Any) -> str:
     """The standard output of a short command. `what` names it in an error."""
     with spawn(argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options) as child:
-        try:
-            out, err = child.communicate(timeout=timeout)
-        except subprocess.TimeoutExpired:
-            raise ToolError(f"{what} did not finish within {timeout:g} s", "") from None
+        deadline = time.monotonic() + timeout
+        while True:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                out, err = child.communicate(timeout=SIGNAL_LATENCY_SECONDS)
+                break
+            if time.monotonic() > deadline:
+                raise ToolError(f"{what} did not finish within {timeout:g} s", "")
     if child.returncode:
         raise ToolError(f"{what} failed:", (out + err).decode(errors="replace"))
     return out.decode(errors="replace")
@@ -130,7 +135,7 @@ def run_logged(
     ):
         assert child.stdout
         while (left := deadline - time.monotonic()) > 0:
-            if select.select([child.stdout], [], [], min(left, 0.5))[0]:
+            if select.select([child.stdout], [], [], min(left, SIGNAL_LATENCY_SECONDS))[0]:
                 if not (chunk := os.read(child.stdout.fileno(), 1 << 16)):
                     break
                 file.write(chunk)

@@ -178,7 +178,8 @@ def _await(
             poll.register(descriptor, select.POLLIN)
         ended = size = 0.0
         while True:
-            events = poll.poll(max(deadline - time.perf_counter(), 0) * 1000)
+            left = max(deadline - time.perf_counter(), 0)
+            events = poll.poll(min(left, process.SIGNAL_LATENCY_SECONDS) * 1000)
             now = time.perf_counter()
             for descriptor, _ in events:
                 if descriptor == exited:
