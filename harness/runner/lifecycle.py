@@ -61,12 +61,13 @@ def finish(path: Path, plan: Plan | None = None) -> Run:
         progress.note(f"The run is in {path}")
         writer.mend_torn_lines()
         try:
+            if not manifest.is_built:
+                _keep_inputs(plan, writer)
             with built(plan) as systems:
                 manifest = _record(plan, systems, Run(path).manifest, writer)
                 all_well = Executor(plan, Run(path), writer).execute()
         except HarnessError as error:
-            has_begun = manifest.systems or manifest.check_systems
-            if is_new and not has_begun and not is_full_disk(error):
+            if is_new and not manifest.is_built and not is_full_disk(error):
                 writer.discard()
             raise
         status = "complete" if all_well else "failed"
@@ -97,25 +98,26 @@ def _record(
             own[placement.system] = record
         else:
             others[f"{placement.system} for {placement.probes[0].name}"] = record
-    if stored := manifest.systems | manifest.check_systems:
-        _require_unchanged(stored, own | others)
+    if manifest.is_built:
+        _require_unchanged(manifest.systems | manifest.check_systems, own | others)
         return manifest
     for placement, system in systems:
-        _keep_inputs(plan, placement.system, system, writer)
+        if config := system.products.get("kernel config"):
+            writer.keep_kernel_config(placement.system, config)
     manifest = manifest.model_copy(update={"systems": own, "check_systems": others})
     writer.write_manifest(manifest)
     return manifest
 
 
-def _keep_inputs(plan: Plan, name: str, built_system: BuiltSystem, writer: RunWriter) -> None:
-    if config := built_system.products.get("kernel config"):
+def _keep_inputs(plan: Plan, writer: RunWriter) -> None:
+    """Before the build, during which the user may well go on editing."""
+    for name in {p.system for p in plan.placements if p.target.traits.boots_kernel}:
         system = plan.experiment.systems[name]
         fragments = (*(system.kernel or plan.experiment.kernel).config, *system.config)
         patches = patch_files(system.patches)
         writer.keep_inputs(
             name, {"overlay": system.overlay, "patches": patches, "config": fragments}
         )
-        writer.keep_kernel_config(name, config)
 
 
 def _require_unchanged(stored: dict[str, SystemRecord], current: dict[str, SystemRecord]) -> None:

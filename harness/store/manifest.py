@@ -30,3 +30,7 @@ class Manifest(Record):
     # Empty until the builds are done. The second holds the targets that only checks use.
     systems: dict[str, SystemRecord] = {}
     check_systems: dict[str, SystemRecord] = {}
+
+    @property
+    def is_built(self) -> bool:
+        return bool(self.systems or self.check_systems)

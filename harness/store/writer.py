@@ -73,6 +73,7 @@ class RunWriter:
             self.path.rmdir()
 
     def keep_inputs(self, system: str, inputs: Mapping[str, Iterable[Path]]) -> None:
+        shutil.rmtree(self.path / "systems" / system, ignore_errors=True)
         for kind, paths in inputs.items():
             for number, path in enumerate(paths, 1):
                 copy = self.path / "systems" / system / kind / f"{number:02}-{path.name}"

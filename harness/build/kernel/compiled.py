@@ -116,12 +116,11 @@ class PlannedKernel:
         def listed(paths: list[Path] | tuple[Path, ...]) -> str:
             return ", ".join(f"{path.name} [{digest(path)[:12]}]" for path in paths)
 
+        base = listed([build.base_file]) if build.base_file else build.kernel.base_config
         facts = self.source.facts | {
             "overlay": listed(build.overlay),
             "patches": listed(build.patches),
-            "base config": listed([build.base_file])
-            if build.base_file
-            else build.kernel.base_config,
+            "base config": base,
             "config fragments": listed(build.fragments),
             "make arguments": " ".join(build.kernel.make_args),
             **self.toolchain,
@@ -179,12 +178,9 @@ class PlannedKernel:
                 targets = [image.name, *(["modules"] if has_modules else [])]
                 self._make(objects, *targets, on_output=lambda b: task.advance(b.count(b"  CC ")))
             kconfig.require_built_as(workspace.configuring / ".config", objects)
-            for name, path in {
-                "image": str(image),
-                "vmlinux": "vmlinux",
-                "config": ".config",
-            }.items():
-                shutil.copyfile(objects / path, out / name)
+            shutil.copyfile(objects / image, out / "image")
+            shutil.copyfile(objects / "vmlinux", out / "vmlinux")
+            (out / "config").write_text(config)
             (out / "modules").mkdir()
             for line in (objects / "modules.order").read_text().split() if has_modules else ():
                 shutil.copy((objects / line).with_suffix(".ko"), out / "modules")
