@@ -94,7 +94,7 @@ def test_a_kill_an_oops_an_edit_and_a_compile_error(own):
     assert (digest(tree / "kernel"), sorted(tree.iterdir())) == before
 
     config = (own.run_dir / "systems/mine/kernel.config").read_text()
-    assert "# CONFIG_INPUT is not set" in config  # It is on by default, and off in tinyconfig.
+    assert "# CONFIG_COREDUMP is not set" in config  # On by default, and off in tinyconfig.
 
     study(own)
     with (tree / "mm/memory.c").open("a") as file:
