@@ -234,7 +234,7 @@ static double page_fault(long count)
 	});
 }
 
-/* Each is 5 to 30 million instructions, so that one timer tick more or less is lost in it. */
+/* Each is 5 million instructions or more, so that one timer tick more or less is lost in it. */
 static const struct test tests[] = {
 	{ "null-call", 40000, 1, null_call },
 	{ "read", 20000, 1, read_byte },
@@ -250,7 +250,7 @@ static const struct test tests[] = {
 	{ "unix", 1500, 1, unix_trips },
 	{ "udp", 1000, 1, udp_trips },
 	{ "tcp", 1000, 1, tcp_trips },
-	{ "fork", 400, 200, fork_exit },
+	{ "fork", 1500, 150, fork_exit },
 	{ "fork-exec", 100, 25, fork_exec },
 	{ "page-fault", 10240, 20, page_fault },
 };
