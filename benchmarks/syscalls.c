@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: MIT
 /* The latency of system calls, in the manner of lmbench. It shares no code with it. */
 #include <fcntl.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/select.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
 #include "bench.h"
+#include "loopback.h"
 
 #define SOME_FILE "/etc/passwd"
 /* Few enough to stay in the per-CPU free lists, so that earlier fragmentation does not count. */
@@ -169,24 +167,6 @@ static double unix_trips(long count)
 	return socket_trips(pair[0], pair[1], count);
 }
 
-static int loopback_socket(int type)
-{
-	struct sockaddr_in address = { AF_INET, 0, { htonl(INADDR_LOOPBACK) }, { 0 } };
-	int fd = TRY(socket(AF_INET, type, 0));
-
-	TRY(bind(fd, (struct sockaddr *)&address, sizeof(address)));
-	return fd;
-}
-
-static void connect_to(int fd, int peer)
-{
-	struct sockaddr_in address;
-	socklen_t size = sizeof(address);
-
-	TRY(getsockname(peer, (struct sockaddr *)&address, &size));
-	TRY(connect(fd, (struct sockaddr *)&address, size));
-}
-
 static double udp_trips(long count)
 {
 	int ours = loopback_socket(SOCK_DGRAM), theirs = loopback_socket(SOCK_DGRAM);
@@ -198,15 +178,10 @@ static double udp_trips(long count)
 
 static double tcp_trips(long count)
 {
-	int listener = loopback_socket(SOCK_STREAM), ours = loopback_socket(SOCK_STREAM);
-	int theirs, on = 1;
+	int ends[2];
 
-	TRY(listen(listener, 1));
-	connect_to(ours, listener);
-	theirs = TRY(accept(listener, NULL, NULL));
-	TRY(setsockopt(ours, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on)));
-	TRY(setsockopt(theirs, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on)));
-	return socket_trips(ours, theirs, count);
+	tcp_pair(ends);
+	return socket_trips(ends[0], ends[1], count);
 }
 
 static double fork_exit(long count)

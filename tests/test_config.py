@@ -263,3 +263,46 @@ def test_any_text_is_read_or_explained(project, text):
         assert isinstance(read_yaml(project.write(text)), dict)
     except HarnessError as error:
         assert "study.yaml" in str(error)
+
+
+SCALED = """
+target: local
+systems: [a, b]
+workloads:
+  syscalls: {systems: [a], params: {test: read}}
+scales:
+  paper:
+    repeats: 7
+    workloads: {syscalls: {params: {test: [read, write]}}}
+"""
+
+
+def test_a_scale_changes_its_keys_and_an_override_wins(project):
+    project.write(SCALED)
+    small, paper = project.load(), project.load("scale=paper")
+    assert (small.scale, small.workloads["syscalls"].params) == ("small", {"test": ("read",)})
+    assert (paper.scale, paper.repeats.max) == ("paper", 7)
+    assert paper.workloads["syscalls"].params == {"test": ("read", "write")}
+    assert project.load("repeats=2", "scale=paper").repeats.max == 2
+
+
+def test_a_shipped_workload_takes_a_list_of_systems(project):
+    project.write(SCALED)
+    assert project.load().workloads["syscalls"].systems == ("a",)
+
+
+@pytest.mark.parametrize(
+    ("addition", "override", "message"),
+    [
+        ("", "scale=papr", "Did you mean 'paper'"),
+        ("", "scale=[a,b]", "no scale"),
+        ("  big: 3", "scale=paper", "scales: expected"),
+        ("  big: {repeets: 3}", "scale=big", "Did you mean 'repeats'"),
+        ("", "systems.a.counters=vmstat", "starts with '/'"),
+        ("", "workloads.syscalls.build={command:x,products:x,kernel:debian-cloud}", "no source"),
+    ],
+)
+def test_a_bad_scale_counter_or_source_is_explained(project, addition, override, message):
+    project.write(SCALED + addition)
+    with pytest.raises(HarnessError, match=message):
+        project.load(override)

@@ -187,3 +187,17 @@ def test_shell(project):
             child.kill()
     assert child.returncode == 0
     assert re.search(rb"(?s)2 \* N.*42-ok", screen.read_bytes())  # What is typed shows too.
+
+
+def test_a_guests_counters_cover_each_workload(project):
+    project.write(f"""{DEBIAN}systems: {{a: {{counters: /proc/vmstat}}}}
+workloads:
+  touch: {{command: "dd if=/dev/zero of=/dev/null bs=$size count=1", params: {{size: [1, 1MiB]}}}}
+  tcp-messages: {{}}
+""")
+    found = project.run("repeats=1")["measurements"]
+    few, many = (
+        one(found, metric="counters.pgfault", params={"size": size})["value"] for size in (1, 2**20)
+    )
+    assert many - few == pytest.approx(256, abs=20)
+    assert one(found, workload="tcp-messages", headline=True)["metric"] == "messages_per_second"

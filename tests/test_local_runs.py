@@ -292,3 +292,46 @@ def test_small_commands(project):
         env=os.environ | {"SHELL": "sh"},
     )
     assert re.search(r"N=7\n.*bin/osbench", shell.stdout)
+
+
+def test_counters_are_recorded_as_their_rise(project):
+    file = project.write("hits 5\nidle: 7\nnot a counter\n", "counters.txt")
+    project.write(f"""
+    target: local
+    systems: {{plain: {{}}, counted: {{counters: "{file}"}}}}
+    workloads:
+      bump: {{command: "awk '/hits/ {{$2 += 3}} 1' counters.txt >new; mv new counters.txt"}}
+    """)
+    report = project.run("repeats=2")
+    rises = {(m["system"], m["metric"]): m["value"] for m in report["measurements"]}
+    assert rises["counted", "counters.hits"] == 3
+    assert rises["counted", "counters.idle"] == 0
+    assert ("plain", "counters.hits") not in rises
+    assert [c["metric"] for c in report["comparisons"]] == ["time_seconds"]
+    page = (project.run_dir / "report.html").read_text()
+    assert "Counters of counted" in page and ">hits<" in page and ">idle<" not in page
+
+
+def test_missing_counters_fail_the_sample(project):
+    project.write(
+        "target: local\nsystems: {a: {counters: /no/such}}\nworkloads: {w: {command: id}}"
+    )
+    (failure,) = project.run("repeats=1", status=1)["failures"]
+    assert "`counters` file cannot be read" in failure["reason"]
+
+
+def test_a_recipe_reads_its_kernels_source_and_follows_an_edit(project):
+    project.write("", "linux/Kconfig")
+    project.write("""
+    target: local
+    systems: [a]
+    workloads:
+      w:
+        build: {kernel: {tree: linux}, command: cp "$KERNEL_SOURCE/tool" ., products: tool}
+        command: tool
+        parser: metrics
+    """)
+    for number in (1, 2):
+        project.write(f"#!/bin/sh\necho metric: n {number} count", "linux/tool", executable=True)
+        project.run_dir = project.folder / f"run{number}"
+        assert project.run("repeats=1")["measurements"][0]["value"] == number

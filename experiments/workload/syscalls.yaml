@@ -2,7 +2,7 @@ description: System-call latencies in the manner of lmbench, in our own implemen
 category: micro
 build:
   name: syscalls
-  inputs: [../../benchmarks/syscalls.c, ../../benchmarks/bench.h]
+  inputs: [../../benchmarks/syscalls.c, ../../benchmarks/bench.h, ../../benchmarks/loopback.h]
   command: $CC $CFLAGS -o syscalls syscalls.c
   products: syscalls
 command: syscalls $test

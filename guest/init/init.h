@@ -11,6 +11,7 @@
 struct step {
 	int number;
 	int is_streamed;
+	const char *counters; /* A file to read before and after, or "". */
 	const char *directory;
 	const char *command;
 	char **env;

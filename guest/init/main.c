@@ -6,8 +6,8 @@
  *
  * The job is a list of strings, each ended by a NUL: the settling period in
  * nanoseconds and the output limit in bytes, then for each step its mode
- * ("held", "streamed" or "console"), the directory, the command, NAME=VALUE
- * strings and an empty one.
+ * ("held", "streamed" or "console"), its file of counters, the directory, the
+ * command, NAME=VALUE strings and an empty one.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -73,6 +73,7 @@ int main(void)
 		const char *mode = take(&cursor);
 		struct step step = { .number = number, .is_streamed = !strcmp(mode, "streamed") };
 
+		step.counters = take(&cursor);
 		step.directory = take(&cursor);
 		step.command = take(&cursor);
 		step.env = take_environment(&cursor);

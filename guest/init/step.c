@@ -21,6 +21,7 @@
 #define MOST_CPUS 256
 #define KEPT_AFTER_OVERFLOW 4096
 #define MOST_STREAMED 65536
+#define MOST_COUNTERS 16384
 
 struct output {
 	const char *kind;
@@ -170,10 +171,27 @@ static void set_urgent(int urgent)
 	sched_setscheduler(0, (urgent ? SCHED_FIFO : SCHED_OTHER) | SCHED_RESET_ON_FORK, &priority);
 }
 
+/* Returns the size of the text, which is empty if the file cannot be read. */
+static size_t read_counters(const struct step *step, char *text)
+{
+	int fd = *step->counters ? open(step->counters, O_RDONLY | O_NONBLOCK) : -1;
+	size_t size = 0;
+	ssize_t got;
+
+	while (fd >= 0 && (got = read(fd, text + size, MOST_COUNTERS - size)) > 0)
+		size += got;
+	if (fd >= 0)
+		close(fd);
+	return size;
+}
+
 void step_run(const struct step *step, size_t output_limit)
 {
 	static int64_t idle_before[MOST_CPUS], idle_after[MOST_CPUS];
+	/* Before, a NUL, and after. */
+	static char counters[2 * MOST_COUNTERS + 1];
 	int64_t started, elapsed, idle = -1;
+	size_t counted;
 	struct output outputs[2];
 	int cpus, status = 0;
 	const char *ending;
@@ -182,12 +200,18 @@ void step_run(const struct step *step, size_t output_limit)
 	set_urgent(step->is_streamed);
 	output_open(&outputs[0], "out", output_limit);
 	output_open(&outputs[1], "err", output_limit);
+	counted = read_counters(step, counters);
 	cpus = machine_idle(idle_before, MOST_CPUS);
 	started = machine_now();
 	ending = await(step, start(step, outputs), outputs, &status);
 	elapsed = machine_now() - started;
 	machine_idle(idle_after, MOST_CPUS);
 	end_every_process();
+	if (*step->counters) {
+		counters[counted++] = '\0';
+		counted += read_counters(step, counters + counted);
+		record_bytes("counters", counters, counted);
+	}
 
 	/* The whole machine was idle no longer than its busiest processor. */
 	for (int cpu = 0; cpu < cpus; cpu++)
@@ -202,7 +226,7 @@ void step_run(const struct step *step, size_t output_limit)
 	machine_settle(NS_PER_SECOND / 50);
 	record("done %s %d %lld %lld %zu", ending,
 	       WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status),
-	       (long long)elapsed, (long long)idle, outputs[0].sent + outputs[1].sent);
+	       (long long)elapsed, (long long)idle, outputs[0].sent + outputs[1].sent + counted);
 }
 
 void step_run_on_console(const struct step *step)

@@ -1,10 +1,12 @@
 """Runs a declared recipe through the cache."""
 
+import contextlib
 import re
 import shutil
 from pathlib import Path
 
 from harness.build.cache import Cache, Entry, Facts
+from harness.build.kernel import sources
 from harness.build.tools import (
     Need,
     build_environment,
@@ -36,7 +38,8 @@ def _tools(recipe: Recipe, arch: Architecture | None) -> list[str]:
 
 def needs(recipe: Recipe, arch: Architecture | None) -> set[Need]:
     headers = ["/usr/include/stdio.h"] if _compiles_c(recipe) else []
-    return tools(*_tools(recipe, arch), *headers) | packages(recipe.packages)
+    for_source = sources.needs(recipe.kernel) if recipe.kernel else set()
+    return tools(*_tools(recipe, arch), *headers) | packages(recipe.packages) | for_source
 
 
 def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Entry:
@@ -47,6 +50,7 @@ def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Ent
     libraries = [*recipe.packages, *(["libc6-dev"] if _compiles_c(recipe) else [])]
     toolchain = {name: tool_identity(name) for name in _tools(recipe, arch)}
     toolchain |= {name: f"{name} {package_version(name)}" for name in libraries}
+    source = sources.find_source(cache, recipe.kernel) if recipe.kernel else None
     inputs = {
         "name": recipe.name,
         "command": recipe.command,
@@ -54,21 +58,24 @@ def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Ent
         "inputs": [(path.name, digest(path)) for path in recipe.inputs],
         "settings": settings,
         "toolchain": toolchain,
+        "kernel": source and source.content,
     }
 
     def make(out: Path) -> Facts:
         with (
             progress.task(f"Building {recipe.name}"),
             cache.workspace("recipe", inputs, keep=False) as work,
+            source.open() if source else contextlib.nullcontext() as tree,
         ):
             _copy_inputs(recipe, work)
+            places = {"KERNEL_SOURCE": str(tree)} if tree else {}
             run_logged(
                 ["/bin/sh", "-ec", recipe.command],
                 f"building {recipe.name}",
                 cache.new_log("recipe", inputs),
                 recipe.timeout,
                 cwd=work,
-                env=build_environment(**settings, JOBS=str(cpu_count())),
+                env=build_environment(**settings, **places, JOBS=str(cpu_count())),
             )
             (out / "bin").mkdir()
             for product in recipe.products:

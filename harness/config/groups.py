@@ -107,7 +107,12 @@ class Groups:
         if path == name.file and name in options(group):
             path = options(group)[name]  # The user's file extends the shipped one that it hides.
         base = self.resolve(group, self.read(path), depth + 1)
-        own = {key: as_mapping(key, value) for key, value in node.items() if key != "use"}
+        own = {
+            # A workload's `systems` is a list of names, and no collection.
+            key: value if key in COLLECTIONS and group != "experiment" else as_mapping(key, value)
+            for key, value in node.items()
+            if key != "use"
+        }
         if group == "recipe":
             base.setdefault("name", path.stem)
         if group == "workload" and "command" not in own:
@@ -143,8 +148,16 @@ class Groups:
         for holder in (node, *_cases_of(node)):
             if (recipes := holder.get("build")) is not None:
                 listed = recipes if isinstance(recipes, list) else [recipes]
-                holder["build"] = [_named(self.resolve("recipe", item), name) for item in listed]
+                holder["build"] = [self.recipe(item, name) for item in listed]
         return node
+
+    def recipe(self, node: Any, name: str) -> Any:
+        node = self.resolve("recipe", node)
+        if not isinstance(node, dict):
+            return node
+        if node.get("kernel") is not None:
+            node["kernel"] = self.resolve("kernel", node["kernel"])
+        return {"name": name, **node}
 
     def implied_option(self, group: str, name: str, node: Tree) -> str:
         """A workload or check with no command is the option that has its name."""
@@ -158,10 +171,6 @@ class Groups:
             f"{where}the {group} '{name}' has no `command`, and is not a shipped {group}. "
             + (hint or suggest(name, known))
         )
-
-
-def _named(recipe: Any, name: str) -> Any:
-    return {"name": name, **recipe} if isinstance(recipe, dict) else recipe
 
 
 def _cases_of(workload: Tree) -> list[Tree]:

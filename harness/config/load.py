@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from harness.config import overrides as grammar
-from harness.config.groups import Groups, locate, merge, names_its_own, options
+from harness.config.groups import Groups, as_mapping, locate, merge, names_its_own, options
 from harness.config.overrides import Override
 from harness.config.reader import Tree
-from harness.model.experiment import Experiment
+from harness.model.experiment import DEFAULT_SCALE, Experiment
 from harness.model.fields import ExistingPath, Record, Text
 from harness.model.validation import validate
 from harness.support.errors import HarnessError, suggest
@@ -63,6 +63,8 @@ def _compose(path: Path, overrides: list[Override]) -> Tree:
     groups = Groups(path.parent)
     tree: Tree = groups.resolve("experiment", groups.read(path))
     groups.expand(tree)
+    tree = _at_scale(tree, overrides)
+    groups.expand(tree)
     # As in Hydra, groups are chosen first, so `target.accel=tcg target=qemu` works too.
     for override in sorted(overrides, key=lambda override: not override.chooses_an_option()):
         _require_known(override.key.split(".")[0])
@@ -75,6 +77,19 @@ def _compose(path: Path, overrides: list[Override]) -> Tree:
     _inherit(tree)
     _set_directories(tree, Path.cwd() if path.is_relative_to(DATA) else path.parent)
     return tree
+
+
+def _at_scale(tree: Tree, overrides: list[Override]) -> Tree:
+    """The chosen scale's keys replace the experiment's, and the other overrides then apply."""
+    scales = tree.pop("scales", None) or {}
+    if not isinstance(scales, dict) or not all(isinstance(s, dict) for s in scales.values()):
+        raise HarnessError("scales: expected `NAME: {the keys that it changes}` for each")
+    chosen = [tree.get("scale", DEFAULT_SCALE), *(o.value for o in overrides if o.key == "scale")]
+    known: Tree = {DEFAULT_SCALE: {}} | scales
+    if not isinstance(name := chosen[-1], str) or name not in known:
+        raise HarnessError(f"this experiment has no scale '{name}'. {suggest(str(name), known)}")
+    scaled: Tree = merge(tree, {key: as_mapping(key, value) for key, value in known[name].items()})
+    return scaled
 
 
 def _require_known(key: str) -> None:

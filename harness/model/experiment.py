@@ -13,6 +13,8 @@ from harness.model.target import TargetSpec
 from harness.model.workload import Workload
 from harness.support.errors import suggest
 
+DEFAULT_SCALE = "small"
+
 Count = Annotated[int, Field(ge=1, le=1_000_000)]
 
 
@@ -47,6 +49,7 @@ class Experiment(Record):
     name: str
     description: str = ""
     notes: Texts = ()
+    scale: Name = DEFAULT_SCALE
     target: TargetSpec
     kernel: Kernel
     systems: Annotated[dict[Name, System], Field(min_length=1)]

@@ -157,3 +157,6 @@ Variable = Annotated[
 Package = Annotated[str, _matching(r"[a-z0-9][a-z0-9.+-]+", "expected a Debian package's name")]
 Packages = Annotated[tuple[Package, ...], OneOrMany]
 Command = Annotated[str, _matching(r"(?s)\s*\S.*", "a command is not empty")]
+TargetPath = Annotated[
+    str, _matching(r"/[^\x00]+", "it is a file on the target, so it starts with '/'")
+]

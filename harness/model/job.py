@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from harness.model.program import Program
 
+COUNTERS_LIMIT = 16 << 10  # guest/init/step.c has the same.
 OUTPUT_LIMIT = 8 << 20
 OUTPUT_LIMIT_FAULT = f"it printed more than the limit of {OUTPUT_LIMIT >> 20} MiB"
 
@@ -29,6 +30,7 @@ class Execution(NamedTuple):
     stderr: str = ""
     seconds: float = 0.0
     idle_share: float | None = None
+    counters: tuple[str, str] | None = None  # The system's file of them, before and after.
 
 
 def timeout_fault(program: Program) -> str:

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Annotated
 
+from pydantic import field_validator
+
 from harness.model.fields import (
     Command,
     ExistingPath,
@@ -15,6 +17,7 @@ from harness.model.fields import (
     Texts,
     Variable,
 )
+from harness.model.system import Kernel
 
 
 class Recipe(Record):
@@ -25,9 +28,17 @@ class Recipe(Record):
     inputs: Paths = ()
     tools: Texts = ()
     packages: Packages = ()
+    kernel: Kernel | None = None  # Whose source the command may read.
     command: Command
     products: Annotated[tuple[Name, ...], OneOrMany]
     timeout: Seconds = 3600
+
+    @field_validator("kernel")
+    @classmethod
+    def _has_source(cls, kernel: Kernel | None) -> Kernel | None:
+        if kernel and kernel.prebuilt:
+            raise ValueError("a prebuilt kernel has no source. Name one such as linux-5.10.")
+        return kernel
 
 
 class Program(Record):

@@ -15,6 +15,9 @@ class Metric(NamedTuple):
 
 Metrics = dict[str, Metric]
 
+# Starts the name of a metric that is the rise in one of its system's `counters`.
+COUNTER_PREFIX = "counters."
+
 
 class Sample(NamedTuple):
     """One execution of one point of a workload. A failure has a reason and no metrics."""

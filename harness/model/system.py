@@ -17,6 +17,7 @@ from harness.model.fields import (
     Record,
     Regex,
     Sha256,
+    TargetPath,
     Texts,
     Variable,
     Version,
@@ -79,6 +80,7 @@ class System(Record):
     baseline: Name | None = None
     target: TargetSpec | None = None
     env: dict[Variable, str] = {}
+    counters: TargetPath | None = None
 
     kernel: Kernel | None = None
     overlay: Paths = ()

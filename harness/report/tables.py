@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from harness.analysis.result import Result
+from harness.model.sample import COUNTER_PREFIX
 from harness.model.workload import Params, describe
 from harness.report import formats
 
@@ -12,6 +13,10 @@ class Table(NamedTuple):
     title: str
     columns: tuple[str, ...]
     rows: list[tuple[str, ...]]
+    all_numbers: bool = False  # But for the first column.
+
+    def is_numeric(self, column: int) -> bool:
+        return column > 0 if self.all_numbers else self.columns[column] in NUMERIC_COLUMNS
 
 
 NUMERIC_COLUMNS = {
@@ -112,6 +117,8 @@ def values(result: Result, uncompared_only: bool) -> Iterator[Table]:
     }
     rows: list[tuple[str, ...]] = []
     for m in result.measurements:
+        if m.metric.startswith(COUNTER_PREFIX):
+            continue
         if (m.system, m.workload, describe(m.params), m.metric) not in compared:
             value = (formats.quantity(m.value, m.unit), formats.plus_minus(m.interval), str(m.n))
             rows.append(
@@ -120,6 +127,27 @@ def values(result: Result, uncompared_only: bool) -> Iterator[Table]:
     if rows:
         columns = ("Workload", "Metric", "System", "Value", "95% interval", "n", "Fidelity")
         yield Table("Values", columns, rows)
+
+
+def counters(result: Result) -> Iterator[Table]:
+    """A row for each point, and a column for each counter that rose anywhere."""
+    names = point_names(result)
+    by_system: dict[str, dict[str, dict[str, int]]] = {}
+    for m in result.measurements:
+        if m.metric.startswith(COUNTER_PREFIX):
+            points = by_system.setdefault(m.system, {})
+            rises = points.setdefault(names[m.workload, describe(m.params)], {})
+            rises[m.metric.removeprefix(COUNTER_PREFIX)] = round(m.value)
+    for system, points in by_system.items():
+        known = dict.fromkeys(name for rises in points.values() for name in rises)
+        shown = [name for name in known if any(rises.get(name) for rises in points.values())]
+        rows = [
+            (point, *(f"{rises.get(name, 0):,}" for name in shown))
+            for point, rises in points.items()
+        ]
+        if shown:
+            title = f"Counters of {system}, over one whole execution"
+            yield Table(title, ("Workload", *shown), rows, all_numbers=True)
 
 
 def differences(result: Result) -> Iterator[Table]:

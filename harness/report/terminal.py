@@ -65,7 +65,7 @@ def _lines(table: tables.Table, room: int) -> Iterator[Text]:
     def line(row: Sequence[str], style: str = "") -> Text:
         cells = [_text(row[n], style or _STYLES[tables.TONES.get(row[n])]) for n in shown]
         for n, cell in zip(shown, cells, strict=True):
-            cell.align("right" if table.columns[n] in tables.NUMERIC_COLUMNS else "left", widths[n])
+            cell.align("right" if table.is_numeric(n) else "left", widths[n])
         joined = Text(" " * is_narrow) + Text(gap).join(cells)
         joined.rstrip()
         return joined

@@ -6,7 +6,7 @@ import re
 from harness.model.check import Outcome
 from harness.model.job import Execution
 from harness.model.sample import Metric, Metrics, Observation
-from harness.parsers import Invalid, outcome
+from harness.parsers import Invalid, counters, outcome
 from harness.runner.plan import Placement, Probe, Step
 from harness.support.errors import last_lines, suggest
 
@@ -27,6 +27,8 @@ def read_metrics(
         metrics, idle_share = step.family.read(execution)
         if not metrics or not all(map(_is_sound, metrics.values())):
             raise Invalid("the parser gave no metric, or one that is not a finite `Metric`")
+        if execution.counters:
+            metrics = metrics | counters.rises(*execution.counters)
         if headline and headline not in metrics:
             raise Invalid(f"there is no metric '{headline}'. {suggest(headline, metrics)}")
     except Invalid as error:

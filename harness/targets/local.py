@@ -15,6 +15,7 @@ from harness.build.cache import Cache
 from harness.build.programs import Programs
 from harness.model.fields import Record
 from harness.model.job import (
+    COUNTERS_LIMIT,
     OUTPUT_LIMIT,
     OUTPUT_LIMIT_FAULT,
     Execution,
@@ -57,7 +58,7 @@ class LocalTarget:
                     f"systems.{name} sets {', '.join(keys)}, but the local target runs on the "
                     "kernel that is already booted. Use target=qemu."
                 )
-        self.systems = list(assignment.systems)
+        self.systems = assignment.systems
         self.programs = Programs(assignment.programs, None)
         self.traits = Traits("hardware", cpu_model())
         self._launches: dict[int, tuple[Program, _Launch]] = {}
@@ -85,6 +86,7 @@ class LocalTarget:
         return process.run_in_terminal([os.environ.get("SHELL", "sh")], {"PATH": path, **env})
 
     def run(self, job: Job) -> Generator[Execution, None, None]:
+        counters = self.systems[job.system].counters if job.is_timed else None
         for program in job.programs:
             if self._must_settle:
                 time.sleep(SETTLE_SECONDS)
@@ -93,7 +95,10 @@ class LocalTarget:
             self._was_suspended = True
             while self._was_suspended:  # As by Ctrl-Z. The time would include the pause.
                 self._was_suspended = False
+                before = _read_counters(counters)
                 execution = _execute(program, launch)
+            if counters:
+                execution = execution._replace(counters=(before, _read_counters(counters)))
             self._must_settle = execution.seconds > SETTLE_AFTER_SECONDS
             yield execution
 
@@ -111,6 +116,17 @@ class LocalTarget:
         launch = _Launch(words if found else None, found or "", encoded)
         self._launches[id(program)] = program, launch  # Holding the program keeps its id unique.
         return launch
+
+
+def _read_counters(path: str | None) -> str:
+    """Empty if it cannot be read. It never waits, should it be a pipe."""
+    if not path:
+        return ""
+    try:
+        with os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+            return (file.read(COUNTERS_LIMIT) or b"").decode(errors="replace")
+    except OSError:
+        return ""
 
 
 def _spawn(program: Program, launch: _Launch, stdout: int, stderr: int) -> tuple[int, float]:

@@ -22,7 +22,7 @@ LOG_LIMIT = 64 << 20
 # Sending its output does not count against a program.
 SECONDS_PER_OUTPUT_BYTE = 1e-4
 
-_RECORD = re.compile(r"@harness (ready|done|out|err|fatal) ?(.*)")
+_RECORD = re.compile(r"@harness (ready|done|out|err|counters|fatal) ?(.*)")
 _PREFIX = re.compile(r"^(\[[^\]]*\])+ ?")
 _ECHOED_ARGUMENTS = re.compile(r"[Cc]ommand line: |Unknown kernel command line")
 _COMPLAINT = re.compile(
@@ -54,6 +54,11 @@ class _Report(NamedTuple):
     size: int
     out: str
     err: str
+    counters: str
+
+
+def _no_outputs() -> dict[str, bytearray]:
+    return {kind: bytearray() for kind in ("out", "err", "counters")}
 
 
 class Console:
@@ -66,7 +71,7 @@ class Console:
         self.unfinished = b""
         self.messages: collections.deque[str] = collections.deque(maxlen=5000)
         self.complaint: list[str] = []
-        self.outputs = {"out": bytearray(), "err": bytearray()}
+        self.outputs = _no_outputs()
         self.steps_done = 0
         self.seconds_left = 0.0
         self.last_look = time.monotonic()
@@ -100,7 +105,9 @@ class Console:
         idle = min(idle, elapsed - 1)
         busy = elapsed - max(idle, 0) if subtract_idle else elapsed
         idle_share = idle / elapsed if idle >= 0 else None
-        return Execution(fault, report.out, report.err, busy / 1e9, idle_share)
+        before, are_counted, after = report.counters.partition("\0")
+        counters = (before, after) if are_counted else None
+        return Execution(fault, report.out, report.err, busy / 1e9, idle_share, counters)
 
     def _decoded_outputs(self) -> list[str]:
         return [data.decode(errors="backslashreplace") for data in self.outputs.values()]
@@ -113,7 +120,7 @@ class Console:
         else:
             tail = last_lines("\n".join([*self.messages, self.unfinished.decode(errors="replace")]))
             message = f"{summary}. Its console ends:\n{tail or '    (nothing)'}"
-        return GuestLost(message, *self._decoded_outputs())
+        return GuestLost(message, *self._decoded_outputs()[:2])
 
     def _await(self, wanted: str, timeout: float) -> _Report | None:
         self.seconds_left = timeout
@@ -125,7 +132,7 @@ class Console:
             elif record[1] == wanted:
                 size = sum(map(len, self.outputs.values()))
                 report = _Report(record[2].split(), size, *self._decoded_outputs())
-                self.outputs = {"out": bytearray(), "err": bytearray()}
+                self.outputs = _no_outputs()
                 return report
             elif record[1] in self.outputs:
                 with contextlib.suppress(binascii.Error, ValueError):  # Its size will tell.

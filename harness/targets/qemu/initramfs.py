@@ -51,12 +51,13 @@ class Initramfs:
     def size(self) -> int:
         return self.root.stat().st_size + os.fstat(self.shared).st_size
 
-    def step(self, program: Program, seed: int, mode: Mode) -> list[str]:
+    def step(self, program: Program, seed: int, mode: Mode, counters: str = "") -> list[str]:
         """A program as `guest/init/main.c` reads it."""
         env = {"HOME": "/root", "PATH": _PATH, "HARNESS_SEED": str(seed), **program.env}
         env["PATH"] = ":".join([*(f"/{self.bins[r]}" for r in program.build), env["PATH"]])
         return [
             mode,
+            counters,
             f"/{self.directories.get(program.directory, 'root')}",
             program.command,
             *(f"{name}={value}" for name, value in env.items()),

@@ -129,7 +129,8 @@ class QemuTarget:
     @contextlib.contextmanager
     def _boot(self, job: Job, programs: Sequence[Program]) -> Iterator[Console]:
         mode: Mode = "held" if job.is_timed and self.machine.accel != "tcg" else "streamed"
-        steps = [self.initramfs.step(program, job.seed, mode) for program in programs]
+        counters = (job.is_timed and self.systems[job.system].counters) or ""
+        steps = [self.initramfs.step(program, job.seed, mode, counters) for program in programs]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         with (
             self._command(self.machine, job.system, steps, job.seed, []) as (argv, initrd),
