@@ -1,0 +1,56 @@
+use: midas-checks
+description: Midas against unpatched Linux, as published and in hybrid mode
+notes: >-
+  Changing a page's permission takes few instructions, but on hardware it also interrupts other
+  processors and empties TLBs. An instruction count therefore flatters the page modes.
+
+workloads:
+  syscalls: {systems: &measured [baseline, midas, midas-write, midas-hybrid]}
+  osbench: {systems: *measured}
+  tcp-messages: {systems: *measured}
+  nginx:
+    systems: *measured
+    params: {size: [20, 200, 2000, 10000]}
+repeats: {min: 5, max: 8, within: 2}
+
+scales:
+  paper:
+    target: {cpus: 8, memory_mib: 4096}
+    workloads:
+      nginx:
+        params:
+          client: bombardier
+          size: [20, 50, 100, 200, 500, 1000, 2000, 5000, 10000]
+          workers: [1, 8]
+          connections: 100
+
+# From chapter 2 of the thesis that kernel/midas/README.md cites, as costs. They are times, taken on
+# a Core i7-9700. The points at which the paper's network link was full say nothing about Midas,
+# and are left out.
+claims:
+  osbench: &osbench
+    {source: Midas Figure 2.10, fidelity: hardware, tolerance: 3, system: midas,
+     workload: osbench, published: 1.030}
+  osbench-files: {<<: *osbench, params: {test: files}, published: 1.000}
+  osbench-threads: {<<: *osbench, params: {test: threads}, published: 1.049}
+  osbench-programs: {<<: *osbench, params: {test: programs}, published: 1.056}
+  osbench-processes: {<<: *osbench, params: {test: processes}, published: 1.014}
+  osbench-allocations: {<<: *osbench, params: {test: allocations}, published: 1.030}
+  tcp-messages: {<<: *osbench, workload: tcp-messages, published: 1.035}
+  tcp-messages-write:
+    {source: Midas section 2.7.2, fidelity: hardware, tolerance: 25, system: midas-write,
+     workload: tcp-messages, published: 7.94}
+  nginx-1-worker-20: &nginx
+    {source: Midas Figure 2.12, fidelity: hardware, tolerance: 5, system: midas, workload: nginx,
+     metric: requests_per_second, params: {workers: 1, size: 20}, published: 1.168}
+  nginx-1-worker-50: {<<: *nginx, params: {workers: 1, size: 50}, published: 1.167}
+  nginx-1-worker-100: {<<: *nginx, params: {workers: 1, size: 100}, published: 1.153}
+  nginx-1-worker-200: {<<: *nginx, params: {workers: 1, size: 200}, published: 1.160}
+  nginx-1-worker-500: {<<: *nginx, params: {workers: 1, size: 500}, published: 1.144}
+  nginx-1-worker-1000: {<<: *nginx, params: {workers: 1, size: 1000}, published: 1.146}
+  nginx-1-worker-2000: {<<: *nginx, params: {workers: 1, size: 2000}, published: 1.152}
+  nginx-8-workers-20: {<<: *nginx, params: {workers: 8, size: 20}, published: 1.013}
+  nginx-8-workers-50: {<<: *nginx, params: {workers: 8, size: 50}, published: 0.963}
+  nginx-8-workers-100: {<<: *nginx, params: {workers: 8, size: 100}, published: 0.983}
+  nginx-8-workers-200: {<<: *nginx, params: {workers: 8, size: 200}, published: 0.941}
+  nginx-8-workers-500: {<<: *nginx, params: {workers: 8, size: 500}, published: 1.010}
