@@ -101,6 +101,14 @@ static double signal_install(long count)
 	return TIME(count, TRY(sigaction(SIGUSR1, &counting, &old)));
 }
 
+/* The smallest call that reads anything: 8 bytes. It is no part of the suite. */
+static double signal_mask(long count)
+{
+	const unsigned long none = 0;
+
+	return TIME(count, TRY(syscall(SYS_rt_sigprocmask, SIG_BLOCK, &none, NULL, sizeof(none))));
+}
+
 static double signal_catch(long count)
 {
 	pid_t self = getpid();
@@ -220,6 +228,7 @@ static const struct test tests[] = {
 	{ "select-10", 5000, 1, select_10 },
 	{ "select-100", 1000, 1, select_100 },
 	{ "signal-install", 20000, 1, signal_install },
+	{ "signal-mask", 20000, 1, signal_mask },
 	{ "signal-catch", 4000, 1, signal_catch },
 	{ "pipe", 2000, 1, pipe_trips },
 	{ "unix", 1500, 1, unix_trips },

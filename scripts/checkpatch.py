@@ -9,7 +9,9 @@ from harness.config.load import load
 from harness.support.paths import DATA
 
 # These patches are not on their way upstream, so they have no author's sign-off or maintainer.
-OPTIONS = ("--no-tree", "--no-signoff", "--ignore=FILE_PATH_CHANGES", "--show-types", "--quiet")
+# A macro that stands in for unsafe_get_user() must jump to its caller's label, as that does.
+IGNORED = "FILE_PATH_CHANGES,MACRO_WITH_FLOW_CONTROL"
+OPTIONS = ("--no-tree", "--no-signoff", f"--ignore={IGNORED}", "--show-types", "--quiet")
 
 
 def main() -> int:

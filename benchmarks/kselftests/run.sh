@@ -22,6 +22,9 @@ try() {
     passed=$((passed + passes)) failed=$((failed + failures)) skipped=$((skipped + skips))
 }
 
+# Left out: khugepaged and userfaultfd's hugetlb mode, which fail on unpatched Linux 5.10;
+# transhuge-stress, which never ends; and those that need 1 GiB pages, five-level paging,
+# protection keys, the hugetlb controller or a module of their own.
 vm() {
     echo 160 >/proc/sys/vm/nr_hugepages
     mkdir huge
@@ -29,10 +32,9 @@ vm() {
     try hugepage-mmap
     try hugepage-shm
     try map_hugetlb
-    # run_vmtests uses 128 MiB and 32 bounces, which takes hours under emulation.
+    # run_vmtests uses 128 MiB and 32 bounces, which is very slow under emulation.
     try userfaultfd anon 8 16
     try userfaultfd shmem 8 16
-    try userfaultfd hugetlb 16 16 huge/file
     umount huge
     echo 0 >/proc/sys/vm/nr_hugepages
 
@@ -40,7 +42,7 @@ vm() {
     try gup_benchmark -b
     try start-stop-daemon -S -c nobody -x "$(command -v on-fault-limit)"
     for test in map_fixed_noreplace map_populate mlock-random-test mlock2-tests mremap_dontunmap \
-        virtual_address_range compaction_test khugepaged; do
+        virtual_address_range compaction_test; do
         try "$test"
     done
 }

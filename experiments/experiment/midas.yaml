@@ -6,6 +6,12 @@ notes: >-
 
 workloads:
   syscalls: {systems: &measured [baseline, midas, midas-write, midas-hybrid]}
+  read-8-bytes:
+    description: rt_sigprocmask, which reads 8 bytes and does little else
+    systems: *measured
+    build: syscalls
+    command: syscalls signal-mask
+    parser: metrics
   osbench: {systems: *measured}
   tcp-messages: {systems: *measured}
   nginx:

@@ -1,10 +1,6 @@
 description: System-call latencies in the manner of lmbench, in our own implementation
 category: micro
-build:
-  name: syscalls
-  inputs: [../../benchmarks/syscalls.c, ../../benchmarks/bench.h, ../../benchmarks/loopback.h]
-  command: $CC $CFLAGS -o syscalls syscalls.c
-  products: syscalls
+build: syscalls
 command: syscalls $test
 parser: metrics
 choices:

@@ -15,9 +15,6 @@
 
 #define PATIENCE	(60 * HZ)
 
-/* From the test-only patch to fs/ioctl.c. */
-extern atomic_long_t dedupe_differing_fetches;
-
 /**
  * struct session - One open file.
  * @running: Held while the script runs or is loaded.

@@ -73,4 +73,11 @@ enum test_midas_page_kind {
 #define TEST_MIDAS_PAGE_KIND	_IO('M', 7)
 #define TEST_MIDAS_DEDUPE_COUNT	_IO('M', 8)
 
+#ifdef __KERNEL__
+#include <linux/atomic.h>
+
+/* From the test-only patch to fs/ioctl.c. */
+extern atomic_long_t dedupe_differing_fetches;
+#endif
+
 #endif /* _TEST_MIDAS_H */

@@ -48,7 +48,8 @@ static const struct midas_mode midas_modes[] __initconst = {
 	},
 };
 
-static const struct midas_mode *midas_mode __initdata = &midas_modes[0];
+/* The first is the default. */
+static int midas_chosen_mode __initdata;
 
 u8 midas_policy_64[NR_syscalls] __ro_after_init;
 #ifdef CONFIG_IA32_EMULATION
@@ -71,7 +72,7 @@ static int __init midas_choose_mode(char *name)
 
 	for (i = 0; i < ARRAY_SIZE(midas_modes); i++) {
 		if (!strcmp(name, midas_modes[i].name)) {
-			midas_mode = &midas_modes[i];
+			midas_chosen_mode = i;
 			return 1;
 		}
 	}
@@ -82,9 +83,11 @@ __setup("midas=", midas_choose_mode);
 
 static int __init midas_policy_init(void)
 {
-	memset(midas_policy_64, midas_mode->usual, sizeof(midas_policy_64));
+	const struct midas_mode *mode = &midas_modes[midas_chosen_mode];
+
+	memset(midas_policy_64, mode->usual, sizeof(midas_policy_64));
 #ifdef CONFIG_IA32_EMULATION
-	memset(midas_policy_32, midas_mode->usual, sizeof(midas_policy_32));
+	memset(midas_policy_32, mode->usual, sizeof(midas_policy_32));
 #endif
 
 	/* These must see what other threads write. A restart may be a futex's. */
@@ -99,13 +102,13 @@ static int __init midas_policy_init(void)
 	midas_set(execveat, 0);
 
 	/* These read their data once, and are exempt for speed. */
-	midas_set(write, midas_mode->write);
-	midas_set(writev, midas_mode->write);
-	midas_set(pwrite64, midas_mode->write);
-	midas_set(pwritev2, midas_mode->write);
-	midas_set(pwritev, midas_mode->pwritev);
+	midas_set(write, mode->write);
+	midas_set(writev, mode->write);
+	midas_set(pwrite64, mode->write);
+	midas_set(pwritev2, mode->write);
+	midas_set(pwritev, mode->pwritev);
 
-	pr_info("the mode is '%s'\n", midas_mode->name);
+	pr_info("the mode is '%s'\n", mode->name);
 	return 0;
 }
 early_initcall(midas_policy_init);
