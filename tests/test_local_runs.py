@@ -335,3 +335,16 @@ def test_a_recipe_reads_its_kernels_source_and_follows_an_edit(project):
         project.write(f"#!/bin/sh\necho metric: n {number} count", "linux/tool", executable=True)
         project.run_dir = project.folder / f"run{number}"
         assert project.run("repeats=1")["measurements"][0]["value"] == number
+
+
+def test_many_checks_are_shown_as_a_matrix_that_hides_no_failure(project):
+    checks = "".join(
+        f"  c{n}: {{command: 'echo outcome: $SEEN', expect: {{a: allowed, b: {expected}}}}}\n"
+        for n, expected in enumerate(["allowed", *["blocked"] * 12])
+    )
+    systems = "{a: {env: {SEEN: allowed}}, b: {env: {SEEN: blocked}}}"
+    project.write(f"target: local\nsystems: {systems}\nchecks:\n{checks}")
+    lines = [line.split() for line in harness(*project.arguments(), status=1).stdout.splitlines()]
+    assert ["c0", "allowed", "FAILED"] in lines
+    assert ["c12", "allowed", "blocked"] in lines
+    assert [line[:2] for line in lines if "hardware" in line] == [["c0", "b"]]

@@ -162,6 +162,11 @@ def _fit_value_axis(
         axes.set(**{f"{which}scale": "log"})
         axis.set_major_locator(LogLocator(subs=(1, 3) if max(values) / min(values) < 1e4 else (1,)))
         axis.set_minor_formatter(NullFormatter())
+    elif not from_zero and min(values) > 0 and max(values) / min(values) > 3:
+        # One large cost would press all the others against the axis.
+        axes.set(**{f"{which}scale": "log"})
+        axis.set_major_locator(LogLocator(subs=(1, 1.5, 2, 3, 5, 7)))
+        axis.set_minor_formatter(NullFormatter())
     elif from_zero and min(values) >= 0:
         axes.set(**{f"{which}lim": (0, max(axis.get_view_interval()[1], max(values) * 1.08) or 1)})
     axis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value) + suffix))

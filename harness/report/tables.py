@@ -19,6 +19,7 @@ class Table(NamedTuple):
         return column > 0 if self.all_numbers else self.columns[column] in NUMERIC_COLUMNS
 
 
+MAX_LISTED_CHECKS = 24
 NUMERIC_COLUMNS = {
     "Baseline",
     "Variant",
@@ -51,12 +52,34 @@ def point_names(result: Result) -> dict[tuple[str, str], str]:
     return names
 
 
-def checks(result: Result) -> Iterator[Table]:
+def check_overview(result: Result) -> Iterator[Table]:
+    """A row for each check and a column for each system, where a list would be too long to read."""
+    if len(result.checks) <= MAX_LISTED_CHECKS:
+        return
+    systems = list(dict.fromkeys(check.system for check in result.checks))
+    cells = {(c.name, c.system): c.observed if c.ok else "FAILED" for c in result.checks}
+    rows = [
+        (name, *(cells.get((name, system), "") for system in systems))
+        for name in dict.fromkeys(check.name for check in result.checks)
+    ]
+    fidelities = ", ".join(sorted({check.fidelity for check in result.checks}))
+    count = f"{sum(check.ok for check in result.checks)} of {len(result.checks)}"
+    yield Table(
+        f"Checks: {count} outcomes are as expected ({fidelities})", ("Check", *systems), rows
+    )
+
+
+def checks(result: Result, in_full: bool = False) -> Iterator[Table]:
+    """Beside an overview, only those that failed or that count their attempts."""
     rows: list[tuple[str, ...]] = []
+    is_brief = not in_full and len(result.checks) > MAX_LISTED_CHECKS
     for check in result.checks:
+        if is_brief and check.ok and check.attempts is None:
+            continue
         detail = check.detail.partition("\n")[0]
         if check.attempts is not None:
-            detail = f"{check.successes or 0} of {check.attempts} got through {detail}".rstrip()
+            share = f"{check.successes or 0} of {check.attempts} got through"
+            detail = f"{share}; {detail}" if detail else share
         outcome = (check.expected, check.observed, "ok" if check.ok else "FAILED")
         rows.append((check.name, check.system, *outcome, check.fidelity, detail))
     if rows:

@@ -25,6 +25,7 @@ def print_result(result: Result) -> None:
     console = Console(width=None if sys.stdout.isatty() else 10_000, highlight=False)
     console.print(_text(f"\n{result.experiment}: {result.status}", "bold"))
     for table in (
+        *tables.check_overview(result),
         *tables.checks(result),
         *tables.claims(result),
         *tables.costs(result),
