@@ -6,7 +6,7 @@ from helpers import FIXTURES, REPOSITORY
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.parsers import PARSERS, Invalid, find_parser, outcome
+from harness.parsers import PARSERS, Invalid, counters, find_parser, outcome
 
 WRK = (FIXTURES / "wrk.txt").read_text()
 BOMBARDIER = (FIXTURES / "bombardier.json").read_text()
@@ -105,3 +105,13 @@ def test_outcomes():
     for text in ("", "outcome: blockedx", "outcome: allowed\noutcome: blocked"):
         with pytest.raises(Invalid):
             outcome.parse(text)
+
+
+def test_a_counter_needs_a_whole_line_before_and_after():
+    found = counters.rises("a 1\nb: 5\ncut 1", "a 4\nb: 5\ncut 1234\nnew 9\n")
+    assert {name: metric.value for name, metric in found.items()} == {
+        "counters.a": 3,
+        "counters.b": 0,
+    }
+    with pytest.raises(Invalid):
+        counters.rises("", "a 4\n")

@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
 # Usage: run.sh vm|futex|seccomp
-# Runs one group of Linux's selftests, and counts their results. Any failure fails it.
+# Runs one group of Linux's selftests, and counts their results. Any failure fails it, and so
+# do more skips than $MOST_SKIPPED, if that is set.
 passed=0 failed=0 skipped=0
 log=$(mktemp)
 
@@ -68,4 +69,4 @@ cd "$(mktemp -d)" || exit
 "$1"
 echo "metric: passed $passed count"
 echo "metric: skipped $skipped count"
-[ "$failed" -eq 0 ]
+[ "$failed" -eq 0 ] && [ "$skipped" -le "${MOST_SKIPPED:-$skipped}" ]

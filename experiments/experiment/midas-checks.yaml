@@ -82,14 +82,35 @@ checks:
   entry-32: {use: double-fetch, env: {PROBE: entry-32}}
   iovecs-32: {use: double-fetch, env: {PROBE: iovecs-32}}
 
-  # Where hybrid mode's cache meets its snapshots.
-  small-then-large: {use: double-fetch, env: {PROBE: small-then-large}, reason: read the same}
-  large-then-small: {use: double-fetch, env: {PROBE: large-then-small}, reason: read the same}
-  partial-overlaps: {use: double-fetch, env: {PROBE: partial-overlaps}, reason: read the same}
-  cache-out-of-ranges: {use: double-fetch, env: {PROBE: cache-out-of-ranges}, reason: read the same}
-  cache-out-of-bytes: {use: double-fetch, env: {PROBE: cache-out-of-bytes}, reason: read the same}
-  random-reads: {use: double-fetch, env: {PROBE: random-reads}, reason: read the same}
-  own-write: {use: double-fetch, env: {PROBE: own-write}, reason: read the same}
+  # Where hybrid mode's cache meets its snapshots. In that mode, the probe says which it used.
+  small-then-large:
+    use: double-fetch
+    env: {PROBE: small-then-large}
+    reason: read the same(, by cache, by snapshot)?$
+  large-then-small:
+    use: double-fetch
+    env: {PROBE: large-then-small}
+    reason: read the same(, by snapshot)?$
+  partial-overlaps:
+    use: double-fetch
+    env: {PROBE: partial-overlaps}
+    reason: read the same(, by cache)?$
+  cache-out-of-ranges:
+    use: double-fetch
+    env: {PROBE: cache-out-of-ranges}
+    reason: read the same(, by cache, by snapshot)?$
+  cache-out-of-bytes:
+    use: double-fetch
+    env: {PROBE: cache-out-of-bytes}
+    reason: read the same(, by cache, by snapshot)?$
+  random-reads:
+    use: double-fetch
+    env: {PROBE: random-reads}
+    reason: read the same(, by cache, by snapshot)?$
+  own-write:
+    use: double-fetch
+    env: {PROBE: own-write}
+    reason: read the same
 
   # The write calls, of which each mode exempts something else.
   write-payload:
@@ -105,6 +126,7 @@ checks:
   # The rest.
   three-calls: {use: double-fetch, env: {PROBE: three-calls}, reason: with 2 copies}
   over-limit: {use: double-fetch, env: {PROBE: over-limit}, reason: ENOMEM}
+  over-limit-mount: {use: double-fetch, env: {PROBE: over-limit-mount}, reason: ENOMEM}
   detector: {use: double-fetch, env: {PROBE: detector}, reason: in ioctl and memdup_user}
   cve-2016-6516: {use: double-fetch, env: {PROBE: cve-2016-6516}, reason: read the same, twin: null}
   staged-arguments-32:

@@ -5,7 +5,9 @@ target: {accel: tcg, cpus: 2, memory_mib: 2048}
 repeats: 1
 
 workloads:
-  kselftests: {systems: [baseline, midas, midas-write, midas-hybrid]}
+  kselftests:
+    systems: [baseline, midas, midas-write, midas-hybrid]
+    env: {MOST_SKIPPED: 0}
   failing-allocations:
     description: Fails each allocation in turn, in the reader and in the writer
     systems: &modes [midas, midas-write, midas-hybrid]

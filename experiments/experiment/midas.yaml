@@ -20,8 +20,8 @@ workloads:
 repeats: {min: 5, max: 8, within: 2}
 
 scales:
+  # Under KVM, add target.cpus=8. Instructions are counted properly on one CPU alone.
   paper:
-    target: {cpus: 8, memory_mib: 4096}
     workloads:
       nginx:
         params:

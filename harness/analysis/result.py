@@ -75,6 +75,8 @@ def analyse(run: Run, baseline: str | None = None) -> Result:
     comparisons = costs.compare(pairs, manifest)
     claims = []
     for name, claim in () if manifest.checks_only else experiment.claims.items():
+        if experiment.only and claim.workload not in experiment.only:
+            continue
         workload = experiment.workloads[claim.workload]
         values = workload.params | workload.choices
         whole = workload.model_copy(update={"params": values}).points()

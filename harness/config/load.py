@@ -63,11 +63,12 @@ def _compose(path: Path, overrides: list[Override]) -> Tree:
     groups = Groups(path.parent)
     tree: Tree = groups.resolve("experiment", groups.read(path))
     groups.expand(tree)
+    for override in overrides:
+        _require_known(override.key.split(".")[0])
     tree = _at_scale(tree, overrides)
     groups.expand(tree)
     # As in Hydra, groups are chosen first, so `target.accel=tcg target=qemu` works too.
     for override in sorted(overrides, key=lambda override: not override.chooses_an_option()):
-        _require_known(override.key.split(".")[0])
         if override.chooses_an_option():
             chosen = groups.resolve(override.key, override.value)
             tree[override.key] = _swap(override.key, tree[override.key], chosen)

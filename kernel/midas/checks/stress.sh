@@ -5,6 +5,7 @@
 # The harness watches the kernel's log for warnings and lock-ups.
 set -eu
 seconds=$1
+[ "$seconds" -ge 10 ] || { echo "It needs 10 seconds or more: one for each round" >&2 && exit 2; }
 
 # Those of a round run at once, two instances of each. Each round mixes the four kinds.
 set -- \
@@ -27,7 +28,7 @@ outcomes=$(mktemp)
 fetch_twice_forever() {
     while :; do
         for probe in thread process file-write-tmpfs proc-mem mmap fork-private partial-overlaps; do
-            echo "$probe: $(double-fetch $probe 2>&1)" >>"$outcomes"
+            echo "$probe: $(BUSY=1 double-fetch $probe 2>&1)" >>"$outcomes"
         done
     done
 }
@@ -53,6 +54,7 @@ for round in "$@"; do
     killall -q -KILL double-fetch || true
     if grep -v 'outcome: blocked' "$outcomes" >&2; then exit 1; fi
 done
+[ -s "$outcomes" ] || { echo "No probe finished. Give it more seconds." >&2 && exit 1; }
 
 for _ in 1 2 3 4 5 6 7 8 9 10; do
     sleep 1

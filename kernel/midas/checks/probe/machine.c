@@ -15,6 +15,16 @@ void run_on_cpu(int cpu)
 	TRY(sched_setaffinity(0, sizeof(set), &set));
 }
 
+bool is_hybrid(void)
+{
+	int fd = TRY(open("/proc/cmdline", O_RDONLY));
+	char arguments[PAGE] = "";
+
+	TRY(read(fd, arguments, sizeof(arguments) - 1));
+	close(fd);
+	return !strstr(arguments, "midas=pages") && !strstr(arguments, "midas=off");
+}
+
 /* The file stays open, since reading its path would count. */
 long read_counter(const char *name)
 {

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The probes that are not one write between two fetches. */
-#include <linux/fs.h>
 #include <linux/if.h>
 #include <linux/sockios.h>
 #include <stddef.h>
 #include <sys/klog.h>
+#include <sys/mount.h>
 #include <sys/socket.h>
 #include <time.h>
+
+/* After sys/mount.h, or the two would clash. */
+#include <linux/fs.h>
 
 #include "probe.h"
 
@@ -83,27 +86,56 @@ static void three_calls(const void *unused, bool is_twin)
 		printf("outcome: blocked with %ld copies\n", copies);
 }
 
-/* The twin stays within the limit. */
-static void over_limit(const void *unused, bool is_twin)
+/* Returns the limit that was in force. */
+static long limit_snapshots(long most)
 {
-	size_t size = (is_twin ? 4 : 5) * PAGE;
 	FILE *setting = fopen(PARAMETERS "max_snapshots", "r");
-	char usual[16] = "";
-	struct call call;
-	int error;
+	char usual[32];
 
 	if (!setting || !fgets(usual, sizeof(usual), setting))
 		err(1, "max_snapshots");
-	call_open(&call, BY_IOCTL);
-	call_add(&call, TEST_MIDAS_COPY, memset(map_private(size), 'a', size), size);
-	write_text(PARAMETERS "max_snapshots", "4");
-	call_start(&call);
-	error = call_finish(&call);
-	write_text(PARAMETERS "max_snapshots", "%s", usual);
+	fclose(setting);
+	write_text(PARAMETERS "max_snapshots", "%ld", most);
+	return atol(usual);
+}
+
+static void report_error(int error)
+{
 	if (error)
 		printf("outcome: blocked %s\n", strerrorname_np(error));
 	else
 		puts("outcome: allowed");
+}
+
+/* The twin stays within the limit. */
+static void over_limit(const void *unused, bool is_twin)
+{
+	size_t size = (is_twin ? 4 : 5) * PAGE;
+	struct call call;
+	long usual;
+
+	call_open(&call, BY_IOCTL);
+	call_add(&call, TEST_MIDAS_COPY, memset(map_private(size), 'a', size), size);
+	usual = limit_snapshots(4);
+	call_start(&call);
+	report_error(call_finish(&call));
+	limit_snapshots(usual);
+}
+
+/* mount() must not take the options on the first page for all of them. */
+static void over_limit_mount(const void *unused, bool is_twin)
+{
+	char *type = strcpy(map_private(2 * PAGE), "tmpfs"), *place = strcpy(type + 8, "/mnt");
+	char *options = strcpy(type + PAGE - strlen("size=1m"), "size=1m,mode=700");
+	int fd = TRY(open(PARAMETERS "max_snapshots", O_WRONLY)), error;
+	long usual = limit_snapshots(is_twin ? 2 : 1);
+
+	error = mount(type, place, type, 0, options) ? errno : 0;
+	/* Opening the file again could take more snapshots than are allowed now. */
+	TRY(dprintf(fd, "%ld", usual));
+	if (!error)
+		TRY(umount(place));
+	report_error(error);
 }
 
 static void *ask_for_mtu(void *unused)
@@ -227,6 +259,7 @@ const struct probe other_probes[] = {
 	{ "own-write", own_write, NULL },
 	{ "three-calls", three_calls, NULL },
 	{ "over-limit", over_limit, NULL },
+	{ "over-limit-mount", over_limit_mount, NULL },
 	{ "staged-arguments-32", staged_arguments, NULL },
 	{ "cve-2016-6516", dedupe_race, NULL },
 	{ "detector", detected, NULL },

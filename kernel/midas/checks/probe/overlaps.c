@@ -6,7 +6,7 @@
 #include "probe.h"
 
 #define AREA		(4 * PAGE)
-#define MOST_READS	(TEST_MIDAS_MAX_STEPS / 2)
+#define MOST_READS	(TEST_MIDAS_MAX_STEPS / 2 - 2)
 #define RANDOM_CALLS	200
 
 struct read {
@@ -43,21 +43,37 @@ static bool compare(uint8_t *seen, const struct read *read, const uint8_t *resul
 	return changed;
 }
 
+/* What the reads added to Midas's counters. */
+static long cached_reads, snapshots;
+
+static void count_records(int sign)
+{
+	cached_reads += sign * read_counter("cached_reads");
+	snapshots += sign * read_counter("snapshots");
+}
+
 static void run_reads(uint8_t *area, const struct read *reads, int first, int count, uint8_t *seen,
 		      bool *changed)
 {
 	uint8_t *results[MOST_READS];
 	struct call call;
 
+	/* The opening pause keeps the start of the thread out of the counts. */
 	call_open(&call, BY_IOCTL);
+	call_add(&call, TEST_MIDAS_PAUSE, NULL, 0);
 	for (int i = first; i < first + count; i++) {
 		results[i] = call_add(&call, reads[i].reader, area + reads[i].offset,
 				      reads[i].size);
 		call_add(&call, TEST_MIDAS_PAUSE, NULL, 0);
 	}
 	call_start(&call);
+	call_await_pause(&call);
+	count_records(-1);
+	call_resume(&call);
 	for (int round = first + 1; call_await_pause(&call); round++) {
 		rewrite(area, round);
+		if (round == first + count)
+			count_records(1);
 		call_resume(&call);
 	}
 	errno = call_finish(&call);
@@ -91,7 +107,14 @@ static bool sees_a_change(const struct read *reads, bool is_twin)
 
 static void report(bool changed)
 {
-	puts(changed ? "outcome: allowed" : "outcome: blocked every byte read the same");
+	if (changed)
+		puts("outcome: allowed");
+	else if (is_hybrid())
+		printf("outcome: blocked every byte read the same%s%s\n",
+		       cached_reads ? ", by cache" : snapshots ? "" : ", by nothing",
+		       snapshots ? ", by snapshot" : "");
+	else
+		puts("outcome: blocked every byte read the same");
 }
 
 static void listed(const void *reads, bool is_twin)

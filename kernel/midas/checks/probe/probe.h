@@ -65,6 +65,7 @@ long call_int80(long number, long first, long second, void *third);
 
 /* machine.c */
 void run_on_cpu(int cpu);
+bool is_hybrid(void);
 long read_counter(const char *name);
 void write_text(const char *path, const char *format, ...);
 void *map_memory(void *address, size_t size, int protection, int flags, int fd);

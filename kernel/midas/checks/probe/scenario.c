@@ -78,7 +78,7 @@ static void read_in_own_call(const struct scenario *scenario, struct object *obj
 static const char *fetch_twice(const struct scenario *scenario, struct object *object,
 			       uint8_t *first, uint8_t *second)
 {
-	long snapshots, excerpts;
+	long cached, snapshots, excerpts;
 	uint8_t *results[2];
 	struct call call;
 
@@ -91,10 +91,12 @@ static const char *fetch_twice(const struct scenario *scenario, struct object *o
 	call_start(&call);
 	call_await_pause(&call);
 
+	cached = read_counter("cached_reads");
 	snapshots = read_counter("snapshots");
 	excerpts = read_counter("excerpts");
 	call_resume(&call);
 	if (call_await_pause(&call)) {
+		cached = read_counter("cached_reads") - cached;
 		snapshots = read_counter("snapshots") - snapshots;
 		excerpts = read_counter("excerpts") - excerpts;
 		(scenario->write ?: scenario_store)(object);
@@ -107,7 +109,7 @@ static const char *fetch_twice(const struct scenario *scenario, struct object *o
 	memcpy(first, results[0], object->size);
 	memcpy(second, results[1], object->size);
 	call_close(&call);
-	return excerpts ? "excerpt" : snapshots ? "protection" : "cache";
+	return excerpts ? "excerpt" : snapshots ? "protection" : cached ? "cache" : "nothing";
 }
 
 /* Returns how the write was kept from the second fetch, or NULL if it was not. */
@@ -140,12 +142,19 @@ static const char *attempt(const struct scenario *scenario, size_t size, bool is
 	return memcmp(second, first, size) ? NULL : how;
 }
 
+/* The counters are the whole machine's, so they say nothing of one call on a busy one. */
+static bool trusts_counters(void)
+{
+	return !getenv("BUSY");
+}
+
 static const char *attempts(const struct scenario *scenario, size_t size, bool is_twin)
 {
 	for (int tries = 1;; tries++) {
 		const char *how = attempt(scenario, size, is_twin);
 
-		if (!how || strcmp(how, "excerpt") || tries == TRIES_FOR_PROTECTION)
+		if (!how || strcmp(how, "excerpt") || tries == TRIES_FOR_PROTECTION ||
+		    !trusts_counters())
 			return how;
 	}
 }
@@ -155,7 +164,9 @@ void scenario_run(const void *scenario, bool is_twin)
 	const char *small = attempts(scenario, SMALL, is_twin);
 	const char *large = attempts(scenario, LARGE, is_twin);
 
-	if (small && large)
+	if (small && large && trusts_counters() && strcmp(small, is_hybrid() ? "cache" : large))
+		errx(1, "the small read was kept by %s, which is not this mode's way", small);
+	else if (small && large)
 		printf("outcome: blocked small read by %s, large read by %s\n", small, large);
 	else if (small || large)
 		errx(1, "the write reached the %s read, but not the other", small ? "large" : "small");

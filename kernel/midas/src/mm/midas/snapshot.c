@@ -33,8 +33,17 @@ struct midas_snapshot {
 };
 
 /* Each snapshot keeps at most one page, so this bounds a call's memory. */
-static unsigned int midas_max_snapshots = SZ_64M / PAGE_SIZE;
-module_param_named(max_snapshots, midas_max_snapshots, uint, 0644);
+static unsigned long midas_max_snapshots;
+module_param_named(max_snapshots, midas_max_snapshots, ulong, 0644);
+
+/* The default has room for the largest reads that are not payload: a module, or a new kernel. */
+static int __init midas_limit_init(void)
+{
+	if (!midas_max_snapshots)
+		midas_max_snapshots = max(SZ_64M / PAGE_SIZE, totalram_pages() / 16);
+	return 0;
+}
+early_initcall(midas_limit_init);
 
 struct midas_snapshot *midas_find_snapshot(const struct midas_extras *extras,
 					   unsigned long address)

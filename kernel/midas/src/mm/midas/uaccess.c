@@ -175,6 +175,9 @@ unfinished:
 /* File writes read their payload with page faults disabled, and it is protected even so. */
 unsigned long midas_copy_payload(void *to, const void __user *from, unsigned long size)
 {
+	/* A driver may borrow the non-temporal copy for kernel memory, even in an interrupt. */
+	if (unlikely((unsigned long)from >= TASK_SIZE_MAX))
+		return midas_fetch_live(to, from, size);
 	return midas_fetch(to, from, size);
 }
 EXPORT_SYMBOL(midas_copy_payload);

@@ -11,6 +11,7 @@
  */
 #include <linux/export.h>
 #include <linux/highmem.h>
+#include <linux/memcontrol.h>
 #include <linux/mm.h>
 #include <linux/pagemap.h>
 #include <linux/rculist.h>
@@ -63,6 +64,19 @@ bool midas_table_has(unsigned long pfn)
 }
 
 /*
+ * The writer pays, past its control group's limit if need be. Otherwise its
+ * limit would fail other groups' readers. Nobody is killed to make room.
+ */
+static struct page *midas_alloc_copy(gfp_t gfp)
+{
+	struct page *copy = alloc_page(gfp | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);
+
+	if (copy)
+		memcg_kmem_charge_page(copy, GFP_NOWAIT | __GFP_NOFAIL, 0);
+	return copy;
+}
+
+/*
  * Moves the page's readers to a copy, so that it may be written. This never
  * fails the writer: with no memory the version is lost, and its readers fail.
  */
@@ -76,7 +90,7 @@ void midas_duplicate(unsigned long pfn, gfp_t gfp)
 	if (!midas_table_has(pfn))
 		return;
 
-	spare = alloc_page(gfp | __GFP_ACCOUNT | __GFP_NOWARN);
+	spare = midas_alloc_copy(gfp);
 
 	spin_lock_irqsave(&bucket->lock, flags);
 	version = midas_find_version(bucket, pfn);
