@@ -16,7 +16,7 @@ set -- \
     'shm memfd exit-group futex aio' \
     'userfaultfd pageswap kill mutex msync' \
     'mmapmany mlock fork sock splice' \
-    'rmap tlb-shootdown signal poll io-uring' \
+    'rmap tlb-shootdown signal poll fpunch' \
     'mmaphuge fault vfork pipe readahead' \
     'vm mmapfixed zombie udp copy-file'
 
