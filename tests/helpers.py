@@ -86,6 +86,15 @@ def processes_with(text):
     return found
 
 
+def processes_in(folder):
+    found = []
+    for path in Path("/proc").glob("[0-9]*/cwd"):
+        with contextlib.suppress(OSError):
+            if path.readlink().is_relative_to(folder.resolve()):
+                found.append(int(path.parent.name))
+    return found
+
+
 def one(rows, **wanted):
     (row,) = [row for row in rows if wanted.items() <= row.items()]
     return row

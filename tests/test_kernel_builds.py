@@ -5,7 +5,7 @@ import shutil
 
 import platformdirs
 import pytest
-from helpers import Project, harness, one, processes_with, wait_until
+from helpers import Project, harness, one, processes_in, wait_until
 
 from harness.build.cache import Cache
 from harness.build.kernel.sources import find_source
@@ -81,8 +81,9 @@ def test_a_kill_an_oops_an_edit_and_a_compile_error(own):
         wait_until(
             lambda: list(Cache().workspaces.glob("kernel-*/linux/.objects/init/main.o")), 900
         )
+        assert processes_in(Cache().workspaces)
         child.kill()
-    wait_until(lambda: not processes_with("O=.objects"), 10)
+    wait_until(lambda: not processes_in(Cache().workspaces), 10)
     harness("resume", own.run_dir, status=1, timeout=3600)
     reasons = {sample["workload"]: sample["failure"] for sample in own.stored()}
     assert re.search(r"WARNING: CPU.* kernel/sys.c:\d+ \w+_umask\+0x", reasons["warns"])
