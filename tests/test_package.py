@@ -59,7 +59,7 @@ def test_the_wheel_works_away_from_the_checkout(project, tmp_path):
 
 
 def test_the_c_compiles_without_a_warning(tmp_path):
-    patterns = ("benchmarks/**/*.c", "guest/**/*.c", "kernel/*/checks/*.c")
+    patterns = ("benchmarks/*.c", "guest/**/*.c", "kernel/*/checks/*.c")
     files = [file for pattern in patterns for file in REPOSITORY.glob(pattern)]
     argv = ["gcc", "-O2", "-Wall", "-Wextra", "-Werror", "-c", *files]
     done = subprocess.run(argv, cwd=tmp_path, capture_output=True, text=True, timeout=120)

@@ -28,7 +28,7 @@ CFLAGS = "-O2 -static -pthread -Wall -Wextra"
 
 
 def _compiles_c(recipe: Recipe) -> bool:
-    return bool(re.search(r"\b(CC|cc|gcc|make)\b", recipe.command))
+    return bool(re.search(r"(?<![\w-])(CC|cc|gcc|make)\b|-linux-\w+-gcc\b", recipe.command))
 
 
 def _tools(recipe: Recipe, arch: Architecture | None) -> list[str]:
@@ -39,7 +39,8 @@ def _tools(recipe: Recipe, arch: Architecture | None) -> list[str]:
 def needs(recipe: Recipe, arch: Architecture | None) -> set[Need]:
     headers = ["/usr/include/stdio.h"] if _compiles_c(recipe) else []
     for_source = sources.needs(recipe.kernel) if recipe.kernel else set()
-    return tools(*_tools(recipe, arch), *headers) | packages(recipe.packages) | for_source
+    own = tools(*_tools(recipe, arch), *headers) | packages(recipe.packages) | for_source
+    return own.union(*(needs(used, arch) for used in recipe.uses))
 
 
 def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Entry:
@@ -60,6 +61,9 @@ def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Ent
         "toolchain": toolchain,
         "kernel": source and source.content,
     }
+    used = [build_recipe(cache, one, arch) for one in recipe.uses]
+    if used:
+        inputs["uses"] = [entry.path.name for entry in used]
 
     def make(out: Path) -> Facts:
         with (
@@ -67,7 +71,7 @@ def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Ent
             cache.workspace("recipe", inputs, keep=False) as work,
             source.open() if source else contextlib.nullcontext() as tree,
         ):
-            _copy_inputs(recipe, work)
+            _copy_inputs([*(entry.path / "bin" for entry in used), *recipe.inputs], work)
             places = {"KERNEL_SOURCE": str(tree)} if tree else {}
             run_logged(
                 ["/bin/sh", "-ec", recipe.command],
@@ -86,14 +90,15 @@ def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Ent
                     )
                 shutil.copy(work / product, out / "bin")
         made_with = "; ".join(toolchain.values()) or "the shell"
-        return {f"program {recipe.name}": f"[{digest(out / 'bin')[:12]}] built with {made_with}"}
+        own = {f"program {recipe.name}": f"[{digest(out / 'bin')[:12]}] built with {made_with}"}
+        return {key: text for entry in used for key, text in entry.facts.items()} | own
 
     return cache.entry("recipes", inputs, make)
 
 
-def _copy_inputs(recipe: Recipe, work: Path) -> None:
+def _copy_inputs(paths: list[Path], work: Path) -> None:
     """A file keeps its name; a directory gives its contents."""
-    for path in recipe.inputs:
+    for path in paths:
         for file in files_under(path):
             copy = work / (file.relative_to(path) if path.is_dir() else file.name)
             copy.parent.mkdir(parents=True, exist_ok=True)

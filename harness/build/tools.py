@@ -19,7 +19,9 @@ _PACKAGE_OF = {
     "apt-get": "apt",
     "dpkg-deb": "dpkg",
     "go": "golang-go",
+    "java": "default-jre-headless",
     "ld": "binutils",
+    "mvn": "maven",
     "xz": "xz-utils",
     DEBIAN_KEYRING: "debian-archive-keyring",
     "/usr/include/gelf.h": "libelf-dev",
@@ -56,7 +58,7 @@ def packages(names: Iterable[str]) -> set[Need]:
 
 
 def _package_of(tool: str) -> str:
-    if cross := re.fullmatch(r"(.+-linux-gnu\w*)-(gcc|ld)", tool):
+    if cross := re.fullmatch(r"(.+-linux-gnu\w*|.+-elf)-(gcc|ld)", tool):
         return f"{_package_of(cross[2])}-{cross[1].replace('_', '-')}"
     return _PACKAGE_OF.get(tool, tool)
 

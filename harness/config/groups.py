@@ -113,7 +113,7 @@ class Groups:
             for key, value in node.items()
             if key != "use"
         }
-        if group == "recipe":
+        if group == "recipe" and "inputs" not in own:  # With other inputs it is another program.
             base.setdefault("name", path.stem)
         if group == "workload" and "command" not in own:
             _refuse_new_params(name, own.get("params"), base.get("params"))
@@ -149,14 +149,24 @@ class Groups:
             if (recipes := holder.get("build")) is not None:
                 listed = recipes if isinstance(recipes, list) else [recipes]
                 holder["build"] = [self.recipe(item, name) for item in listed]
+        if isinstance(core := node.get("core"), dict):
+            for key in ("simulator", "firmware"):
+                if core.get(key) is not None:
+                    core[key] = self.recipe(core[key], f"{name}-{key}")
         return node
 
-    def recipe(self, node: Any, name: str) -> Any:
+    def recipe(self, node: Any, name: str, depth: int = 0) -> Any:
+        if depth > MAX_USE_DEPTH:
+            raise HarnessError(f"the `uses` of the recipe {name} lead back to itself")
         node = self.resolve("recipe", node)
         if not isinstance(node, dict):
             return node
         if node.get("kernel") is not None:
             node["kernel"] = self.resolve("kernel", node["kernel"])
+        name = node.get("name", name)
+        if (used := node.get("uses")) is not None:
+            listed = used if isinstance(used, list) else [used]
+            node["uses"] = [self.recipe(item, name, depth + 1) for item in listed]
         return {"name": name, **node}
 
     def implied_option(self, group: str, name: str, node: Tree) -> str:

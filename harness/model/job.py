@@ -31,6 +31,7 @@ class Execution(NamedTuple):
     seconds: float = 0.0
     idle_share: float | None = None
     counters: tuple[str, str] | None = None  # The system's file of them, before and after.
+    cycles: int | None = None  # Where they are counted, `seconds` is only the host's time.
 
 
 def timeout_fault(program: Program) -> str:

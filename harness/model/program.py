@@ -17,7 +17,7 @@ from harness.model.fields import (
     Texts,
     Variable,
 )
-from harness.model.system import Kernel
+from harness.model.kernel import Kernel
 
 
 class Recipe(Record):
@@ -26,6 +26,7 @@ class Recipe(Record):
     name: Name
     description: str = ""
     inputs: Paths = ()
+    uses: Annotated[tuple["Recipe", ...], OneOrMany] = ()  # Their products are inputs too.
     tools: Texts = ()
     packages: Packages = ()
     kernel: Kernel | None = None  # Whose source the command may read.
@@ -39,6 +40,10 @@ class Recipe(Record):
         if kernel and kernel.prebuilt:
             raise ValueError("a prebuilt kernel has no source. Name one such as linux-5.10.")
         return kernel
+
+    def with_used(self) -> list["Recipe"]:
+        """Each after those that it uses."""
+        return list(dict.fromkeys([*(r for used in self.uses for r in used.with_used()), self]))
 
 
 class Program(Record):

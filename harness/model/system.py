@@ -1,78 +1,31 @@
-"""A system: one thing compared, and the kernel that it may boot."""
+"""A system: one thing compared, and the kernel or the core that it may run on."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import model_validator
-
-from harness.model.architecture import ARCHITECTURES
 from harness.model.fields import (
-    BaseConfig,
     Command,
-    ExistingPath,
-    Location,
     Name,
     OneOrMany,
-    Package,
     Paths,
     Record,
     Regex,
-    Sha256,
     TargetPath,
     Texts,
     Variable,
-    Version,
 )
+from harness.model.kernel import SOURCE_KEYS, Kernel, Tarball
+from harness.model.program import Recipe
 from harness.model.target import TargetSpec
-from harness.support.errors import suggest
 
-SOURCE_KEYS = ("debian", "tarball", "git", "tree", "debian_image", "image")
-
-
-class Tarball(Record):
-    tarball: Location
-    sha256: Sha256
+__all__ = ["SOURCE_KEYS", "Core", "Kernel", "System", "Tarball"]
 
 
-class Kernel(Record):
-    """Where a kernel comes from, and the build settings that its systems share."""
+class Core(Record):
+    """A processor design. Each recipe's first product is the one that is meant."""
 
-    description: str = ""
-    arch: str = "x86_64"
-
-    debian: Package | None = None
-    debian_image: Package | None = None
-    suite: Name = "bookworm"
-    version: Version | None = None
-    upstream: Tarball | None = None
-    tarball: Location | None = None
-    sha256: Sha256 | None = None
-    git: Location | None = None
-    revision: Version | None = None
-    tree: ExistingPath | None = None
-    image: ExistingPath | None = None
-
-    base_config: BaseConfig = "tinyconfig"
-    config: Paths = ()
-    make_args: Texts = ()
-
-    @property
-    def prebuilt(self) -> bool:
-        return bool(self.debian_image or self.image)
-
-    @model_validator(mode="after")
-    def _has_one_source(self) -> Self:
-        given = [key for key in SOURCE_KEYS if getattr(self, key)]
-        if len(given) != 1:
-            raise ValueError(f"give exactly one of {', '.join(SOURCE_KEYS)}, not {given}")
-        if self.arch not in ARCHITECTURES:
-            raise ValueError(f"unknown arch '{self.arch}'. {suggest(self.arch, ARCHITECTURES)}")
-        if bool(self.tarball) != bool(self.sha256):
-            raise ValueError("`tarball` and `sha256` go together; `sha256sum FILE` prints it")
-        if bool(self.git) != bool(self.revision):
-            raise ValueError("`git` and `revision` (a commit, tag or branch) go together")
-        if self.version and not (self.debian or self.debian_image):
-            raise ValueError("`version` pins a Debian package, and this kernel is not one")
-        return self
+    simulator: Recipe
+    firmware: Recipe | None = None  # Starts a program that is not linked at the reset address.
+    variant: Name | None = None  # For the program NAME, run NAME.VARIANT where that exists.
 
 
 class System(Record):
@@ -81,6 +34,8 @@ class System(Record):
     target: TargetSpec | None = None
     env: dict[Variable, str] = {}
     counters: TargetPath | None = None
+
+    core: Core | None = None
 
     kernel: Kernel | None = None
     overlay: Paths = ()

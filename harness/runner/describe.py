@@ -39,6 +39,10 @@ def _system(plan: Plan, placement: Placement) -> Iterator[str]:
         settings = {
             "kernel": kernel.model_dump(mode="json", include=shown, exclude_defaults=True)
         } | settings
+    if core := system.core:
+        firmware = core.firmware and core.firmware.name
+        parts = {"simulator": core.simulator.name, "firmware": firmware, "variant": core.variant}
+        settings["core"] = {part: name for part, name in parts.items() if name}
     for key, value in settings.items():
         if isinstance(value, dict):
             value = [f"{name}={item}" for name, item in value.items()]

@@ -118,6 +118,10 @@ def _keep_inputs(plan: Plan, writer: RunWriter) -> None:
         writer.keep_inputs(
             name, {"overlay": system.overlay, "patches": patches, "config": fragments}
         )
+    for name in {p.system for p in plan.placements}:
+        if core := plan.experiment.systems[name].core:
+            sources = [path for recipe in core.simulator.with_used() for path in recipe.inputs]
+            writer.keep_inputs(name, {"core": dict.fromkeys(sources)})
 
 
 def _require_unchanged(stored: dict[str, SystemRecord], current: dict[str, SystemRecord]) -> None:

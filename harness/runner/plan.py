@@ -147,6 +147,12 @@ class Plan:
             target = make_target(
                 spec.kind, Assignment(spec.settings, systems, experiment.kernel, programs)
             )
+            for name, one in systems.items():
+                if one.core and not target.traits.simulates_core:
+                    raise HarnessError(
+                        f"systems.{name} has a `core`, which the target {spec.kind} cannot run. "
+                        "Use target=verilator."
+                    )
             usual_effort = HARDWARE_EFFORT if target.traits.fidelity == "hardware" else 1
             for program in programs:
                 program.env.setdefault("HARNESS_EFFORT", str(experiment.effort or usual_effort))

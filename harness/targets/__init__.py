@@ -15,6 +15,7 @@ from harness.support import plugins
 TARGETS = {
     "local": "harness.targets.local:LocalTarget",
     "qemu": "harness.targets.qemu.target:QemuTarget",
+    "verilator": "harness.targets.verilator.target:VerilatorTarget",
 }
 
 
@@ -33,6 +34,7 @@ class Traits(NamedTuple):
     deterministic: bool = False
     side_by_side: int = 1  # Above 1 only where jobs cannot disturb each other's results.
     boots_kernel: bool = False
+    simulates_core: bool = False
 
 
 class BuiltSystem(NamedTuple):

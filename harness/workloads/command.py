@@ -18,4 +18,6 @@ class CommandFamily:
     def read(self, execution: Execution) -> tuple[Metrics, float | None]:
         if self.parser:
             return self.parser(execution.stdout), execution.idle_share
+        if execution.cycles is not None:
+            return {"cycles": Metric(execution.cycles, "cycles", "lower")}, None
         return {"time_seconds": Metric(execution.seconds, "s", "lower")}, execution.idle_share

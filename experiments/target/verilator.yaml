@@ -1,0 +1,2 @@
+description: A core's RTL, simulated cycle by cycle
+kind: verilator

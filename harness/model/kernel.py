@@ -1,0 +1,69 @@
+"""A kernel: where its source or its image comes from."""
+
+from typing import Self
+
+from pydantic import model_validator
+
+from harness.model.architecture import ARCHITECTURES
+from harness.model.fields import (
+    BaseConfig,
+    ExistingPath,
+    Location,
+    Name,
+    Package,
+    Paths,
+    Record,
+    Sha256,
+    Texts,
+    Version,
+)
+from harness.support.errors import suggest
+
+SOURCE_KEYS = ("debian", "tarball", "git", "tree", "debian_image", "image")
+
+
+class Tarball(Record):
+    tarball: Location
+    sha256: Sha256
+
+
+class Kernel(Record):
+    """Where a kernel comes from, and the build settings that its systems share."""
+
+    description: str = ""
+    arch: str = "x86_64"
+
+    debian: Package | None = None
+    debian_image: Package | None = None
+    suite: Name = "bookworm"
+    version: Version | None = None
+    upstream: Tarball | None = None
+    tarball: Location | None = None
+    sha256: Sha256 | None = None
+    git: Location | None = None
+    revision: Version | None = None
+    tree: ExistingPath | None = None
+    image: ExistingPath | None = None
+
+    base_config: BaseConfig = "tinyconfig"
+    config: Paths = ()
+    make_args: Texts = ()
+
+    @property
+    def prebuilt(self) -> bool:
+        return bool(self.debian_image or self.image)
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        given = [key for key in SOURCE_KEYS if getattr(self, key)]
+        if len(given) != 1:
+            raise ValueError(f"give exactly one of {', '.join(SOURCE_KEYS)}, not {given}")
+        if self.arch not in ARCHITECTURES:
+            raise ValueError(f"unknown arch '{self.arch}'. {suggest(self.arch, ARCHITECTURES)}")
+        if bool(self.tarball) != bool(self.sha256):
+            raise ValueError("`tarball` and `sha256` go together; `sha256sum FILE` prints it")
+        if bool(self.git) != bool(self.revision):
+            raise ValueError("`git` and `revision` (a commit, tag or branch) go together")
+        if self.version and not (self.debian or self.debian_image):
+            raise ValueError("`version` pins a Debian package, and this kernel is not one")
+        return self

@@ -1,0 +1,1 @@
+"""A core design, simulated cycle by cycle."""
