@@ -1,0 +1,37 @@
+#pragma once
+
+#include <elf.h>
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ram.h"
+
+// A RISC-V executable that fits in memory. Every address that it gives is physical.
+class ElfFile {
+public:
+    explicit ElfFile(const std::string &path);
+
+    uint64_t entry() const { return entry_address; }
+    std::optional<uint64_t> variable(const std::string &name) const; // Of 8 bytes.
+    bool overlaps(const ElfFile &other) const;
+    void load(Ram &ram) const;
+
+    const std::string path;
+
+private:
+    template <typename Record> Record record(uint64_t offset, uint64_t index = 0) const;
+    void require_in_file(uint64_t offset, uint64_t size) const;
+    void read_contents();
+    void read_segments(const Elf64_Ehdr &header);
+    void read_symbols(const Elf64_Ehdr &header);
+    std::optional<uint64_t> physical(uint64_t address, uint64_t size) const;
+
+    std::string contents;
+    std::vector<Elf64_Phdr> segments;
+    std::map<std::string, uint64_t> symbols;
+    uint64_t entry_address;
+};

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+
+#include "VTop.h"
+#include "last_level_cache.h"
+#include "ram.h"
+
+// Answers the design's requests to main memory, in order, a beat of 8 bytes a cycle.
+class MemoryPort {
+public:
+    MemoryPort(Ram &ram, const Options &options) : ram(ram), cache(options) {}
+
+    // Takes what the design offers in this cycle, and sets its inputs for the next edge.
+    void serve(VTop &top, uint64_t cycle);
+
+    // Told of each whole line that is read, and of the cycle at which it will be sent.
+    std::function<void(uint64_t address, uint64_t cycle)> on_line_read;
+
+private:
+    struct Beat {
+        uint64_t due, data;
+        uint8_t write, id, log_size;
+    };
+
+    void accept(const VTop &top, uint64_t cycle);
+
+    Ram &ram;
+    LastLevelCache cache;
+    std::deque<Beat> responses;
+    unsigned beats_written = 0;
+};
