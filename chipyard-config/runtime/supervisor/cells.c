@@ -1,0 +1,155 @@
+/* The address space as a table of cells. */
+#include <string.h>
+
+#include "table.h"
+
+struct table *table;
+
+/* The core may be walking the old table, so the new one is made whole before it is used. */
+static bool resize(uint32_t rows, uint32_t lines)
+{
+	struct table *old = table;
+	struct table *new = memory_allocate((size_t)lines * SLOTS_PER_LINE * (16 + 5 * rows));
+
+	if (!new)
+		return false;
+	*new = (struct table){ rows, lines, old ? old->divisions : 1, old ? old->slots : 1 };
+	memset(rights_row(new, 0), SC_BYTE_NO_RIGHTS, rows * row_length(new));
+	for (uint32_t *offer = offers_row(new, 0), *end = offers_row(new, rows); offer < end; offer++)
+		*offer = SC_NO_OFFER;
+	if (old) {
+		memcpy(descriptors(new) + 1, descriptors(old) + 1, (old->slots - 1) * sizeof(descriptor));
+		for (long division = 0; division < old->divisions; division++) {
+			memcpy(rights_row(new, division), rights_row(old, division), old->slots);
+			memcpy(offers_row(new, division), offers_row(old, division), 4 * old->slots);
+		}
+	}
+	table = new;
+	return true;
+}
+
+/* The first slot whose cell ends at `address` or above. */
+static size_t slot_from(uintptr_t address)
+{
+	size_t low = 1, high = table->slots;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (last_page(descriptors(table)[middle]) < address >> PAGE_SHIFT)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* The slot of the cell that holds `address`, or 0. */
+static size_t slot_of(uintptr_t address)
+{
+	size_t slot = slot_from(address);
+
+	if (slot == table->slots || first_page(descriptors(table)[slot]) > address >> PAGE_SHIFT)
+		return 0;
+	return slot;
+}
+
+bool space_init(void)
+{
+	return resize(4, 1);
+}
+
+/*
+ * Once the program runs, every new cell sorts after the supervisor's. So the slots that the
+ * supervisor itself runs from never move under it.
+ */
+bool space_map(const struct region *region)
+{
+	size_t slot, later;
+
+	if (table->slots == row_length(table) && !resize(table->rows, 2 * table->lines))
+		return false;
+	slot = slot_from(region->start);
+	later = table->slots - slot;
+	for (long division = 0; division < table->divisions; division++) {
+		uint8_t *rights = rights_row(table, division) + slot;
+		uint32_t *offers = offers_row(table, division) + slot;
+
+		memmove(rights + 1, rights, later);
+		memmove(offers + 1, offers, later * sizeof(*offers));
+		*rights = SC_BYTE_NO_RIGHTS | (division == region->owner ? region->rights & SC_RWX : 0);
+		*offers = SC_NO_OFFER;
+	}
+	for (size_t moved = table->slots; moved > slot; moved--)
+		descriptors(table)[moved] = descriptors(table)[moved - 1];
+	descriptors(table)[slot] =
+		DESCRIPTOR_VALID | (region->rights & SC_PINNED ? DESCRIPTOR_PINNED : 0) |
+		(descriptor)(region->physical >> PAGE_SHIFT) << DESCRIPTOR_PHYSICAL_SHIFT |
+		(descriptor)((region->end - 1) >> PAGE_SHIFT) << VIRTUAL_PAGE_BITS |
+		region->start >> PAGE_SHIFT;
+	table->slots++;
+	return true;
+}
+
+long space_add_division(void)
+{
+	if (table->divisions == table->rows && !resize(2 * table->rows, table->lines))
+		return -1;
+	return table->divisions++;
+}
+
+void space_share(long division, const struct region *region)
+{
+	rights_row(table, division)[slot_of(region->start)] |= region->rights & SC_RWX;
+}
+
+static bool is_division(long number)
+{
+	return (unsigned long)number < table->divisions;
+}
+
+long space_rights(long division, uintptr_t address)
+{
+	size_t slot = slot_of(address);
+
+	return slot && is_division(division) ? rights_row(table, division)[slot] & SC_RWX : -1;
+}
+
+long space_offer(long division, uintptr_t address)
+{
+	size_t slot = slot_of(address);
+
+	return slot && is_division(division) ? (long)offers_row(table, division)[slot] : -1;
+}
+
+uintptr_t space_readable(long division, uintptr_t address)
+{
+	size_t slot = slot_of(address);
+	descriptor cell = descriptors(table)[slot];
+	uint32_t physical = cell >> DESCRIPTOR_PHYSICAL_SHIFT;
+
+	if (!slot || !(cell & DESCRIPTOR_VALID) || !(rights_row(table, division)[slot] & SC_R))
+		return 0;
+	return address + ((physical - first_page(cell)) << PAGE_SHIFT);
+}
+
+void space_activate(void)
+{
+	uint64_t satp = (uint64_t)SC_SATP_MODE << SATP_MODE_SHIFT | (uintptr_t)table >> PAGE_SHIFT;
+
+	csr_write(satp, satp);
+	if (csr_read(satp) != satp)
+		fail("this core has no SecureCells. Run the program's .sv39 build on it.");
+	flush_tlbs();
+}
+
+long space_caller(void)
+{
+	return csr_read(SC_CSR_URID);
+}
+
+void space_resume_as(long division)
+{
+	csr_write(SC_CSR_URID, division);
+	csr_write(SC_CSR_UXID, 0);
+}

@@ -1,0 +1,2 @@
+description: Rocket with Sv39, running each program as one division
+core: {simulator: rocket-simulator, firmware: securecells-runtime, variant: sv39}

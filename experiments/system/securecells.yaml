@@ -1,0 +1,2 @@
+description: Rocket with SecureCells
+core: {simulator: securecells-simulator, firmware: securecells-runtime}
