@@ -52,7 +52,7 @@ def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Ent
     toolchain = {name: tool_identity(name) for name in _tools(recipe, arch)}
     toolchain |= {name: f"{name} {package_version(name)}" for name in libraries}
     source = sources.find_source(cache, recipe.kernel) if recipe.kernel else None
-    inputs = {
+    inputs: dict[str, object] = {
         "name": recipe.name,
         "command": recipe.command,
         "products": recipe.products,
