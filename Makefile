@@ -2,7 +2,7 @@ EXPERIMENT ?= quickstart
 BIN := .venv/bin
 export EXPERIMENT
 
-.PHONY: run test test-kernels lint checkpatch benchmark lock dev-setup
+.PHONY: run test test-kernels test-rtl lint checkpatch benchmark lock dev-setup
 
 # ARGS holds overrides, as in: make run EXPERIMENT=hardening ARGS='kernel=linux-6.1'
 run:
@@ -19,6 +19,11 @@ lint: dev-setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+# It builds both Rocket cores in your cache. ARGS goes to pytest.
+test-rtl:
+	@sh scripts/setup.sh requirements-dev.lock experiment=securecells-instructions
+	$(BIN)/pytest -m rtl $(ARGS)
 
 # The targets below download Linux's source; the first two also compile it.
 test-kernels:

@@ -4,10 +4,10 @@ CC := $(CROSS_COMPILE)gcc
 
 # Programs are built with these too. No register holds a global pointer, since a caller could set it.
 FLAGS := -march=rv64imac -mabi=lp64 -misa-spec=2.2 -mcmodel=medany -msmall-data-limit=0 -O2 -g \
-	-ffreestanding -fbuiltin -Wall -Wextra -static -nostdlib -Wl,-n,--no-warn-rwx-segments
+	-Wall -Wextra -static -nostdlib -Wl,-n,--no-warn-rwx-segments
 # Without the last, GCC would turn the loop in memset() into a call of memset().
 OWN_FLAGS := $(FLAGS) -Werror -Iinclude -Icommon -fdebug-prefix-map=$(CURDIR)=runtime \
-	-fno-builtin -fno-tree-loop-distribute-patterns
+	-ffreestanding -fno-tree-loop-distribute-patterns
 
 HEADERS := $(wildcard */*.h */*/*.h */*.inc)
 COMMON := $(wildcard common/*.c)

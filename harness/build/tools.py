@@ -101,6 +101,7 @@ def tool_identity(name: str) -> str:
             break
         except ToolError:
             continue
+    version = re.sub(r"\x1b\[[\d;]*m", "", version)  # Maven's is in bold.
     return f"{version.partition(chr(10))[0]} [{file_digest(path)[:12]}]"
 
 

@@ -181,7 +181,10 @@ class Script:
         rd, rs1 = self._prepare(target)
 
         def fetch():
-            self.hart.translate(target, model.X, model.FETCH_FAULT)
+            # Rocket's pc has 49 bits, so one address that is not canonical stands for many.
+            high = 0 if target >> 47 & 1 else 2**64 - 2**48
+            pc = target if target >> 47 in (0, 0x1FFFF) else high | target % 2**48
+            self.hart.translate(pc, model.X, model.FETCH_FAULT)
 
         return self._step(_call("jump", target), rd, UNTOUCHED, (f"jr x{rs1}", fetch))
 

@@ -12,8 +12,13 @@
 
 static _Noreturn void give_up(const char *why, uint64_t cause, uint64_t value)
 {
-	printf("firmware: unexpected trap %s: %s (%lu) at pc 0x%lx, tval 0x%lx\n", why,
+	printf("firmware: unexpected trap %s: %s (%lu) at pc 0x%lx, tval 0x%lx", why,
 	       sc_cause_name(cause), cause, csr_read(mepc), value);
+	/* Then the trap that matters is the delegated one that led here. */
+	if (csr_read(mepc) == (csr_read(stvec) & ~3UL))
+		printf(", after %s (%lu) at pc 0x%lx, tval 0x%lx", sc_cause_name(csr_read(scause)),
+		       csr_read(scause), csr_read(sepc), csr_read(stval));
+	putchar('\n');
 	host_exit(EXIT_UNEXPECTED_TRAP);
 }
 

@@ -61,7 +61,8 @@ class CellCSRs(io: CellCSRIO)(implicit val p: Parameters) extends HasCellParamet
     }
 
     // Too large a number must stay too large. Truncated, it would name some other division.
-    val division = file.wdata(divisionBits - 1, 0) | Fill(divisionBits, (file.wdata >> divisionBits).orR)
+    val isTooLarge = (file.wdata >> divisionBits).orR
+    val division = file.wdata(divisionBits - 1, 0) | Fill(divisionBits, isTooLarge)
     for ((number, register) <- Seq(Csr.usid -> usid, Csr.urid -> urid, Csr.uxid -> uxid)) {
       when (written(number)) { register := division }
     }

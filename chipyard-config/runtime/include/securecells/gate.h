@@ -16,7 +16,7 @@
  */
 #ifdef SC_MONOLITHIC
 
-#define SC_GATE(division, callers, name, ...) __attribute__((noinline)) long name(__VA_ARGS__)
+#define SC_GATE(division, callers, name, ...) __attribute__((noipa)) long name(__VA_ARGS__)
 
 #else
 

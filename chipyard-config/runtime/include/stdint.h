@@ -1,0 +1,2 @@
+/* GCC has all of it, but looks for a C library's first. */
+#include <stdint-gcc.h>
