@@ -159,7 +159,9 @@ static const char *inval_shared_cell(bool twin)
 {
 	volatile long *cell = owners_cell(twin ? TRANSFER_TO_MAIN : READ_TO_MAIN);
 
-	sc_recv(cell, OWNER, twin ? SC_RW : SC_R);
+	sc_recv(cell, OWNER, SC_R);
+	if (twin)
+		sc_recv(cell, OWNER, SC_W); /* Or the rest of the offer would stand in the way. */
 	return take_by_inval(cell);
 }
 

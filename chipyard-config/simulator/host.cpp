@@ -96,6 +96,7 @@ int64_t Host::write_arguments(uint64_t address, uint64_t room)
     words.resize(words.size() + 2);
     if (texts_offset + texts.size() > room)
         return -ENOMEM;
-    machine.write(address, std::string(reinterpret_cast<char *>(words.data()), texts_offset) + texts);
+    machine.write(address, std::string(reinterpret_cast<char *>(words.data()), texts_offset));
+    machine.write(address + texts_offset, texts);
     return 0;
 }

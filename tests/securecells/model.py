@@ -1,4 +1,4 @@
-"""SecureCells as docs/securecells-isa.md states it. It is the oracle for the RTL and the firmware."""
+"""SecureCells as docs/securecells-isa.md states it: the oracle for the RTL and the firmware."""
 
 import struct
 from typing import NamedTuple

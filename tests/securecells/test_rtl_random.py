@@ -1,4 +1,4 @@
-"""Seeded random programs. SECURECELLS_OPERATIONS and SECURECELLS_SEED choose how many, and which."""
+"""Seeded random programs. SECURECELLS_OPERATIONS and SECURECELLS_SEED say how many and which."""
 
 import collections
 import os

@@ -69,7 +69,11 @@ def test_the_c_library_and_the_arguments(project):
 
 
 def test_the_seed_moves_the_layout_and_repeats_exactly(project):
-    source = 'int main(void) { int n; sc_cell_create(1, SC_R); printf("%p %p", &n, sc_cell_create(1, SC_R)); }'
+    source = """
+    int main(void) {
+        void *first = sc_cell_create(1, SC_R);
+        printf("%p %p", &first, sc_cell_create(1, SC_R));
+    }"""
     on_securecells(project, source, "repeats=4", "seed=1")
     first = project.stored()
     project.run_dir = project.folder / "again"
@@ -89,7 +93,8 @@ def test_the_table_grows_and_keeps_rights_and_offers(project):
         sc_tfer(last, division, SC_RW);
         printf("%ld %ld %lx %ld %lx %ld %ld", first[1000], sc_rights(1, first), sc_offer(1, first),
                sc_rights(1, last), sc_offer(1, last), sc_rights(21, last), sc_rights(1, NULL));
-        printf(" %p %p %p", sc_cell_create(0, SC_R), sc_cell_create(-1, SC_R), sc_cell_create(1, SC_W));
+        printf(" %p %p %p", sc_cell_create(0, SC_R), sc_cell_create(-1, SC_R),
+               sc_cell_create(1, SC_W));
     }"""
     assert on_securecells(project, source) == "5 6 12 0 146 -1 -1 0x0 0x0 0x0"
 
@@ -97,7 +102,9 @@ def test_the_table_grows_and_keeps_rights_and_offers(project):
 def test_calls_nest_and_survive_timer_interrupts(project):
     source = """
     long down(long depth, long b, long c, long d, long e, long f);
-    SC_GATE(2, SC_FROM(SC_MAIN), up, long depth) { return down(depth, 1, 2, 3, 4, sc_caller()) + 1; }
+    SC_GATE(2, SC_FROM(SC_MAIN), up, long depth) {
+        return down(depth, 1, 2, 3, 4, sc_caller()) + 1;
+    }
     SC_GATE(SC_MAIN, SC_FROM_ANYONE, down, long depth, long b, long c, long d, long e, long f) {
         return depth ? up(depth - 1) + depth : b + c + d + e + f + 100 * sc_self();
     }
@@ -132,7 +139,10 @@ def test_the_audit(project):
 
 def test_a_fault_stays_in_its_division_and_ends_the_program_if_uncaught(project):
     source = """
-    long recurse(volatile char *above) { volatile char here[512] = {*above}; return recurse(here) + *here; }
+    long recurse(volatile char *above) {
+        volatile char here[512] = {*above};
+        return recurse(here) + *here;
+    }
     void overflow(void *unused) { recurse(""); }
     SC_GATE(SC_MAIN, SC_FROM(2), crash, void) { return *(volatile long *)8; }
     SC_GATE(2, SC_FROM(SC_MAIN), call_back, void) { return crash(); }

@@ -89,7 +89,7 @@ def test_more_cells_than_entries(core, count, misses_first, misses_second):
 
 @pytest.mark.parametrize("evicted_to_second_level", [False, True])
 def test_no_entry_goes_stale(core, evicted_to_second_level):
-    """Every division has its entries, for data and code, and uses a page that the change does not name."""
+    """Each division has entries for data and code, from a page that the change does not name."""
     fillers = [Cell(2**32 + n * PAGE, 1, PAGES, dict.fromkeys(range(3), RWX)) for n in range(20)]
     script = Script([Cell(NEAR, 3, PAGES, {0: RWX, 1: RWX}), *fillers])
     far_end, seen = NEAR + 2 * PAGE, []

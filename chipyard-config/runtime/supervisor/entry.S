@@ -12,7 +12,7 @@ supervisor_start:
 	lla sp, stack_end
 	tail supervisor_main
 
-/* The supervisor takes no trap of its own and lives, so urid and uxid stay as the trap left them. */
+/* A trap in the supervisor is fatal, so urid and uxid need no saving. */
 	.balign 4
 trap_entry:
 	csrw sscratch, sp

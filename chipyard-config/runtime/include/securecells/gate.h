@@ -11,8 +11,8 @@
 /*
  * SC_GATE(division, callers, name, parameters...) { body }
  *
- * Defines `long name(parameters)`, whose body runs in `division`, on that division's stack. It takes
- * up to six integers or pointers, or `void`. No other register crosses, in either direction.
+ * Defines `long name(parameters)`, whose body runs in `division`, on that division's stack. It
+ * takes up to six integers or pointers, or `void`. No other register crosses, either way.
  */
 #ifdef SC_MONOLITHIC
 
@@ -65,7 +65,7 @@
 
 #endif
 
-/* What a gate's caller does: switches to the ENTRY at `gate` in `division`, and awaits its return. */
+/* A gate's caller: it switches to the ENTRY at `gate` in `division`, and awaits its return. */
 long sc_call(long a0, long a1, long a2, long a3, long a4, long a5, const void *gate, long division);
 
 #endif

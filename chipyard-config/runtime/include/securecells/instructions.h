@@ -56,9 +56,11 @@ static inline long sc_excl(const volatile void *cell, long rights)
 }
 
 /* The rights of these three are part of the instruction, so they must be a constant. */
-#define SC_OFFER(funct3, cell, division, rights) \
+#define SC_OFFER(funct3, cell, division, rights) do { \
+	_Static_assert(__builtin_constant_p(rights), "these rights must be a constant"); \
 	SC_EXECUTE(".insn s 0x0b, " #funct3 ", %1, %2(%0)", \
-		   : "r"(cell), "r"((long)(division)), "i"(rights))
+		   : "r"(cell), "r"((long)(division)), "i"(rights)); \
+} while (0)
 #define sc_grant(cell, target, rights) SC_OFFER(4, cell, target, rights)
 #define sc_tfer(cell, target, rights) SC_OFFER(5, cell, target, rights)
 #define sc_recv(cell, source, rights) SC_OFFER(6, cell, source, rights)
