@@ -273,15 +273,15 @@ emulate_inval:
 	andi a5, a5, FLAG_PINNED
 	bnez a5, pinned
 	begin_column
-1:	beq a4, a3, 2f
-	lbu a1, (a4)
+1:	lbu a1, (a4)
 	lw a6, (a5)
+	add a5, a5, t1
+	beq a4, a3, 2f
 	andi a1, a1, SC_RWX
 	bnez a1, held_by_other
 	addi a6, a6, -NO_OFFER
 	bnez a6, offered_by_other
 2:	add a4, a4, t0
-	add a5, a5, t1
 	bltu a4, t2, 1b
 	li a6, -1
 	scca a4, slot
