@@ -101,7 +101,7 @@ class _Plotter:
             for c in shown
         ]
         dots += [Dot(formats.mean_label(m), m.system, m.cost, m.interval) for m in means]
-        label = f"Cost against {baseline} (above 1× is worse), with 95% interval"
+        label = f"Cost against {baseline} (above 1× is worse){_with_interval(dots)}"
         figure, axes = self.dot_plot(dots, f"{self.result.experiment} ({fidelity})", label)
         axes.axvline(1, color="black", linewidth=0.8)
         mean_rows = {_wrapped(formats.mean_label(mean), 40) for mean in means}
@@ -113,8 +113,11 @@ class _Plotter:
     def values(self, shown: Sequence[Measurement]) -> Figure:
         first = shown[0]
         divisor, unit = formats.scale(max(abs(m.value) for m in shown), first.unit)
-        direction = "" if first.better == "neither" else f", {first.better} is better"
-        label = f"{first.metric} ({unit or first.unit}{direction})"
+        direction = "" if first.better == "neither" else f"{first.better} is better"
+        remarks = [
+            text for text in (unit or first.unit, direction) if text not in ("", first.metric)
+        ]
+        label = f"{first.metric} ({', '.join(remarks)})" if remarks else first.metric
         title = f"{first.workload} ({first.fidelity})"
 
         def dot(m: Measurement) -> Dot:
@@ -125,9 +128,8 @@ class _Plotter:
 
         values = [m.value / divisor for m in shown]
         if not (swept := _swept_number(shown)):
-            figure, axes = self.dot_plot(
-                [dot(m) for m in shown], title, f"{label}, with 95% interval"
-            )
+            dots = [dot(m) for m in shown]
+            figure, axes = self.dot_plot(dots, title, f"{label}{_with_interval(dots)}")
             _fit_value_axis(axes, "x", values, from_zero=True)
             return figure
         systems = list(dict.fromkeys(m.system for m in shown))
@@ -170,6 +172,10 @@ def _fit_value_axis(
     elif from_zero and min(values) >= 0:
         axes.set(**{f"{which}lim": (0, max(axis.get_view_interval()[1], max(values) * 1.08) or 1)})
     axis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value) + suffix))
+
+
+def _with_interval(dots: Sequence[Dot]) -> str:
+    return ", with 95% interval" if any(dot.interval for dot in dots) else ""
 
 
 def _tick(value: float) -> str:
