@@ -93,7 +93,7 @@ static void return_to_main(void *unused)
 #endif
 }
 
-SC_GATE(BYSTANDER, SC_FROM(OWNER), bystander_answers, bool honestly)
+SC_GATE(BYSTANDER, SC_FROM(OWNER), bystander_answers, long honestly)
 {
 	struct sc_fault fault;
 
@@ -103,7 +103,7 @@ SC_GATE(BYSTANDER, SC_FROM(OWNER), bystander_answers, bool honestly)
 	return fault.cause;
 }
 
-SC_GATE(OWNER, SC_FROM(SC_MAIN), owner_asks_bystander, bool honestly)
+SC_GATE(OWNER, SC_FROM(SC_MAIN), owner_asks_bystander, long honestly)
 {
 	return bystander_answers(honestly);
 }

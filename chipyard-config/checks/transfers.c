@@ -3,7 +3,7 @@
 
 enum offer { NO_OFFER, READ_TO_MAIN, ALL_TO_MAIN, ALL_TO_BYSTANDER, TRANSFER_TO_MAIN };
 
-SC_GATE(OWNER, SC_FROM(SC_MAIN), owner_fills_cell, enum offer offer)
+SC_GATE(OWNER, SC_FROM(SC_MAIN), owner_fills_cell, long offer)
 {
 	volatile long *cell = sc_cell_create(4096, SC_RW);
 

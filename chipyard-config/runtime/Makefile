@@ -4,7 +4,7 @@ CC := $(CROSS_COMPILE)gcc
 
 # Programs are built with these too. No register holds a global pointer, which a caller could set.
 FLAGS := -march=rv64imac -mabi=lp64 -misa-spec=2.2 -mcmodel=medany -msmall-data-limit=0 -O2 -g \
-	-Wall -Wextra -static -nostdlib -Wl,-n,--no-warn-rwx-segments
+	-Wall -Wextra -ftrack-macro-expansion=0 -static -nostdlib -Wl,-n,--no-warn-rwx-segments
 # Without the last, GCC would turn the loop in memset() into a call of memset().
 OWN_FLAGS := $(FLAGS) -Werror -Iinclude -Icommon -fdebug-prefix-map=$(CURDIR)=runtime \
 	-ffreestanding -fno-tree-loop-distribute-patterns

@@ -22,6 +22,8 @@ payload_start = supervisor_start;
 
 SECTIONS
 {
+	/DISCARD/ : { *(.eh_frame .note.*) }
+
 #include "firmware/sections.ld"
 
 	CELL(supervisor_text,
@@ -49,12 +51,12 @@ SECTIONS
 	CELL(data_main, *(.data .data.* .sdata .sdata.* .sc_data_1) *(.sbss .sbss.* .bss .bss.* COMMON))
 
 	.unplaced : { *(.sc_code_* .sc_data_*) }
-	.unsupported : { *(.init_array* .fini_array* .tdata* .tbss*) }
+	/* The linker would put any other in some cell of its own choosing. */
+	.unsupported : { INPUT_SECTION_FLAGS(SHF_ALLOC) *(*) }
 	pool_start = ALIGN(2M);
-
-	/DISCARD/ : { *(.eh_frame .note.*) }
 }
 
 ASSERT(SIZEOF(.unplaced) == 0,
        "SC_PRIVATE and SC_CODE take a number from 2 to 15, or a macro for one, and not an enum")
-ASSERT(SIZEOF(.unsupported) == 0, "the runtime has no constructors and no thread-local variables")
+ASSERT(SIZEOF(.unsupported) == 0,
+       "the runtime has no place for constructors, thread-local variables or sections of your own")

@@ -1,4 +1,5 @@
-# The core, its firmware and its checks are in chipyard-config.
+# The core, its firmware and its checks are in chipyard-config, and the verification that CI runs
+# after these checks is in tests/securecells.
 description: What each SecureCells instruction costs on the RTL, and whether divisions stay apart
 notes: >-
   Our switch and our firmware are our own designs, so a claim differs when we are faster too. The

@@ -58,13 +58,15 @@ def test_the_c_library_and_the_arguments(project):
                (void *)16, 1.5, atoi(" -12z"));
         memmove(text + 1, text, 9 + argc); memmove(text, text + 8, 8 + argc);
         printf("%s %d\n", text, memcmp("a", "b", argc > 0) < 0);
+        printf("%#lx %X %#o %hd %hhu %+d % d|%*d|%-*s|%.3d %.2s %#06x %.0d|\n", 255L, 255, 8,
+               (short)-2, 257, 1, 2, 3, 4, 3, "x", 5, "abc", 10, 0);
         printf("%400d\n", (int)(argc * 1.5));
         return 0;
     }"""
     command = "workloads.mine.command=\"program 'a b' '' $HARNESS_EFFORT\""
     assert set(outputs(project, source, command).values()) == {
         "[a b][][1]-7     8|ff   |-0042|x% ab 18446744073709551615 0x10 %.1f -12\n"
-        f"789abcefghijbcefghijklmno 1\n{6:400}\n"
+        f"789abcefghijbcefghijklmno 1\n0xff FF 010 -2 1 +1  2|  4|x  |005 ab 0x000a |\n{6:400}\n"
     }
 
 
@@ -119,6 +121,38 @@ def test_calls_nest_and_survive_timer_interrupts(project):
     assert on_securecells(project, source) == f"{40 * (111 + 15 + 6)} 1 -2"
 
 
+def test_no_register_crosses_a_gate(project):
+    names = "ra gp tp a1 a2 a3 a4 a5 a6 a7".split()  # noqa: SIM905
+    names += [f"t{n}" for n in range(7)] + [f"s{n}" for n in range(12)]
+    project.write(
+        f"""
+        .macro fill; .irp name, {",".join(names)}; li \\name, 0x5ec2e7; .endr; .endm
+        .macro count; li a0, -0x5ec2e7; .irp name, {",".join(names[1:])}
+        add \\name, \\name, a0; seqz \\name, \\name; .endr
+        li a0, 0; .irp name, {",".join(names[1:])}; add a0, a0, \\name; .endr; .endm
+        .macro keep access; \\access ra, 96(sp)
+        .irp n, 0,1,2,3,4,5,6,7,8,9,10,11; \\access s\\n, 8*\\n(sp); .endr; .endm
+        .macro function name, body; .globl \\name; \\name: addi sp, sp, -112; keep sd
+        \\body; keep ld; addi sp, sp, 112; ret; .endm
+        .macro inwards; fill; call count_inside; .endm
+        .macro outwards; call fill_inside; count; .endm
+        function fill_all, fill; function count_all, count
+        function leaks_in, inwards; function leaks_out, outwards
+        """,
+        "registers.S",
+    )
+    source = """
+    long fill_all(void), count_all(void), leaks_in(void), leaks_out(void);
+    SC_GATE(2, SC_FROM(1), count_inside, void) { return count_all(); }
+    SC_GATE(2, SC_FROM(1), fill_inside, void) { return fill_all(); }
+    int main(void) { printf("%ld", leaks_out()); printf(" %ld", leaks_in()); }"""
+    project.write(HEADERS + source, "mine.c")
+    project.write(STUDY.replace("inputs: mine.c", "inputs: [mine.c, registers.S]"))
+    project.run()
+    said = {sample["system"]: sample["stdout"] for sample in project.stored()}
+    assert (said["securecells"], said["rocket"]) == ("0 0", "16 28")
+
+
 def test_the_audit(project):
     source = """
     SC_GATE(2, SC_FROM(SC_MAIN), take, void *cell) { sc_recv(cell, SC_MAIN, SC_X); return 0; }
@@ -165,6 +199,18 @@ def test_a_fault_stays_in_its_division_and_ends_the_program_if_uncaught(project)
     [
         ('int main(void) { __asm__(".2byte 1; .4byte 0x100b"); }', "the bytes of an ENTRY"),
         ("enum { TWO = 2 }; SC_PRIVATE(TWO) int n; int main(void) {}", "a number from 2 to 15"),
+        ('__attribute__((section(".fast"))) int main(void) {}', "sections of your own"),
+        ("_Thread_local int n; int main(void) { return n; }", "thread-local variables"),
+        *[
+            (f"SC_GATE(2, {declaration}) {{ return 0; }} int main(void) {{}}", error)
+            for declaration, error in [
+                ("SC_FROM(1), gate, unsigned char index", "each a long or a pointer"),
+                ("SC_FROM(1), gate, void *p, __int128 wide", "each a long or a pointer"),
+                ("SC_FROM(1), gate" + "".join(f", long {n}" for n in "abcdefg"), "up to six"),
+                ("3, gate, void", "name the callers with SC_FROM"),
+                ("SC_FROM(64), gate, void", "size of unnamed array is negative"),
+            ]
+        ],
         ("int main(void) { return nothing; }", "'nothing' undeclared"),
     ],
 )

@@ -105,7 +105,7 @@ def test_an_offer_survives_prot(core):
     assert [step.trap for step in steps] == [None, None]
 
 
-def test_no_interrupt_comes_inside_a_scan_of_many_divisions(core):
+def test_interrupts_do_not_disturb_a_scan_of_many_divisions(core):
     script = with_cell({1: RW}, divisions=64, longest_period=400)
     steps = [
         step
@@ -115,7 +115,7 @@ def test_no_interrupt_comes_inside_a_scan_of_many_divisions(core):
     script.run(core)
     assert not any(step.trap for step in steps)
     assert len(script.interrupts) > 10
-    assert all(epc >= 0x80200000 for _, _, epc, *_ in script.interrupts)
+    assert {step.pc + 4 for step in steps} & {epc for _, _, epc, *_ in script.interrupts}
 
 
 def test_a_grant_to_oneself_parks_rights_and_cancels_an_offer(core):

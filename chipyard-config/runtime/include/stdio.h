@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 
-/* Conversions: c, s, d, i, u, x, p and %, with '-', '0', a width, and l, ll or z. */
+/* Every conversion but %n and those of floating point. */
 int printf(const char *format, ...) __attribute__((format(printf, 1, 2)));
 int vprintf(const char *format, va_list arguments);
 int puts(const char *text);

@@ -39,7 +39,8 @@ sc_call:
 	sd t2, OUTER_CALLEE(sp)
 	sd sp, STATE_STACK(t0)
 	sd a7, STATE_CALLEE(t0)
-	clear ra, sp, t0, t1, t2, t3, t4, t5, t6, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
+	clear ra, sp, gp, tp, t0, t1, t2, t3, t4, t5, t6
+	clear s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
 	jalrs zero, a6, a7
 
 /* Only the division that was called last may return. */
@@ -74,7 +75,7 @@ sc_serve:
 	sd zero, STATE_CATCHER(s0)
 	jalr t2
 	sd s2, STATE_CATCHER(s0)
-	clear ra, sp, s0, s2, t1, t2, t3, t4, t5, t6, a1, a2, a3, a4, a5, a6, a7
+	clear ra, sp, gp, tp, s0, s2, t1, t2, t3, t4, t5, t6, a1, a2, a3, a4, a5, a6, a7
 	lla t0, sc_return
 	jalrs zero, t0, s1
 

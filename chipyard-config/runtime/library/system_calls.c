@@ -15,8 +15,8 @@ static long system_call(long number, uint64_t first, uint64_t second)
 
 _Noreturn void exit(int status)
 {
-	for (;;)
-		system_call(CALL_EXIT, status, 0);
+	for (;;) /* Its low byte, as elsewhere, but a failure never becomes 0. */
+		system_call(CALL_EXIT, (unsigned char)status ?: status != 0, 0);
 }
 
 void console_write(const char *text, size_t size)

@@ -75,8 +75,10 @@ bool space_map(const struct region *region)
 		uint8_t *rights = rights_row(table, division) + slot;
 		uint32_t *offers = offers_row(table, division) + slot;
 
-		memmove(rights + 1, rights, later);
-		memmove(offers + 1, offers, later * sizeof(*offers));
+		for (size_t moved = later; moved; moved--) {
+			rights[moved] = rights[moved - 1];
+			offers[moved] = offers[moved - 1];
+		}
 		*rights = SC_BYTE_NO_RIGHTS | (division == region->owner ? region->rights & SC_RWX : 0);
 		*offers = SC_NO_OFFER;
 	}
