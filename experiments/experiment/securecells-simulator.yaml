@@ -7,6 +7,7 @@ workloads:
   simulation:
     description: Simulated cycles for each second of the host's processor time
     build: [rocket-simulator, securecells-simulator, securecells-hits]
-    command: $SIMULATOR --speed "$(command -v $PROGRAM)" load 4000 | grep cycles_per_second
+    command: $SIMULATOR --speed "$(command -v $PROGRAM)" load 500 | grep cycles_per_second
     parser: metrics
-repeats: {min: 5, max: 10, within: 3}
+# Many short samples, since a shared host changes its speed from one second to the next.
+repeats: 60
