@@ -12,10 +12,10 @@
 	((unsigned __int128)sizeof(char[(division) >= 1 && (division) <= 63 ? 1 : -1]) << (division))
 #define SC_FROM_ANYONE (~(unsigned __int128)0)
 
-/* 1 for the parameter `void`, and 0 for any other, `void *p` among them. */
+/* 1 for the parameter `void`, and 0 for any other, such as `void *p` or `void (*f)(void)`. */
 #define SC_SECOND(first, second, ...) second
 #define SC_SECOND_OF(...) SC_SECOND(__VA_ARGS__)
-#define SC_EXACTLY_void() , 1
+#define SC_EXACTLY_void(...) __VA_OPT__(, 0,) , 1
 #define SC_IS_VOID(parameter) SC_SECOND_OF(SC_EXACTLY_##parameter(), 0, )
 
 /*
