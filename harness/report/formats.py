@@ -14,6 +14,8 @@ _AFTER_PREFIX = {"1/s": "/s", "count": "", "ratio": ""}
 
 def scale(value: float, unit: str) -> tuple[float, str]:
     """A divisor that leaves a readable number, and the unit that goes with it."""
+    if unit == "cycles" and abs(value) < 9999.5:
+        return 1, unit
     scales = _TIME_SCALES if unit == "s" else _COUNT_SCALES
     divisor, prefix = next((pair for pair in scales if abs(value) >= pair[0]), scales[-1])
     if unit == "s":

@@ -58,3 +58,9 @@ def cores(tmp_path_factory):
 @pytest.fixture
 def core(cores):
     return cores["securecells"]
+
+
+@pytest.fixture
+def users_cache(cores, monkeypatch):
+    """For a test that runs the harness itself."""
+    monkeypatch.setenv("HARNESS_CACHE", str(CACHE.root))

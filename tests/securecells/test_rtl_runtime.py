@@ -1,14 +1,12 @@
 """The supervisor and the library, from users' own files through the harness."""
 
-import os
 import re
 import struct
 
 import pytest
-from conftest import CACHE
 from helpers import REPOSITORY, harness, one
 
-pytestmark = pytest.mark.rtl
+pytestmark = [pytest.mark.rtl, pytest.mark.usefixtures("users_cache")]
 
 STUDY = """
     target: verilator
@@ -20,11 +18,6 @@ STUDY = """
         command: program
 """
 HEADERS = "".join(f"#include <{name}.h>\n" for name in ("securecells", "stdio", "stdlib", "string"))
-
-
-@pytest.fixture(autouse=True)
-def users_cache(cores, monkeypatch):
-    monkeypatch.setitem(os.environ, "HARNESS_CACHE", str(CACHE.root))
 
 
 def outputs(project, source, *overrides, status=0):

@@ -1,0 +1,42 @@
+description: A driver, a firewall and a NAT in three divisions, passing packets by copy or by rights
+notes: >-
+  Each figure is the second pass over a ring of 16 packets, of which the firewall drops four. Every
+  packet that leaves is verified, so all systems give the same ones.
+target: verilator
+systems:
+  baseline: {use: rocket, env: {HANDOVER: pointer, STAGES: shared}}
+  copy:
+    {use: securecells, env: {HANDOVER: copy, STAGES: shared},
+     description: "Packets are copied; stack and tables are shared, as published"}
+  zero-copy:
+    {use: securecells, env: {HANDOVER: transfer, STAGES: shared},
+     description: "Rights are transferred; stack and tables are shared, as published"}
+  copy-isolated:
+    {use: securecells, env: {HANDOVER: copy, STAGES: isolated},
+     description: "Packets are copied, through checked gates with private stacks and tables"}
+  zero-copy-isolated:
+    {use: securecells, env: {HANDOVER: transfer, STAGES: isolated},
+     description: "Rights are transferred, through checked gates with private stacks and tables"}
+repeats: 1
+
+workloads:
+  nfv: &nfv
+    description: As published, the generator writes a byte at a time, and the copy a word
+    build: {use: securecells-program, name: nfv, inputs: ../../benchmarks/securecells/nfv}
+    command: program $HANDOVER $STAGES published $size
+    parser: metrics
+    params:
+      size: [64, 128, 256, 512, 1KiB, 2KiB, 4KiB, 8KiB, 16KiB]
+  nfv-tuned:
+    <<: *nfv
+    description: With the generator and the copy unrolled over words
+    command: program $HANDOVER $STAGES tuned $size
+
+# From the data behind Figure 3.7 of the thesis that chipyard-config/README.md cites, as costs.
+claims:
+  zero-copy-64: &claim
+    {source: SecureCells Figure 3.7, fidelity: cycle-accurate, tolerance: 5, workload: nfv,
+     system: zero-copy, params: {size: 64}, published: 2.994}
+  zero-copy-16KiB: {<<: *claim, tolerance: 1, params: {size: 16KiB}, published: 1.020}
+  copy-64: {<<: *claim, system: copy, published: 1.556}
+  copy-16KiB: {<<: *claim, system: copy, params: {size: 16KiB}, published: 1.512}
