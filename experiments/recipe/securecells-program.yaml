@@ -4,5 +4,5 @@ tools: [riscv64-unknown-elf-gcc, python3]
 command: |
   tar -xf runtime.tar
   find . -path ./runtime -prune -o -name '*.[cS]' -print0 | sort -z |
-    xargs -0 runtime/securecells-cc program
+    xargs -0 sh runtime/securecells-cc program
 products: [program, program.sv39]
