@@ -8,14 +8,16 @@ target: verilator
 systems:
   baseline: rocket
   securecells: {}
+  securecells-hardware: {use: securecells-hardware, baseline: securecells}
 repeats: 1
 
 workloads:
   instructions:
     description: One instruction, warm, among four user divisions. A switch includes its ENTRY.
-    systems: securecells
-    build:
+    systems: &with-cells [securecells, securecells-hardware]
+    build: &instructions-program
       use: securecells-program
+      name: instructions
       inputs: ../../benchmarks/securecells/instructions.c
     command: program $instruction
     parser: metrics
@@ -23,6 +25,26 @@ workloads:
       instruction: &instructions [switch, prot, grant, recv, tfer, inval, reval, excl]
     params:
       instruction: *instructions
+  inval: &scan
+    description: INVAL, which looks at every user division's rights and offer
+    systems: *with-cells
+    build: *instructions-program
+    command: program inval $divisions
+    parser: metrics
+    params:
+      divisions: [2, 4, 8, 16, 32, 64]
+  excl:
+    <<: *scan
+    description: EXCL, which does the same
+    command: program excl $divisions
+  walk:
+    description: What a miss in both TLBs adds to a load. The walker is the same on both cores.
+    systems: securecells
+    build: {use: securecells-program, inputs: ../../benchmarks/securecells/walk.c}
+    command: program $cells
+    parser: metrics
+    params:
+      cells: [64, 128, 256, 512, 1024]
   tlb-hit:
     description: An access that hits in the TLB and the cache
     build: securecells-hits
@@ -52,6 +74,16 @@ claims:
   inval: {<<: *emulated, params: {instruction: inval}, published: 182}
   reval: {<<: *emulated, params: {instruction: reval}, published: 162}
   excl: {<<: *emulated, params: {instruction: excl}, published: 203}
+  # The paper takes the firmware's cycles without the trap and the dispatch as those of microcode.
+  prot-hardware: &hardware
+    {<<: *emulated, source: "SecureCells Table 3.6, emulation alone", system: securecells-hardware,
+     params: {instruction: prot}, published: 33}
+  grant-hardware: {<<: *hardware, params: {instruction: grant}, published: 63}
+  recv-hardware: {<<: *hardware, params: {instruction: recv}, published: 69}
+  tfer-hardware: {<<: *hardware, params: {instruction: tfer}, published: 62}
+  inval-hardware: {<<: *hardware, params: {instruction: inval}, published: 68}
+  reval-hardware: {<<: *hardware, params: {instruction: reval}, published: 44}
+  excl-hardware: {<<: *hardware, params: {instruction: excl}, published: 67}
 
 checks:
   # Loads, stores and fetches.

@@ -11,12 +11,18 @@ systems:
   zero-copy:
     {use: securecells, env: {HANDOVER: transfer, STAGES: shared},
      description: "Rights are transferred; stack and tables are shared, as published"}
+  zero-copy-hardware:
+    {use: securecells-hardware, env: {HANDOVER: transfer, STAGES: shared},
+     description: "As zero-copy, with the permission unit in place of the firmware"}
   copy-isolated:
     {use: securecells, env: {HANDOVER: copy, STAGES: isolated},
      description: "Packets are copied, through checked gates with private stacks and tables"}
   zero-copy-isolated:
     {use: securecells, env: {HANDOVER: transfer, STAGES: isolated},
      description: "Rights are transferred, through checked gates with private stacks and tables"}
+  zero-copy-hardware-isolated:
+    {use: securecells-hardware, env: {HANDOVER: transfer, STAGES: isolated},
+     description: "As zero-copy-isolated, with the permission unit in place of the firmware"}
 repeats: 1
 
 workloads:
@@ -32,7 +38,8 @@ workloads:
     description: With the generator and the copy unrolled over words
     command: program $HANDOVER $STAGES tuned $size
 
-# From the data behind Figure 3.7 of the thesis that chipyard-config/README.md cites, as costs.
+# From the data behind Figure 3.7 of the thesis that chipyard-config/README.md cites. Its
+# figures for microcode are modelled, and stand here beside our permission unit's.
 claims:
   zero-copy-64: &claim
     {source: SecureCells Figure 3.7, fidelity: cycle-accurate, tolerance: 5, workload: nfv,
@@ -40,3 +47,14 @@ claims:
   zero-copy-16KiB: {<<: *claim, tolerance: 1, params: {size: 16KiB}, published: 1.020}
   copy-64: {<<: *claim, system: copy, published: 1.556}
   copy-16KiB: {<<: *claim, system: copy, params: {size: 16KiB}, published: 1.512}
+  zero-copy-added-cycles:
+    {<<: *claim, of: difference, metric: cycles_per_packet, tolerance: 10, published: 1464}
+  zero-copy-overtakes-copy: &crossover
+    {<<: *claim, of: crossover, against: copy, along: size, params: {}, metric: cycles_per_packet,
+     tolerance: 20, published: 600}
+  hardware-64: {<<: *claim, system: zero-copy-hardware, published: 1.934}
+  hardware-overtakes-copy: {<<: *crossover, system: zero-copy-hardware, published: 200}
+
+# The published runs made the same two passes, over the same sizes.
+scales:
+  paper: {}

@@ -24,6 +24,13 @@ def notes(manifest: Manifest, measurements: Sequence[Measurement]) -> list[str]:
     known = [_FIDELITY_NOTES[name] for name in fidelities if name in _FIDELITY_NOTES]
     measured = dict.fromkeys(measurement.workload for measurement in measurements)
     own = [note for name in measured for note in manifest.experiment.workloads[name].notes]
+    known += [
+        f"{name} was not run. It is modelled from {model.of}'s metrics: "
+        + "; ".join(f"{metric} is {formula}" for metric, formula in model.metrics.items())
+        + "."
+        for name, model in manifest.experiment.models().items()
+        if name in {measurement.system for measurement in measurements}
+    ]
     return list(dict.fromkeys([*known, *manifest.experiment.notes, *own]))
 
 

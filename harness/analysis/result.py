@@ -81,7 +81,8 @@ def analyse(run: Run, baseline: str | None = None) -> Result:
         values = workload.params | workload.choices
         whole = workload.model_copy(update={"params": values}).points()
         planned = sum(claim.params.items() <= point.items() for point in whole)
-        claims.append(judge(name, claim, planned, measurements, comparisons))
+        own_baseline = experiment.baseline_of(claim.system)
+        claims.append(judge(name, claim, planned, measurements, comparisons, own_baseline))
     order = {name: n for n, name in enumerate([*experiment.checks, *experiment.systems])}
     checks = sorted(
         run.observations(), key=lambda c: (order.get(c.name, 0), order.get(c.system, 0))

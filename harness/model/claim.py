@@ -1,8 +1,8 @@
 """A claim: a published figure, and what it takes to judge it."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import field_validator
+from pydantic import field_validator, model_validator
 
 from harness.model.fields import Fidelity, Name, Param, Percent, Record, Variable
 from harness.model.workload import Params, size_in_bytes
@@ -14,15 +14,27 @@ class Claim(Record):
     description: str = ""
     source: str
     published: float
-    of: Literal["cost", "value"] = "cost"
+    of: Literal["cost", "value", "difference", "crossover"] = "cost"
     tolerance: Percent
     fidelity: Fidelity
     system: Name
     workload: Name
     params: dict[Variable, Param] = {}
     metric: str | None = None
+    against: Name | None = None  # For a difference or a crossover, in place of the baseline.
+    along: Variable | None = None  # The parameter whose value a crossover is.
 
     @field_validator("params")
     @classmethod
     def _normalise(cls, params: Params) -> Params:
         return params | {"size": size_in_bytes(params["size"])} if "size" in params else params
+
+    @model_validator(mode="after")
+    def _has_what_its_kind_needs(self) -> Self:
+        if self.against and self.of not in ("difference", "crossover"):
+            raise ValueError("`against` needs `of: difference` or `of: crossover`")
+        if (self.of == "crossover") != bool(self.along):
+            raise ValueError("`of: crossover` and `along`, a parameter's name, go together")
+        if self.along in self.params:
+            raise ValueError(f"a crossover lies along {self.along}, so `params` cannot fix it")
+        return self

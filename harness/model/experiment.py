@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from harness.model.check import Check
 from harness.model.claim import Claim
 from harness.model.fields import Name, Percent, Record, Texts
-from harness.model.system import Kernel, System
+from harness.model.system import Kernel, Model, System
 from harness.model.target import TargetSpec
 from harness.model.workload import Workload
 from harness.support.errors import suggest
@@ -67,20 +67,37 @@ class Experiment(Record):
     def _names_resolve(self) -> Self:
         if not self.workloads and not self.checks:
             raise ValueError("there is nothing to run. Add `workloads` or `checks`.")
+        if (first := next(iter(self.systems))) in self.models():
+            raise ValueError(f"the first system is the baseline, so {first} cannot be a model")
         for name, system in self.systems.items():
-            _require("system", f"systems.{name}.baseline", [system.baseline], self.systems)
+            self._require_run(f"systems.{name}.baseline", [system.baseline])
+        for name, model in self.models().items():
+            self._require_run(f"systems.{name}.model.of", [model.of])
         for name, workload in self.workloads.items():
-            _require("system", f"workloads.{name}.systems", workload.systems, self.systems)
+            self._require_run(f"workloads.{name}.systems", workload.systems)
         for name, check in self.checks.items():
-            _require("system", f"checks.{name}.expect", check.expect, self.systems)
+            self._require_run(f"checks.{name}.expect", check.expect)
         for name, claim in self.claims.items():
-            _require("system", f"claims.{name}", [claim.system], self.systems)
+            _require("system", f"claims.{name}", [claim.system, claim.against], self.systems)
             _require("workload", f"claims.{name}", [claim.workload], self.workloads)
             known = self.workloads[claim.workload].params
-            _require("parameter", f"claims.{name}", claim.params, known)
+            _require("parameter", f"claims.{name}", [*claim.params, claim.along], known)
+            if claim.along and any(isinstance(value, str) for value in known[claim.along]):
+                raise ValueError(f"claims.{name}: `along` needs a parameter that is a number")
         _require("workload or check", "only", self.only, [*self.workloads, *self.checks])
         return self
 
+    def _require_run(self, where: str, names: Collection[str | None]) -> None:
+        _require("system", where, names, self.systems)
+        if modelled := [name for name in self.models() if name in names]:
+            raise ValueError(f"{where}: {modelled[0]} is a model. Name a system that is run.")
+
+    def models(self) -> dict[str, Model]:
+        return {name: system.model for name, system in self.systems.items() if system.model}
+
     def baseline_of(self, system: str) -> str | None:
+        """A model has none, since a comparison never mixes two fidelities."""
+        if self.systems[system].model:
+            return None
         baseline = self.systems[system].baseline or next(iter(self.systems))
         return None if baseline == system else baseline

@@ -1,6 +1,8 @@
 """A system: one thing compared, and the kernel or the core that it may run on."""
 
-from typing import Annotated
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
 
 from harness.model.fields import (
     Command,
@@ -13,11 +15,12 @@ from harness.model.fields import (
     Texts,
     Variable,
 )
+from harness.model.formula import Formula
 from harness.model.kernel import SOURCE_KEYS, Kernel, Tarball
 from harness.model.program import Recipe
 from harness.model.target import TargetSpec
 
-__all__ = ["SOURCE_KEYS", "Core", "Kernel", "System", "Tarball"]
+__all__ = ["SOURCE_KEYS", "Core", "Kernel", "Model", "System", "Tarball"]
 
 
 class Core(Record):
@@ -28,6 +31,13 @@ class Core(Record):
     variant: Name | None = None  # For the program NAME, run NAME.VARIANT where that exists.
 
 
+class Model(Record):
+    """For a system that nothing runs: each metric as a formula of another system's metrics."""
+
+    of: Name
+    metrics: Annotated[dict[str, Formula], Field(min_length=1)]
+
+
 class System(Record):
     description: str = ""
     baseline: Name | None = None
@@ -36,6 +46,7 @@ class System(Record):
     counters: TargetPath | None = None
 
     core: Core | None = None
+    model: Model | None = None
 
     kernel: Kernel | None = None
     overlay: Paths = ()
@@ -45,6 +56,13 @@ class System(Record):
     modules: Annotated[tuple[Name, ...], OneOrMany] = ()
     setup: Command | None = None
     boot_log_has: Annotated[tuple[Regex, ...], OneOrMany] = ()
+
+    @model_validator(mode="after")
+    def _model_stands_alone(self) -> Self:
+        others = [key for key, value in self if value and key not in ("description", "model")]
+        if self.model and others:
+            raise ValueError(f"a system with a `model` is not run, so remove {', '.join(others)}")
+        return self
 
     def kernel_settings(self) -> list[str]:
         """The keys in use that only mean something on a target that boots."""

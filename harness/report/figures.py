@@ -36,6 +36,10 @@ STYLE: Any = {
 }
 
 
+def system_style(number: int) -> dict[str, Any]:
+    return {"color": _COLOURS[number % len(_COLOURS)], "marker": _MARKERS[number % len(_MARKERS)]}
+
+
 class Dot(NamedTuple):
     row: str
     system: str
@@ -62,8 +66,7 @@ class _Plotter:
             values if upright else along,
             yerr=errors if upright else None,
             xerr=None if upright else errors,
-            color=_COLOURS[number % len(_COLOURS)],
-            marker=_MARKERS[number % len(_MARKERS)],
+            **system_style(number),
             markersize=4,
             capsize=2.5,
             linewidth=1.1,

@@ -17,6 +17,8 @@ def describe(plan: Plan) -> Iterator[str]:
         role = f", against {baseline}" if baseline else ""
         yield f"System {placement.system}{role}, on {placement.kind} ({traits.fidelity})"
         yield from (f"  {line}" for line in _system(plan, placement))
+    for name, model in experiment.models().items():
+        yield f"System {name}, worked out from {model.of} (modelled)"
     points = {step.point: step for placement in plan.placements for step in placement.steps}
     for step in points.values():
         yield f"Workload {point_label(step.workload, step.params)}"

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
 from harness.analysis.series import repetitions
-from harness.model.job import Job
+from harness.model.job import Execution, Job
 from harness.model.sample import Sample
-from harness.runner import judging
+from harness.runner import judging, modelling
 from harness.runner.order import block_seed, system_order
 from harness.runner.plan import Placement, Plan, Probe
 from harness.store.reader import Run
@@ -31,6 +31,7 @@ class Executor:
         self.writer = writer
         self.cancelled = threading.Event()
         self.measured = {p.system: p for p in plan.placements if p.steps}
+        self.models = plan.experiment.models()
         self.logs = run.path / "logs"
         self.failures: Counter[object] = Counter()
         self.has_worked: set[object] = set()
@@ -41,6 +42,8 @@ class Executor:
 
     def execute(self) -> bool:
         """Returns whether every workload and check in the run succeeded."""
+        for sample in list(self.run.samples()) if self.models else ():
+            self._add_models(sample)  # The run may have been cut off between the two.
         self._run_checks()
         repeats = self.plan.experiment.repeats
         if self.measured:
@@ -130,7 +133,15 @@ class Executor:
                 sample = Sample(block, system, step.workload, step.params, seed, position, *outcome)
                 self.writer.add_sample(sample, execution)
                 self._count(sample)
+                self._add_models(sample)
                 task.advance()
+
+    def _add_models(self, source: Sample) -> None:
+        for name, model in self.models.items():
+            if model.of == source.system and (source.block, name, source.point) not in self.stored:
+                sample = modelling.sample(name, model, source)
+                self.writer.add_sample(sample, Execution(None, "", "", 0))
+                self._count(sample)
 
     def _dispatch(self, work: Iterable[Work]) -> None:
         """What can be disturbed runs alone and in order. The rest follows, side by side."""

@@ -10,6 +10,7 @@ from harness import __version__
 from harness.build import tools
 from harness.build.cache import Cache
 from harness.build.kernel.changes import patch_files
+from harness.runner import modelling
 from harness.runner.execute import Executor
 from harness.runner.plan import Placement, Plan
 from harness.store import secrets
@@ -98,6 +99,9 @@ def _record(
             own[placement.system] = record
         else:
             others[f"{placement.system} for {placement.probes[0].name}"] = record
+    for name, model in plan.experiment.models().items():
+        if model.of in own:
+            own[name] = modelling.record(model, own[model.of])
     if manifest.is_built:
         _require_unchanged(manifest.systems | manifest.check_systems, own | others)
         return manifest

@@ -1,7 +1,7 @@
 """An experiment as programs on targets. Planning finds mistakes, and builds nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from harness.build.tools import Need
@@ -126,7 +126,9 @@ class Plan:
             return work[_key(spec)].setdefault(system, ([], []))
 
         own = {
-            name: system.target or experiment.target for name, system in experiment.systems.items()
+            name: system.target or experiment.target
+            for name, system in experiment.systems.items()
+            if not system.model
         }
         for system, spec in own.items():
             if steps := self._steps(system, points):
@@ -153,12 +155,22 @@ class Plan:
                         f"systems.{name} has a `core`, which the target {spec.kind} cannot run. "
                         "Use target=verilator."
                     )
+            if target.traits.fidelity == "static":
+                self._require_parsers(step for steps, _ in by_system.values() for step in steps)
             usual_effort = HARDWARE_EFFORT if target.traits.fidelity == "hardware" else 1
             for program in programs:
                 program.env.setdefault("HARNESS_EFFORT", str(experiment.effort or usual_effort))
             for system, (steps, probes) in by_system.items():
                 kind = spec.kind.rpartition(":")[2]
                 yield Placement(system, kind, target, steps, probes, key == _key(own[system]))
+
+    def _require_parsers(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            if not self.workloads[step.workload].at(step.params).parser:
+                raise HarnessError(
+                    f"workloads.{step.workload} has no `parser`, so it would be timed, and a time "
+                    "is not static. Give it one, or use target=local."
+                )
 
     def _require_comparable(self) -> None:
         traits = {p.system: p.target.traits for p in self.placements if p.steps}

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -26,6 +26,16 @@ def runs_at(path: Path) -> list[Path]:
     if (path / "run.json").exists() or not numbered:
         return [path]
     return sorted(numbered, key=lambda run: int(run.name))
+
+
+def newest_runs(places: Path | str | Iterable[Path | str]) -> dict[str, Path]:
+    """The latest run with samples of each experiment. A place is a run, or a folder of runs."""
+    found: list[Run] = []
+    for place in map(_directory, [places] if isinstance(places, Path | str) else places):
+        found += map(Run, [*place.glob("run.json"), *place.glob("*/run.json")])
+    found.sort(key=lambda run: run.manifest.started)
+    with_samples = (run for run in found if any(sample.metrics for sample in run.samples()))
+    return {run.manifest.experiment.name: run.path for run in with_samples}
 
 
 class Run:

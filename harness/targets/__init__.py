@@ -15,6 +15,7 @@ from harness.support import plugins
 TARGETS = {
     "local": "harness.targets.local:LocalTarget",
     "qemu": "harness.targets.qemu.target:QemuTarget",
+    "static": "harness.targets.static:StaticTarget",
     "verilator": "harness.targets.verilator.target:VerilatorTarget",
 }
 

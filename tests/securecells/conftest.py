@@ -47,17 +47,17 @@ class Core:
 
 @pytest.fixture(scope="session")
 def cores(tmp_path_factory):
-    """Both simulators, built as the shipped experiment builds them."""
-    (request,) = load(["experiment=securecells-instructions", "only=tlb-hit"])
+    """Every simulator, built as the shipped experiments build them."""
+    (request,) = load([f"experiment={Path(__file__).with_name('cores.yaml')}"])
     (target,) = Plan(request.experiment).targets
     folder = tmp_path_factory.mktemp("programs")
     with CACHE.in_use():
         yield {name: Core(built.products, folder) for name, built in target.build(CACHE).items()}
 
 
-@pytest.fixture
-def core(cores):
-    return cores["securecells"]
+@pytest.fixture(params=["securecells", "securecells-hardware", "securecells-no-sv39"])
+def core(cores, request):
+    return cores[request.param]
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import struct
 from pathlib import Path
 
 import pytest
-from model import ILLEGAL, INV_SDID, LOAD_FAULT, PAGE, RW, RWX, Cell, R, make_table
+from model import ILL_ADDR, ILLEGAL, INV_SDID, LOAD_FAULT, PAGE, RW, RWX, Cell, R, make_table
 
 pytestmark = pytest.mark.rtl
 
@@ -15,7 +15,7 @@ CELLS = [
     Cell(CELL + 4 * PAGE, 1, CODE, {}, flags=0),
 ]
 MINUS_ONE = 2**64 - 1
-ECALL_FROM_USER, ECALL_FROM_SUPERVISOR, FETCH_FAULT = 8, 9, 12
+ECALL_FROM_USER, ECALL_FROM_SUPERVISOR, ECALL_FROM_MACHINE, FETCH_FAULT = 8, 9, 11, 12
 
 
 def table(cells=CELLS, divisions=3, **changes):
@@ -68,8 +68,8 @@ def test_the_trap_assists(core):
         .endr
         .endm
         li a1, -5; li a2, 1 << 62; li a3, 33
-        enter 0, 1; grant a1, a2, -2; operands
-        enter 0, 1; excl a3, a2, a1; operands
+        enter 1, 1; grant a1, a2, -2; operands  /* From supervisor mode, every core traps. */
+        enter 1, 1; excl a3, a2, a1; operands
         enter 3, 0; show a3                  /* Nothing is armed. */
         li a0, 44; csrw SC_CSR_MTIRDVAL, a0
         enter 3, 0; show a3
@@ -84,7 +84,7 @@ def test_the_trap_assists(core):
 
 def test_an_emulated_result_waits_for_a_slow_write_of_its_register(core):
     body = """
-        enter 0, 1; excl a3, a1, a2
+        enter 1, 1; excl a3, a1, a2
         li a0, 44; csrw SC_CSR_MTIRDVAL, a0
         li t0, 3 << 11; csrs mstatus, t0; lla t0, 1f; csrw mepc, t0
         li a1, -1; li a2, 3; divu a3, a1, a2
@@ -228,3 +228,44 @@ def test_the_search_of_unsorted_and_overlapping_cells_ends(core):
 )
 def test_a_table_that_cannot_be_read_faults(core, setting):
     assert run(core, f"{loads(CELL)}\n{setting}\nsfence.vma\n{loads(CELL)}") == [LOAD_FAULT, CELL]
+
+
+def test_a_core_without_page_tables_takes_no_other_mode(cores):
+    body = """
+        .irp mode, 8, 9, 15
+        csrw satp, zero; li a0, \\mode << 60; csrw satp, a0; csrr a0, satp; srli a0, a0, 60; show a0
+        .endr
+    """
+    assert run(cores["securecells"], body) == [8, 9, 15]
+    assert run(cores["securecells-no-sv39"], body) == [0, 0, 15]
+
+
+OWN_BYTE = TABLE + 1024 * 3 + 192 + 2  # Division 1's, for CELL.
+
+
+@pytest.mark.parametrize(
+    ("pmp", "expected"),
+    [(0x1F, [ECALL_FROM_USER, 0, 0xC3]), (0x19, [ILLEGAL, 0xC5B00B, ECALL_FROM_MACHINE, 0, 0xC7])],
+    ids=["writable", "read-only"],
+)
+def test_the_permission_unit_leaves_a_table_it_may_not_write_to_the_firmware(cores, pmp, expected):
+    body = f"""
+        li a0, {TABLE >> 2 | 0x7FF}; csrw pmpaddr0, a0; li a0, 0x1f00 | {pmp}; csrw pmpcfg0, a0
+        li a1, {CELL}; li a2, {R}
+        enter 0, 1; prot a1, a2; ecall
+        li a0, {OWN_BYTE}; lbu a0, (a0); show a0
+    """
+    assert run(cores["securecells-hardware"], body) == expected
+
+
+def test_the_permission_unit_takes_instructions_back_to_back(cores):
+    body = f"""
+        li a1, {CELL}; li a2, {RW}; li a3, 1; li a4, {R}
+        enter 0, 1
+        tfer a1, a3, {RW}; recv a1, a3, {R}; recv a1, a3, 4; excl a5, a1, a2; show a5
+        grant a1, a3, {R}; excl a5, a1, a4; show a5
+        inval a1; reval a1, a4; excl a4, a1, a4; show a4
+        prot a1, zero; ld a0, (a1)
+        enter 0, 1; prot zero, zero
+    """
+    assert run(cores["securecells-hardware"], body) == [1, 0, 1, LOAD_FAULT, CELL, ILL_ADDR, 0]

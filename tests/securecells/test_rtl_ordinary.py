@@ -1,4 +1,4 @@
-"""Programs that know nothing of SecureCells do the same on both cores."""
+"""Programs that know nothing of SecureCells do the same on each core that has Sv39."""
 
 import random
 import struct
@@ -45,10 +45,10 @@ def test_random_programs_under_sv39(cores, seed):
     start = [f"li x{number}, {number}; fmv.d.x f{number}, x{number}" for number in REGISTERS]
     body = "\n".join([*start, "csrw sscratch, 0", *(instruction(draw) for _ in range(3000))])
     source = Path(__file__).with_name("ordinary.S").read_text().replace("BODY", body)
-    baseline, extended = (
+    baseline, *extended = (
         cores[name].run_source(source, start=0x80200000).stdout
-        for name in ("baseline", "securecells")
+        for name in ("baseline", "securecells", "securecells-hardware")
     )
-    assert extended == baseline
+    assert extended == [baseline] * 2
     causes = {cause for cause, _, _ in struct.iter_unpack("<3Q", baseline[8192 + 512 :])}
     assert {2, 13, 15} <= causes and any(baseline[:8192])

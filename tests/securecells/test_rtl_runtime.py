@@ -32,6 +32,12 @@ def on_securecells(project, source, *overrides, status=0):
     return outputs(project, source, only, *overrides, status=status)["securecells"]
 
 
+@pytest.fixture
+def core(cores):
+    """These are tests of the software, for which one core will do."""
+    return cores["securecells"]
+
+
 def test_the_first_program(project):
     project.file = REPOSITORY / "chipyard-config/examples/vault.yaml"
     report = project.run("repeats=3")

@@ -13,6 +13,7 @@ from script import (
     SUPERVISOR_MODE,
     UNALIGNED_ENTRY,
     Script,
+    encode,
 )
 
 pytestmark = pytest.mark.rtl
@@ -176,3 +177,30 @@ def test_an_interrupt_at_every_cycle_of_a_switch(core, offset, is_entry, flush):
     assert set(seen_at(switch.pc)) == {(1, 3)} and len(seen_at(switch.pc)) >= 4
     assert set(seen_at(target)) == ({(2, 1)} if is_entry else set())
     assert all(urid == 2 for _, _, epc, urid, _ in script.interrupts if epc >= NEAR)
+
+
+@pytest.mark.parametrize("change", ["prot", "tfer", "inval"])
+def test_code_that_drops_its_own_right_to_execute_stops_at_once(core, change):
+    """The next instruction has been fetched by then, under the old rights."""
+    script = Script([Cell(NEAR, 1, PAGES, {1: RWX})])
+    t6, s3 = 31, 19
+    word = encode("tfer", 0, t6, s3, R) if change == "tfer" else encode(change, 0, t6)
+    script.store(NEAR + DATA, 0x8902 << 32 | word)  # And then c.jr s2.
+    script.raw("fence.i")
+    script.raw("mv t6, {1}", NEAR)
+    step = script.raw("jr {1}", NEAR + DATA)
+    getattr(script.hart, change)(NEAR, *{"prot": [0], "tfer": [1, R], "inval": []}[change])
+    script.run(core)
+    assert step.trap == (FETCH_FAULT, NEAR + DATA + 4)
+
+
+def test_a_transfer_happens_once_whenever_an_interrupt_comes(core):
+    """Neither instruction would succeed a second time."""
+    script = Script([Cell(NEAR, 1, PAGES, {1: RW})], longest_period=300)
+    steps = [
+        step for _ in range(250) for step in (script.tfer(NEAR, 1, RW), script.recv(NEAR, 1, RW))
+    ]
+    script.run(core)
+    places = {epc for _, _, epc, *_ in script.interrupts}
+    assert not any(step.trap for step in steps)
+    assert places & {step.pc for step in steps} and places & {step.pc + 4 for step in steps}

@@ -22,6 +22,7 @@ class CellCSRIO(implicit p: Parameters) extends CellBundle {
   val trapOperands = Flipped(Valid(new TrapOperands))
   val mretResult = Output(UInt(5.W)) // The register that `mret` would write now, or x0.
   val satpWritten = Output(Bool())
+  val holdInterrupts = Input(Bool())
 }
 
 /** The division registers with their trap rules, and the trap-assist registers. */
@@ -92,6 +93,8 @@ class CellCSRs(io: CellCSRIO)(implicit val p: Parameters) extends HasCellParamet
       file.io.rw.rdata := result
       resultIsArmed := false.B
     }
+
+    when (io.holdInterrupts) { file.io.interrupt := false.B }
 
     io.usid := usid
     io.urid := urid

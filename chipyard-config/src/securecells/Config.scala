@@ -1,14 +1,20 @@
 package securecells
 
-import freechips.rocketchip.config.{Config, Field}
+import chisel3._
+import freechips.rocketchip.config.{Config, Field, Parameters}
 import freechips.rocketchip.rocket.PgLevels
+import freechips.rocketchip.subsystem.RocketTilesKey
 import freechips.rocketchip.tile.HasCoreParameters
 
-/** The sizes of the three range TLBs. The defaults are those of the paper's Table 3.3. */
+/** The range TLBs' sizes are those of the paper's Table 3.3. */
 case class SecureCellsParams(
     instructionEntries: Int = 8,
     dataEntries: Int = 16,
-    secondLevelEntries: Int = 32)
+    secondLevelEntries: Int = 32,
+    permissionUnit: Boolean = false, // Without it, seven instructions trap to the firmware.
+    pageTables: Boolean = true) {
+  def cachePorts: Int = if (permissionUnit) 2 else 1
+}
 
 case object SecureCellsKey extends Field[Option[SecureCellsParams]](None)
 
@@ -20,6 +26,24 @@ class WithSecureCells(params: SecureCellsParams = SecureCellsParams())
       case PgLevels => 4
     })
 
+/** Runs the permission instructions in hardware. It goes before `WithSecureCells`. */
+class WithPermissionUnit extends Config((site, _, up) => {
+  case SecureCellsKey => up(SecureCellsKey, site).map(_.copy(permissionUnit = true))
+})
+
+/** Leaves cells as the only translation, as in the paper. It goes before `WithSecureCells`. */
+class WithoutPageTables extends Config((site, _, up) => {
+  case SecureCellsKey => up(SecureCellsKey, site).map(_.copy(pageTables = false))
+  case RocketTilesKey =>
+    up(RocketTilesKey, site).map(tile => tile.copy(core = tile.core.copy(nL2TLBEntries = 0)))
+})
+
+/** What the patches ask, of a core with or without SecureCells. */
+object Has {
+  def pageTables(implicit p: Parameters): Boolean = p(SecureCellsKey).forall(_.pageTables)
+  def cachePorts(implicit p: Parameters): Int = p(SecureCellsKey).fold(0)(_.cachePorts)
+}
+
 trait HasCellParameters extends HasCoreParameters {
   def cellParams: SecureCellsParams = p(SecureCellsKey).get
   def divisionBits: Int = 28
@@ -28,4 +52,9 @@ trait HasCellParameters extends HasCoreParameters {
   def lineBits: Int = paddrBits - 10
   def rowBits: Int = paddrBits - 8
   def slotBits: Int = lineBits + 6
+
+  def isCanonical(address: UInt): Bool = {
+    val top = address(xLen - 1, vaddrBits - 1)
+    top.andR || !top.orR
+  }
 }

@@ -10,6 +10,10 @@ import freechips.rocketchip.rocket.ALU._
 object Isa {
   val satpMode = 15
 
+  def allRights: UInt = 0xe.U(4.W)
+  def noRights: UInt = 0xc1.U(8.W)
+  def noOffer: UInt = 0xfffffff0L.U(32.W)
+
   def JALS  = BitPat("b?????????????????????????0101011")
   def JALRS = BitPat("b0000000??????????000?????0001011")
   def ENTRY = BitPat("b00000000000000000001000000001011")
@@ -32,6 +36,8 @@ object Isa {
 
   def isAny(instruction: UInt, patterns: Seq[BitPat]): Bool =
     patterns.map(_ === instruction).reduce(_ || _)
+
+  def offerImmediate(instruction: UInt): SInt = Cat(instruction(31, 25), instruction(11, 7)).asSInt
 
   object Csr {
     val usid = 0x082
@@ -69,5 +75,6 @@ class CellDecode(implicit val p: Parameters) extends DecodeConstants {
     JALS -> row(jal = Y, rs1 = N, rd = Y, alu1 = BitPat(A1_PC), alu2 = BitPat(A2_SIZE)),
     JALRS -> row(jalr = Y, rd = Y),
     ENTRY -> row(rs1 = N, rs2 = N)
-  ) ++ permissionChanges.map(_ -> row()) ++ tableAssists.map(_ -> row(rd = Y))
+  ) ++ (Seq(INVAL, REVAL, PROT) ++ offers).map(_ -> row()) ++
+    (EXCL +: tableAssists).map(_ -> row(rd = Y))
 }

@@ -16,7 +16,7 @@ class PipelineTerms extends Bundle {
   val memKill = Bool()
 }
 
-/** Joins the switch, the trap assists and the table assists to Rocket's pipeline.
+/** Joins the switch, the assists and the permission unit to Rocket's pipeline.
   *
   * Everything is decided in the memory stage, where the operands are known and nothing is written
   * yet. A write to a CSR flushes the pipeline, so the privilege and the mode are current there.
@@ -36,13 +36,18 @@ class Pipeline(core: Rocket#RocketImpl, imem: FrontendIO, ptw: DatapathPTWIO, te
   private val walker = ptw.cells.get
   private val assist = Module(new TableAssist)
 
+  val cellMode = core.csr.io.ptbr.mode === satpMode.U
+  def runsIn(privilege: Int) = cellMode && status.prv === privilege.U
+
   // Decode. `mret` gains a destination, so that it can deliver an emulated instruction's result.
   buffer.mretResult := csrs.mretResult
   when (core.id_inst(0) === Instructions.MRET) {
     core.id_ctrl.wxd := true.B
     when (!core.ctrl_killd) { core.ex_reg_inst := core.id_inst(0) | csrs.mretResult << 7 }
   }
-  terms.idStall := assist.io.busy && core.id_inst(0) === SCCCK
+  private val waiting = walker.permissions.map(new PermissionStall(core, _, runsIn(PRV.U)))
+  terms.idStall := assist.io.busy && core.id_inst(0) === SCCCK || waiting.fold(false.B)(_.stall)
+  csrs.holdInterrupts := waiting.fold(false.B)(_.holdInterrupts)
 
   // Execute.
   terms.exCannotBypass := isAny(core.ex_reg_inst, tableAssists)
@@ -54,10 +59,11 @@ class Pipeline(core: Rocket#RocketImpl, imem: FrontendIO, ptw: DatapathPTWIO, te
   val isLive = core.mem_reg_valid && !core.mem_reg_xcpt && !core.take_pc_wb
   val isSwitch = isLive && isAny(instruction, switches)
   val isAssist = isLive && isAny(instruction, tableAssists)
-  val isEmulated = isLive && isAny(instruction, permissionChanges)
+  val verdict = walker.permissions.fold(0.U.asTypeOf(Valid(new Verdict)))(_.verdict)
+  val isChange = isLive && isAny(instruction, permissionChanges)
+  val isDecided = isChange && verdict.valid && !verdict.bits.needsFirmware
+  val isEmulated = isChange && !isDecided
   val isSecondPass = buffer.targetDivision.valid
-  val cellMode = core.csr.io.ptbr.mode === satpMode.U
-  def runsIn(privilege: Int) = cellMode && status.prv === privilege.U
 
   val isJump = isSwitch && !core.mem_npc_misaligned
   val target = Mux(core.mem_ctrl.jalr, rs1 >> 1 << 1, core.mem_br_target.pad(xLen).asUInt)
@@ -65,13 +71,16 @@ class Pipeline(core: Rocket#RocketImpl, imem: FrontendIO, ptw: DatapathPTWIO, te
     status.spp === PRV.U.U && csrs.urid === 0.U
   private val exceptions = Seq( // The condition, the cause and tval, in order of priority.
     (isEmulated || isSwitch && !runsIn(PRV.U) || isAssist && !runsIn(PRV.M),
-      Causes.illegal_instruction, instruction),
-    (isJump && (rs2 === 0.U || rs2 >= walker.geometry.bits.divisions), Cause.invalidDivision, rs2),
-    (isJump && isSecondPass && !buffer.entryFound, Cause.illegalTarget, target),
-    (sretToSupervisorRow, Cause.invalidDivision, 0.U))
+      Causes.illegal_instruction.U, instruction),
+    (isDecided && verdict.bits.fault.valid, verdict.bits.fault.bits.cause,
+      verdict.bits.fault.bits.tval),
+    (isJump && (rs2 === 0.U || rs2 >= walker.geometry.bits.divisions), Cause.invalidDivision.U, rs2),
+    (isJump && isSecondPass && !buffer.entryFound, Cause.illegalTarget.U, target),
+    (sretToSupervisorRow, Cause.invalidDivision.U, 0.U))
   terms.memException := exceptions.map(_._1).reduce(_ || _)
-  terms.memCause := PriorityMux(exceptions.map(e => e._1 -> e._2.U))
+  terms.memCause := PriorityMux(exceptions.map(e => e._1 -> e._2))
   when (isAssist) { core.wb_reg_wdata := assist.io.result.bits }
+  when (isDecided && instruction === EXCL) { core.wb_reg_wdata := verdict.bits.isExclusive }
   when (terms.memException) { core.wb_reg_wdata := PriorityMux(exceptions.map(e => e._1 -> e._3)) }
 
   buffer.start.valid := isSwitch && !isSecondPass && !core.mem_xcpt && !core.replay_mem
@@ -89,7 +98,7 @@ class Pipeline(core: Rocket#RocketImpl, imem: FrontendIO, ptw: DatapathPTWIO, te
   csrs.trapOperands.bits.rs1 := rs1
   csrs.trapOperands.bits.rs2 := rs2
   csrs.trapOperands.bits.immediate :=
-    Mux(isAny(instruction, offers), Cat(instruction(31, 25), instruction(11, 7)), 0.U).asSInt
+    Mux(isAny(instruction, offers), offerImmediate(instruction), 0.S)
   csrs.trapOperands.bits.rd := Mux(instruction === EXCL, instruction(11, 7), 0.U)
 
   assist.io.usid := csrs.usid

@@ -50,7 +50,7 @@ object TLBHook {
       ranges.io.dropAll := sfence.valid && !sfence.bits.rs1 || walker.satpWritten
       walker.missedDivision := RegEnable(ranges.io.division, used && lookup.miss)
 
-      lookup.active := translates && ptw.ptbr.mode === Isa.satpMode.U
+      lookup.active := translates && (ptw.ptbr.mode === Isa.satpMode.U || !params.pageTables.B)
       lookup.miss := lookup.active && !ranges.io.hit
       lookup.physicalPage := ranges.io.physicalPage
       when (lookup.active) { lookup.denies := (~ranges.io.rights.asUInt).asTypeOf(new Rights) }

@@ -42,12 +42,10 @@ class TableAssist(implicit p: Parameters) extends CellModule {
   val page = io.rs1(vaddrBits - 1, pgIdxBits)
   val isAnswered = state === sKnown && askedPage === page
 
-  val top = io.rs1(xLen - 1, vaddrBits - 1)
-  val isCanonical = top.andR || !top.orR
   val slotOrZero = Mux(answer.cellIsValid === io.rs2(0), answer.slot, 0.U)
   io.result.valid := Mux(io.instruction === Isa.SCCCK, isAnswered, geometryIsKnown)
   io.result.bits := VecInit(
-    Mux(answer.found && isCanonical, slotOrZero, ~0.U(xLen.W)),
+    Mux(answer.found && isCanonical(io.rs1), slotOrZero, ~0.U(xLen.W)),
     geometry.descriptorAddress(io.rs1).pad(xLen),
     geometry.rightsAddress(rowLines, io.rs1).pad(xLen),
     geometry.offerAddress(rowLines, io.rs1).pad(xLen))(io.instruction(26, 25))

@@ -4,7 +4,7 @@ import freechips.rocketchip.config.Config
 import freechips.rocketchip.devices.debug.DebugModuleKey
 import freechips.rocketchip.devices.tilelink.PLICKey
 import freechips.rocketchip.subsystem._
-import securecells.WithSecureCells
+import securecells.{WithPermissionUnit, WithSecureCells, WithoutPageTables}
 
 /** The caches and page TLBs of the paper's Table 3.3, and counters for their misses. */
 class WithPaperSizes extends Config((site, _, up) => {
@@ -31,3 +31,5 @@ class BaselineConfig extends Config(
   new BaseSubsystemConfig)
 
 class SecureCellsConfig extends Config(new WithSecureCells ++ new BaselineConfig)
+class PermissionUnitConfig extends Config(new WithPermissionUnit ++ new SecureCellsConfig)
+class NoSv39Config extends Config(new WithoutPageTables ++ new SecureCellsConfig)

@@ -1,0 +1,5 @@
+description: The Verilog of the core with SecureCells and its permission unit
+use: securecells-verilog
+name: securecells-hardware-verilog
+command: sh elaborate.sh simulation.PermissionUnitConfig securecells-hardware.v
+products: securecells-hardware.v

@@ -1,0 +1,2 @@
+description: Rocket with SecureCells and its permission unit
+core: {simulator: securecells-hardware-simulator, firmware: securecells-runtime}

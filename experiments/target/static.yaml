@@ -1,0 +1,2 @@
+description: This machine, for figures that no run times, such as an area or a size
+kind: static
