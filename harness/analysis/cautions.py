@@ -43,6 +43,11 @@ def warnings(
     manifest: Manifest, measurements: Sequence[Measurement], comparisons: Sequence[Comparison]
 ) -> Iterator[str]:
     experiment = manifest.experiment
+    if manifest.imported:
+        yield (
+            "These samples were imported, so nothing is known of their order or their machines. "
+            "The intervals take them as independent, and cannot see a drift between the systems' runs."
+        )
     if manifest.status == "partial":
         yield "The run was interrupted. `harness resume` finishes it."
     for record in manifest.systems.values():

@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, fields
 from typing import Any
 
-from harness.analysis.series import Pair, Series, Subject, estimate
+from harness.analysis.series import Pair, Series, Subject, estimate, mean_cost
 from harness.analysis.statistics import ALPHA, Interval, Verdict, verdict
 from harness.model.fields import Fidelity
 from harness.store.manifest import Manifest
@@ -72,20 +72,23 @@ def compare(pairs: list[Pair], manifest: Manifest) -> list[Comparison]:
     # Bonferroni's correction: the chance of any false `worse` or `better` in the run is ALPHA.
     corrected_alpha = ALPHA / max(len(pairs), 1)
     comparisons = []
-    for variant, baseline, log_costs in pairs:
-        cost = estimate(log_costs, manifest)
+    for pair in pairs:
+        variant, baseline, log_costs = pair
+        cost = mean_cost([pair], manifest)
+        assert cost
         interval, corrected = cost.interval(), cost.interval(corrected_alpha)
         once = manifest.experiment.repeats.max == 1
         exact = once and manifest.systems[variant.system].deterministic
         judged = [(cost.value, cost.value)] * 2 if exact else (interval, corrected)
-        value, baseline_value = (
-            statistics.geometric_mean(series.by_block[block] for block in log_costs)
+        used = [
+            [series.by_block[b] for b in (series.by_block if manifest.imported else log_costs)]
             for series in (variant, baseline)
-        )
+        ]
+        value, baseline_value = map(statistics.geometric_mean, used)
         comparisons.append(
             Comparison(
                 **_subject(variant),
-                n=len(log_costs),
+                n=min(map(len, used)),
                 value=value,
                 interval=interval,
                 baseline=baseline.system,
@@ -114,11 +117,8 @@ def means(pairs: list[Pair], manifest: Manifest) -> list[Mean]:
                 by_system[pair.variant.system].append(pair)
         whole = sum(workloads[name].point_count(whole_suite=True) for name in members)
         for system, chosen in by_system.items():
-            blocks = set.intersection(*(set(pair.log_costs) for pair in chosen))
-            if len(chosen) < 2 or not blocks:
+            if len(chosen) < 2 or not (cost := mean_cost(chosen, manifest)):
                 continue
-            logs = {b: statistics.fmean(pair.log_costs[b] for pair in chosen) for b in blocks}
-            cost = estimate(logs, manifest)
             names = (system, chosen[0].baseline.system, label)
             fidelity = manifest.systems[system].fidelity
             result.append(Mean(*names, len(chosen), whole, cost.value, cost.interval(), fidelity))

@@ -1,11 +1,11 @@
 """A run's samples, sorted into one series for each metric, and paired with the baseline's."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from harness.analysis.statistics import Estimate, repetitions_needed
+from harness.analysis.statistics import Estimate, UnpairedEstimate, repetitions_needed
 from harness.model.fields import Direction, Fidelity
 from harness.model.sample import Sample
 from harness.model.workload import Params
@@ -47,6 +47,20 @@ class Pair(NamedTuple):
 def estimate(logs: Mapping[int, float], manifest: Manifest) -> Estimate:
     first_stage = sum(block <= manifest.experiment.repeats.min for block in logs)
     return Estimate([logs[block] for block in sorted(logs)], first_stage)
+
+
+def mean_cost(chosen: Sequence[Pair], manifest: Manifest) -> Estimate | UnpairedEstimate | None:
+    """The geometric mean of the pairs' costs, if any block has them all."""
+    if manifest.imported:
+        groups = []
+        for variant, baseline, _ in chosen:
+            weight = (1 if variant.better == "lower" else -1) / len(chosen)
+            for sign, series in ((1, variant), (-1, baseline)):
+                groups.append((sign * weight, list(map(math.log, series.by_block.values()))))
+        return UnpairedEstimate(groups)
+    blocks = set.intersection(*(set(pair.log_costs) for pair in chosen))
+    logs = {b: math.fsum(pair.log_costs[b] for pair in chosen) / len(chosen) for b in blocks}
+    return estimate(logs, manifest) if logs else None
 
 
 def _usual_headline(sample: Sample) -> str:
@@ -95,7 +109,7 @@ def pairs(all_series: list[Series], manifest: Manifest) -> list[Pair]:
             for block, value in variant.by_block.items()
             if block in baseline.by_block
         }
-        if log_costs:
+        if log_costs or manifest.imported:
             result.append(Pair(variant, baseline, log_costs))
     return result
 

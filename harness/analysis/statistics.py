@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Sequence
+from statistics import fmean, variance
 from typing import Literal, NamedTuple
 
 ALPHA = 0.05
@@ -12,7 +13,7 @@ Verdict = Literal["same", "worse", "better", "inconclusive"]
 
 
 @functools.cache
-def _t(degrees: int, alpha: float) -> float:
+def _t(degrees: float, alpha: float) -> float:
     from scipy.special import stdtrit
 
     return float(stdtrit(degrees, 1 - alpha / 2))
@@ -21,8 +22,8 @@ def _t(degrees: int, alpha: float) -> float:
 def _spread(logs: Sequence[float], alpha: float) -> float:
     """Student's t times the standard deviation."""
     mean = math.fsum(logs) / len(logs)
-    variance = math.fsum((value - mean) ** 2 for value in logs) / (len(logs) - 1)
-    return _t(len(logs) - 1, alpha) * math.sqrt(variance)
+    squares = math.fsum((value - mean) ** 2 for value in logs)
+    return _t(len(logs) - 1, alpha) * math.sqrt(squares / (len(logs) - 1))
 
 
 def repetitions_needed(first_stage: Sequence[float], within_percent: float) -> int:
@@ -53,6 +54,29 @@ class Estimate(NamedTuple):
         if 2 <= self.first_stage < len(self.logs):
             spread = max(spread, _spread(self.logs[: self.first_stage], alpha))
         factor = math.exp(min(spread / math.sqrt(len(self.logs)), 100))
+        return self.value / factor, self.value * factor
+
+
+class UnpairedEstimate(NamedTuple):
+    """For samples taken apart: a weighted sum of the means of independent groups of logarithms."""
+
+    groups: Sequence[tuple[float, Sequence[float]]]
+
+    @property
+    def value(self) -> float:
+        return math.exp(math.fsum(weight * fmean(logs) for weight, logs in self.groups))
+
+    def interval(self, alpha: float = ALPHA) -> Interval | None:
+        """Welch's, with Satterthwaite's degrees of freedom."""
+        if min(len(logs) for _, logs in self.groups) < 2:
+            return None
+        parts = [
+            (weight**2 * variance(logs) / len(logs), len(logs) - 1) for weight, logs in self.groups
+        ]
+        if not (total := math.fsum(part for part, _ in parts)):
+            return self.value, self.value
+        degrees = 1 / math.fsum((part / total) ** 2 / own for part, own in parts)
+        factor = math.exp(min(_t(degrees, alpha) * math.sqrt(total), 100))
         return self.value / factor, self.value * factor
 
 

@@ -5,6 +5,7 @@ import contextlib
 import errno
 import importlib
 import io
+import keyword
 import os
 import signal
 import sys
@@ -20,6 +21,8 @@ COMMANDS = {
     "shell": "boot one system to a prompt",
     "resume": "finish an interrupted run",
     "report": "print a run's result, and write its page and figures",
+    "parse": "read a benchmark tool's output",
+    "import": "make a run from tools' outputs, or from a CSV of samples",
     "list": "show the experiments, kernels, targets and workloads that are shipped",
     "doctor": "say what is missing, and the command that installs it",
     "cache": "show the cache's size, or prune it",
@@ -63,7 +66,7 @@ def _dispatch(argv: Sequence[str]) -> int:
             else suggest(argv[0], COMMANDS)
         )
         raise HarnessError(f"unknown command '{argv[0]}'. {hint}")
-    command = importlib.import_module(f"harness.cli.{argv[0]}")
+    command = importlib.import_module(f"harness.cli.{argv[0]}{'_' * keyword.iskeyword(argv[0])}")
     parser = argparse.ArgumentParser(
         prog=f"harness {argv[0]}",
         description=COMMANDS[argv[0]],

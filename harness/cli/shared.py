@@ -19,6 +19,7 @@ _OVERRIDES = """overrides:
   repeats=N                 exactly N repetitions
   target=NAME               local or qemu; target.accel=auto|kvm|icount|tcg
   kernel=NAME               another kernel source, such as linux-6.1
+  suite=NAME, scale=NAME    more workloads, or larger ones, where the experiment has them
   only=NAME                 one workload or check
   dry_run=true              print the plan, and stop
   KEY.SUBKEY=VALUE          any key of the experiment; +KEY=VALUE adds one, ~KEY removes one"""

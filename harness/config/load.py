@@ -9,7 +9,7 @@ from harness.config import overrides as grammar
 from harness.config.groups import Groups, as_mapping, locate, merge, names_its_own, options
 from harness.config.overrides import Override
 from harness.config.reader import Tree
-from harness.model.experiment import DEFAULT_SCALE, Experiment
+from harness.model.experiment import DEFAULT_SCALE, DEFAULT_SUITE, Experiment
 from harness.model.fields import ExistingPath, Record, Text
 from harness.model.validation import validate
 from harness.support.errors import HarnessError, suggest
@@ -65,8 +65,9 @@ def _compose(path: Path, overrides: list[Override]) -> Tree:
     groups.expand(tree)
     for override in overrides:
         _require_known(override.key.split(".")[0])
-    tree = _at_scale(tree, overrides)
-    groups.expand(tree)
+    for key, default in (("suite", DEFAULT_SUITE), ("scale", DEFAULT_SCALE)):
+        tree = _in_variant(tree, key, default, overrides)
+        groups.expand(tree)
     # As in Hydra, groups are chosen first, so `target.accel=tcg target=qemu` works too.
     for override in sorted(overrides, key=lambda override: not override.chooses_an_option()):
         if override.chooses_an_option():
@@ -80,17 +81,17 @@ def _compose(path: Path, overrides: list[Override]) -> Tree:
     return tree
 
 
-def _at_scale(tree: Tree, overrides: list[Override]) -> Tree:
-    """The chosen scale's keys replace the experiment's, and the other overrides then apply."""
-    scales = tree.pop("scales", None) or {}
-    if not isinstance(scales, dict) or not all(isinstance(s, dict) for s in scales.values()):
-        raise HarnessError("scales: expected `NAME: {the keys that it changes}` for each")
-    chosen = [tree.get("scale", DEFAULT_SCALE), *(o.value for o in overrides if o.key == "scale")]
-    known: Tree = {DEFAULT_SCALE: {}} | scales
+def _in_variant(tree: Tree, key: str, default: str, overrides: list[Override]) -> Tree:
+    """The chosen suite's or scale's keys replace the experiment's. Other overrides come after."""
+    variants = tree.pop(f"{key}s", None) or {}
+    if not isinstance(variants, dict) or not all(isinstance(v, dict) for v in variants.values()):
+        raise HarnessError(f"{key}s: expected `NAME: {{the keys that it changes}}` for each")
+    chosen = [tree.get(key, default), *(o.value for o in overrides if o.key == key)]
+    known: Tree = {default: {}} | variants
     if not isinstance(name := chosen[-1], str) or name not in known:
-        raise HarnessError(f"this experiment has no scale '{name}'. {suggest(str(name), known)}")
-    scaled: Tree = merge(tree, {key: as_mapping(key, value) for key, value in known[name].items()})
-    return scaled
+        raise HarnessError(f"this experiment has no {key} '{name}'. {suggest(str(name), known)}")
+    changed: Tree = merge(tree, {k: as_mapping(k, value) for k, value in known[name].items()})
+    return changed
 
 
 def _require_known(key: str) -> None:

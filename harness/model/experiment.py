@@ -14,6 +14,7 @@ from harness.model.workload import Workload
 from harness.support.errors import suggest
 
 DEFAULT_SCALE = "small"
+DEFAULT_SUITE = "default"
 
 Count = Annotated[int, Field(ge=1, le=1_000_000)]
 
@@ -50,6 +51,7 @@ class Experiment(Record):
     description: str = ""
     notes: Texts = ()
     scale: Name = DEFAULT_SCALE
+    suite: Name = DEFAULT_SUITE
     target: TargetSpec
     kernel: Kernel
     systems: Annotated[dict[Name, System], Field(min_length=1)]

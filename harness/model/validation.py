@@ -46,7 +46,7 @@ def _causes(error: ValidationError) -> list[ErrorDetails]:
 
 
 def _explain(record: type[BaseModel], tree: Any, prefix: str, found: ErrorDetails) -> str:
-    steps = [step for step in found["loc"] if step != "[key]"]
+    steps = [step for step in found["loc"] if step not in ("[key]", "[named]", "[declared]")]
     kind, written = found["type"], found["input"]
     origin, parent = _walk(tree, steps)
     if kind == "extra_forbidden":
@@ -115,4 +115,4 @@ def _keys_at(record: type[BaseModel], steps: Sequence[int | str]) -> list[str]:
         elif field := record.model_fields.get(str(step)):
             names_to_skip = str(field.annotation).count("dict[")
             record = next(_records_in(field.annotation), record)
-    return list(record.model_fields)
+    return [field.alias or name for name, field in record.model_fields.items()]

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from harness.model.declared_parser import ParserSpec
 from harness.model.fields import (
     Command,
     Name,
@@ -43,7 +44,7 @@ class Case(Record):
     """What one value of a parameter changes in its workload."""
 
     command: Command | None = None
-    parser: Plugin | None = None
+    parser: ParserSpec | None = None
     build: Annotated[tuple[Recipe, ...], OneOrMany] = ()
     packages: Packages = ()
 
@@ -54,7 +55,7 @@ class Workload(Program):
     category: Literal["micro", "application"] | None = None
     family: Plugin = "command"
     server: Command | None = None
-    parser: Plugin | None = None
+    parser: ParserSpec | None = None
     metric: str | None = None
     params: dict[Variable, Values] = {}
     choices: dict[Variable, Values] = {}

@@ -2,22 +2,44 @@
 
 from collections.abc import Callable
 
+from harness.model.declared_parser import DeclaredParser
 from harness.model.sample import Metrics
 from harness.support import plugins
 
 Parser = Callable[[str], Metrics]
 
-PARSERS = {
+# Each of these is a `Tool`.
+TOOLS = {
+    "ab": "harness.parsers.ab:parse",
     "bombardier": "harness.parsers.bombardier:parse",
-    "metrics": "harness.parsers.metric_lines:parse",
+    "chipyard": "harness.parsers.simulators:chipyard",
+    "db-bench": "harness.parsers.db_bench:parse",
+    "firesim": "harness.parsers.simulators:firesim",
+    "npb": "harness.parsers.npb:parse",
+    "openssl-speed": "harness.parsers.openssl_speed:parse",
+    "osbench": "harness.parsers.osbench:parse",
+    "pts": "harness.parsers.pts:parse",
+    "redis-benchmark": "harness.parsers.redis_benchmark:parse",
     "wrk": "harness.parsers.wrk:parse",
 }
+PARSERS = TOOLS | {"metrics": "harness.parsers.metric_lines:parse"}
 
 
 class Invalid(Exception):
-    """The output shows an error or no result, so the run must not be counted."""
+    """The output shows an error or no result, so the run must not be counted.
+
+    `printed` is what a tool reported beside its error. It is for showing, and is never stored.
+    """
+
+    def __init__(self, *reason: object, printed: Metrics | None = None) -> None:
+        super().__init__(*reason)
+        self.printed = printed or {}
 
 
-def find_parser(name: str) -> Parser:
+def find_parser(name: str | DeclaredParser) -> Parser:
+    if isinstance(name, DeclaredParser):
+        from harness.parsers.declared import parser_for
+
+        return parser_for(name)
     parser: Parser = plugins.find("parser", name, PARSERS)
     return parser

@@ -1,39 +1,81 @@
-"""bombardier's JSON report (`--format json`)."""
+"""bombardier's report, as text or as JSON."""
 
 import json
+import re
 from typing import Any
 
-from harness.model.sample import Metric, Metrics
+from harness.model.sample import Metrics
+from harness.model.workload import Params
 from harness.parsers import Invalid
-from harness.parsers.units import SECONDS, number
+from harness.parsers.text import Lines, field, matches
+from harness.parsers.tool import Tool, by_landmarks, numbers
+from harness.parsers.units import BINARY_BYTES, SECONDS, amount, count, quantity, rate, seconds
+
+_INCOMPLETE = "the output holds no complete report from bombardier"
+_JSON_START = re.compile(r'\{\s?"spec"')
 
 
-def parse(output: str) -> Metrics:
+def _read(lines: Lines) -> Metrics:
+    text = "\n".join(lines)
+    if not (start := _JSON_START.search(text)):
+        return _from_text(lines)
     try:
-        # A banner and a progress bar may come first.
-        report, _ = json.JSONDecoder().raw_decode(output, output.index('{"spec"'))
-        return _metrics(report["result"])
+        return _from_json(json.JSONDecoder().raw_decode(text, start.start())[0]["result"])
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        raise Invalid("the output holds no complete JSON report from bombardier") from None
+        raise Invalid(_INCOMPLETE) from None
 
 
-def _metrics(result: dict[str, Any]) -> Metrics:
+def _from_json(result: dict[str, Any]) -> Metrics:
     bad = {key: result[key] for key in ("req1xx", "req4xx", "req5xx", "others") if result[key]}
     if bad or result.get("errors"):
-        raise Invalid(f"bombardier reported failed requests: {bad or result['errors']}")
-    requests = number(str(result["req2xx"] + result["req3xx"]))
-    seconds = number(str(result["timeTakenSeconds"]))
-    if requests <= 0 or seconds <= 0:
+        raise Invalid(f"bombardier reported failed requests: {bad or result['errors']}"[:300])
+    requests = amount(str(result["req2xx"])) + amount(str(result["req3xx"]))
+    duration = amount(str(result["timeTakenSeconds"]))
+    if not requests or not duration:
         raise Invalid("bombardier completed no request")
-    moved = number(str(result["bytesRead"] + result["bytesWritten"]))
+    moved = amount(str(result["bytesRead"])) + amount(str(result["bytesWritten"]))
     latency = result["latency"]
     # Its own `rps.mean` averages 20 ms windows and drops the last, which skews a short run.
     metrics = {
-        "requests_per_second": Metric(requests / seconds, "1/s", "higher"),
-        "bytes_per_second": Metric(moved / seconds, "B/s", "higher"),
-        "latency_mean_seconds": Metric(number(str(latency["mean"])) * SECONDS["us"], "s", "lower"),
-        "requests": Metric(requests, "count", "neither"),
+        "requests_per_second": rate(requests / duration),
+        "bytes_per_second": rate(moved / duration, "B/s"),
+        "latency_mean_seconds": seconds(amount(str(latency["mean"]), SECONDS["us"])),
+        "requests": count(requests),
     }
     if p99 := latency.get("percentiles", {}).get("99"):
-        metrics["latency_p99_seconds"] = Metric(number(str(p99)) * SECONDS["us"], "s", "lower")
+        metrics["latency_p99_seconds"] = seconds(amount(str(p99), SECONDS["us"]))
     return metrics
+
+
+def _from_text(lines: Lines) -> Metrics:
+    per_second = field(r"Reqs/sec (\S+)", lines)
+    latency = field(r"Latency (?!Distribution)(\S+)", lines)
+    throughput = field(r"Throughput: (\S+)/s", lines)
+    rows = ", ".join(match.string for match in matches(r"(?:1xx|others) - ", lines))
+    codes = {code: amount(n) for code, n in re.findall(r"\b(\d..|others) - ([^\s,]+)", rows)}
+    if not (per_second and latency and throughput and codes.keys() >= {"2xx", "5xx", "others"}):
+        raise Invalid(_INCOMPLETE)
+    requests = codes.pop("2xx") + codes.pop("3xx", 0)
+    metrics = {
+        "requests_per_second": rate(amount(per_second)),
+        "bytes_per_second": rate(quantity(throughput, BINARY_BYTES | {"": 1}), "B/s"),
+        "latency_mean_seconds": seconds(quantity(latency, SECONDS)),
+        "requests": count(requests),
+    }
+    if p99 := field(r"99% (\S+)", lines):
+        metrics["latency_p99_seconds"] = seconds(quantity(p99, SECONDS))
+    bad = ", ".join(f"{code} - {n:.0f}" for code, n in codes.items() if n)
+    if bad or "Errors:" in lines:
+        raise Invalid(f"bombardier reported failed requests: {bad or 'errors'}", printed=metrics)
+    if not requests:
+        raise Invalid("bombardier completed no request")
+    return metrics
+
+
+def _settings(lines: Lines) -> Params:
+    pattern = r'(?:Bombarding \S+ .{0,80} using |.{0,200}"numberOfConnections": ?)(\d{1,9})'
+    return numbers(lines, connections=pattern)
+
+
+_LANDMARKS = ("Bombarding ", r'Statistics Avg |.{0,200}\{ ?"spec"|"spec": ', "1xx - ")
+parse = Tool("bombardier", _read, by_landmarks(*_LANDMARKS), _settings)

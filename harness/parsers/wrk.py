@@ -1,34 +1,50 @@
-"""wrk's report."""
+"""The report of wrk or wrk2."""
 
-import re
-
-from harness.model.sample import Metric, Metrics
+from harness.model.sample import Metrics
+from harness.model.workload import Params
 from harness.parsers import Invalid
-from harness.parsers.units import BINARY_BYTES, SECONDS, number, quantity
+from harness.parsers.text import Lines, field
+from harness.parsers.tool import Tool, by_landmarks, numbers
+from harness.parsers.units import BINARY_BYTES, SECONDS, amount, count, quantity, rate, seconds
 
 
-def _field(pattern: str, output: str) -> str | None:
-    match = re.search(rf"^[ \t]*{pattern}", output, re.MULTILINE)
-    return match[1].strip() if match else None
-
-
-def parse(output: str) -> Metrics:
-    if errors := _field(r"((?:Socket errors|Non-2xx or 3xx responses):.*)", output):
-        raise Invalid(f"wrk reported {errors}")
-    requests = _field(r"(\d+) requests in ", output)
-    rate = _field(r"Requests/sec:[ \t]+(\S+)", output)
-    transfer = _field(r"Transfer/sec:[ \t]+(\S+)", output)
-    latency = _field(r"Latency[ \t]+([-\d]\S*)", output)
-    if not (requests and rate and transfer and latency):
-        raise Invalid("the output holds no complete wrk report")
-    if not number(requests):
+def _read(lines: Lines) -> Metrics:
+    requests = field(r"(\d+) requests in ", lines)
+    per_second = field(r"Requests/sec: (\S+)", lines)
+    transfer = field(r"Transfer/sec: (\S+)", lines)
+    latency = field(r"Latency (?!Distribution)(\S+)", lines)
+    if not (requests and per_second and transfer and latency):
+        why = field(r"(unable to (?:connect|resolve) .{0,200})", lines)
+        raise Invalid(f"wrk was {why}" if why else "the output holds no complete wrk report")
+    if not amount(requests):
         raise Invalid("wrk completed no request")
     metrics = {
-        "requests_per_second": Metric(number(rate), "1/s", "higher"),
-        "bytes_per_second": Metric(quantity(transfer, BINARY_BYTES), "B/s", "higher"),
-        "latency_mean_seconds": Metric(quantity(latency, SECONDS), "s", "lower"),
-        "requests": Metric(number(requests), "count", "neither"),
+        "requests_per_second": rate(amount(per_second)),
+        "bytes_per_second": rate(quantity(transfer, BINARY_BYTES), "B/s"),
+        "latency_mean_seconds": seconds(quantity(latency, SECONDS)),
+        "requests": count(amount(requests)),
     }
-    if p99 := _field(r"99(?:\.000)?%[ \t]+(\S+)", output):
-        metrics["latency_p99_seconds"] = Metric(quantity(p99, SECONDS), "s", "lower")
+    # wrk2 prints the corrected distribution first. What follows the report is a script's own.
+    report = lines[: next(n for n, line in enumerate(lines) if line.startswith("Requests/sec: "))]
+    if p99 := field(r"99(?:\.000)?% (\S+)", report):
+        metrics["latency_p99_seconds"] = seconds(quantity(p99, SECONDS))
+    if errors := field(r"((?:Socket errors|Non-2xx or 3xx responses):.{0,200})", lines):
+        raise Invalid(f"wrk reported {errors}", printed=metrics)
     return metrics
+
+
+def _settings(lines: Lines) -> Params:
+    return numbers(
+        lines,
+        threads=r"(\d{1,9}) threads and \d+ connections",
+        connections=r"\d+ threads and (\d{1,9}) connections",
+    )
+
+
+_LANDMARKS = (
+    r"Running \S+ test @|unable to (?:connect|resolve) ",
+    r"Thread Stats ",
+    r"\d+ requests in \S+, ",
+    r"Requests/sec: ",
+)
+parse = Tool("wrk", _read, by_landmarks(*_LANDMARKS), _settings)

@@ -22,6 +22,7 @@ class Manifest(Record):
     format: int = FORMAT
     status: Status = "partial"
     checks_only: bool = False
+    imported: bool = False  # Its systems did not run side by side, so its blocks are no pairs.
     started: str
     harness: str
     overrides: tuple[str, ...]

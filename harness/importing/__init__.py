@@ -1,0 +1,1 @@
+"""Makes a run from results that were measured elsewhere."""

@@ -1,0 +1,43 @@
+"""Numbers as spreadsheets write them, where a comma may mark decimals or thousands."""
+
+import re
+from collections.abc import Iterable
+
+from harness.support.errors import HarnessError
+
+MARKS = {"point": ".", "comma": ","}
+
+
+def _pattern(mark: str, other: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?P<gap>[{other} '\u00a0\u202f\u2019])\d{{3}}(?:(?P=gap)\d{{3}})*"
+    digits = rf"(?:{grouped}|\d+)(?:[{mark}]\d*)?|[{mark}]\d+"
+    return re.compile(rf"[-+]?(?:{digits})(?:[eE][-+]?\d+)?", re.ASCII)
+
+
+_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+
+
+def read(text: str, mark: str) -> float | None:
+    if not (match := _PATTERNS[mark].fullmatch(text)):
+        return None
+    return float(text.replace(match["gap"] or " ", "").replace(mark, "."))
+
+
+def find_mark(cells: Iterable[tuple[str, str]], delimiter: str) -> str:
+    """The decimal mark that the cells show. Each comes with its place, for the error."""
+    only_with: dict[str, str] = {}
+    doubtful = None
+    for place, text in cells:
+        point, comma = read(text, "."), read(text, ",")
+        if (point is None) != (comma is None):
+            only_with.setdefault("." if comma is None else ",", f"'{text}' ({place})")
+        elif point != comma and not (delimiter == "," and "." in text):
+            doubtful = doubtful or f"{place}: '{text}' could be {point:g} or {comma:g}"
+    if len(only_with) == 2:
+        raise HarnessError(
+            f"{only_with['.']} has a decimal point, and {only_with[',']} a decimal comma. "
+            "Use one of them throughout."
+        )
+    if doubtful and not only_with:
+        raise HarnessError(f"{doubtful}. Say which with --decimal point or --decimal comma.")
+    return next(iter(only_with), ".")

@@ -1,0 +1,130 @@
+"""A table with a row for each sample, as measurements."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.importing import decimals
+from harness.importing.records import Measured
+from harness.importing.sheet import Row, Sheet, read_sheet
+from harness.model.fields import Direction, ParamValue
+from harness.model.sample import Metric
+from harness.model.workload import size_in_bytes
+from harness.parsers import Invalid
+from harness.parsers.units import UNITS, Unit, find_unit
+from harness.support.errors import HarnessError, suggest
+
+_MEANINGFUL = ("system", "workload", "metric", "value", "unit", "better", "status", "failure")
+# These number or annotate a row. The last line's are what `harness.load` adds.
+_PASSED_OVER = {
+    *("repetition", "repeat", "rep", "run", "trial", "sample", "iteration", "id", "index"),
+    *("note", "notes", "comment", "comments", "date", "timestamp"),
+    *("experiment", "block", "seed", "position", "idle_share", "target", "fidelity"),
+}
+_OTHER_NAMES = {"benchmark": "workload", "units": "unit", "direction": "better"}
+_DIRECTIONS: dict[str, Direction] = {"lower": "lower", "higher": "higher", "neither": "neither"}
+_STATUSES = {"": True, "ok": True, "passed": True, "failed": False, "error": False}
+
+
+class Hints(NamedTuple):
+    """What the command line says of a file."""
+
+    unit: str | None = None
+    better: str | None = None
+    decimal: str | None = None
+    ignore: Collection[str] = ()
+
+
+def measurements(path: Path, system: str | None, told: Hints) -> Iterator[Measured]:
+    sheet = read_sheet(path, ["value"] if system else ["system", "value"])
+    if system and "system" in sheet.remarks:
+        raise HarnessError(f"{path} has a column `system`, so leave out `{system}=`")
+    ignored = {"_".join(re.findall(r"\w+", name.lower())) for name in told.ignore}
+    for name in ignored - sheet.remarks.keys():
+        raise HarnessError(f"{path} has no column '{name}'. {suggest(name, sheet.remarks)}")
+    renamed = {old: new for old, new in _OTHER_NAMES.items() if new not in sheet.remarks}
+    rows = [
+        Row(place, {renamed.get(k, k): cell for k, cell in cells.items() if k not in ignored})
+        for place, cells in sheet.rows
+    ]
+    values = ((row.place, row.cells.get("value", "")) for row in rows)
+    mark = decimals.MARKS.get(told.decimal or "") or decimals.find_mark(values, sheet.delimiter)
+    spellings: dict[tuple[str, str], str] = {}
+    repetitions: Counter[object] = Counter()
+    samples: dict[object, Measured] = {}
+    for row in rows:
+        try:
+            one = _measured(row, sheet, system, told, mark, spellings)
+        except (ValueError, Invalid) as error:
+            raise HarnessError(f"{row.place}: {error}") from None
+        # The nth value of each metric at a point belongs to its nth repetition.
+        point = one.system, one.workload, tuple(one.params.items())
+        repetitions[key := (point, *one.metrics)] += 1
+        samples.setdefault((point, bool(one.failure), repetitions[key]), one).metrics.update(
+            one.metrics
+        )
+    yield from samples.values()
+
+
+def _measured(
+    row: Row,
+    sheet: Sheet,
+    system: str | None,
+    told: Hints,
+    mark: str,
+    spellings: dict[tuple[str, str], str],
+) -> Measured:
+    def name(column: str, default: str | None) -> str:
+        """In the letter case that it first had."""
+        if not (text := row.cells.get(column, default)):
+            raise ValueError(
+                f"it has no {column}. Fill that in, or remove the row if it is a total."
+            )
+        return spellings.setdefault((column, text.casefold()), text)
+
+    params = {
+        column: _parameter(column, text and name(column, None), mark)
+        for column, text in row.cells.items()
+        if text and column not in _MEANINGFUL and column not in _PASSED_OVER
+    }
+    point = name("system", system), name("workload", "imported"), params
+    origin = row.place.rpartition("/")[2]
+    if (status := row.cells.get("status", "").lower()) not in _STATUSES:
+        raise ValueError(f"the status '{status[:40]}' is neither ok nor failed")
+    if (failure := row.cells.get("failure")) or not _STATUSES[status]:
+        return Measured(*point, failure or "its status is failed", {}, origin)
+    return Measured(
+        *point, None, {name("metric", "value"): _metric(row, sheet, told, mark)}, origin
+    )
+
+
+def _parameter(column: str, text: str, mark: str) -> ParamValue:
+    number = decimals.read(text, mark) if len(text) < 16 else None
+    if column == "size" and re.fullmatch(r"[\d.]+ ?[kKMG]i?B", text):
+        return size_in_bytes(text)
+    if number is not None and number.is_integer() and abs(number) < 2**53:
+        return int(number) if not re.fullmatch(r"0\d+|.*[eE].*", text) else text
+    # 5.10 is a version, and stays apart from 5.1.
+    return number if str(number) == text.replace(mark, ".") and number is not None else text
+
+
+def _metric(row: Row, sheet: Sheet, told: Hints, mark: str) -> Metric:
+    text = row.cells.get("value", "")
+    if (value := decimals.read(text, mark)) is None:
+        raise ValueError(
+            f"the value '{text[:40]}' is not a number. A unit goes in the column `unit`, and a "
+            "sample that failed has `failed` in a column `status`."
+        )
+    if not (unit_name := row.cells.get("unit") or sheet.remarks["value"] or told.unit):
+        raise ValueError("it has no unit, and none is assumed. Add a column `unit`, or use --unit.")
+    direction = (row.cells.get("better") or told.better or "").lower().removesuffix(" is better")
+    if direction and direction not in _DIRECTIONS:
+        raise ValueError(f"`better` is lower, higher or neither, and not '{direction[:40]}'")
+    if not (unit := find_unit(unit_name)) and not direction:
+        raise ValueError(
+            f"'{unit_name[:40]}' is no unit that we know, so say whether lower or higher is better, "
+            f"in a column `better` or with --better. Known are {', '.join(UNITS)}."
+        )
+    return (unit or Unit(unit_name, 1, "neither")).of(value, _DIRECTIONS.get(direction))

@@ -1,0 +1,89 @@
+"""Tools' output files, assigned to systems, as measurements."""
+
+import glob
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from harness.importing.outputs import find_tool, read_output, read_text
+from harness.importing.records import Measured
+from harness.model.sample import Metrics
+from harness.model.workload import Params
+from harness.parsers import Invalid, pts
+from harness.parsers.text import plain_lines
+from harness.parsers.tool import Reading
+from harness.support.errors import HarnessError
+
+
+def assign(words: Sequence[str]) -> list[tuple[str | None, Path]]:
+    """`SYSTEM=FILE` names the system of that file, and of the bare files after it."""
+    assigned: dict[Path, tuple[str | None, Path]] = {}
+    system = None
+    for word in words:
+        name, equals, pattern = word.partition("=")
+        if equals and not Path(word).exists():
+            system = name
+        else:
+            pattern = word
+        for file in _files(pattern) if pattern else ():
+            if file.resolve() in assigned:
+                raise HarnessError(f"{file} is named twice, so it would count twice. Name it once.")
+            assigned[file.resolve()] = system, file
+    if not assigned:
+        raise HarnessError("name the files to import, as in: baseline=old/*.txt patched=new/*.txt")
+    return list(assigned.values())
+
+
+def _files(pattern: str) -> list[Path]:
+    path = Path(pattern).expanduser()
+    if path.is_dir():
+        found = [file for file in path.iterdir() if not file.name.startswith(".")]
+    else:
+        found = [path] if path.exists() else list(map(Path, glob.glob(str(path))))  # noqa: PTH207
+    if not (files := sorted(file for file in found if not file.is_dir())):
+        raise HarnessError(f"there is no file at {pattern}")
+    return files
+
+
+def measurements(tool_name: str, system: str | None, file: Path) -> Iterator[Measured]:
+    if (tool := find_tool(tool_name)) is pts.parse:
+        yield from _phoronix(system, file)
+        return
+    if not system:
+        raise HarnessError(f"say which system {file} is from, as in baseline={file}")
+    for number, reading in enumerate(read_output(tool, file), 1):
+        origin, workload = f"{file.name}, run {number}", tool_name.rpartition(":")[2]
+        if reading.failure:
+            yield Measured(system, workload, reading.settings, reading.failure, {}, origin)
+            continue
+        for test, metrics in _by_test(reading).items():
+            params = reading.settings | ({"test": test} if test else {})
+            yield Measured(system, workload, params, None, metrics, origin)
+
+
+def _by_test(reading: Reading) -> dict[str, Metrics]:
+    """A tool that runs many tests names its metrics TEST.NAME."""
+    tests: defaultdict[str, Metrics] = defaultdict(dict)
+    for name, metric in reading.metrics.items():
+        test, _, short_name = name.rpartition(".")
+        tests[test][short_name] = metric
+    return tests
+
+
+def _phoronix(system: str | None, file: Path) -> Iterator[Measured]:
+    """Each trial is a repetition. The file names its systems, unless the user does."""
+    try:
+        lines = plain_lines(read_text(file))
+        entries = [entry for one in pts.parse.split(lines) or [lines] for entry in pts.entries(one)]
+    except Invalid as error:
+        raise HarnessError(f"{file}: {error}") from None
+    if system and len(own := dict.fromkeys(entry.system for entry in entries)) > 1:
+        raise HarnessError(
+            f"{file} holds {len(own)} systems, such as {next(iter(own))}, so it cannot all be "
+            f"{system}'s. Name it with no `{system}=`, before any other system."
+        )
+    for entry in entries:
+        params: Params = {"test": f"{entry.test} ({entry.name})"}
+        one = Measured(system or entry.system, "pts", params, entry.failure, {}, file.name)
+        yield from [one] if entry.failure else ()
+        yield from (one._replace(metrics={entry.name: trial}) for trial in entry.trials)

@@ -1,0 +1,17 @@
+"""What every kind of import comes down to."""
+
+from typing import NamedTuple
+
+from harness.model.sample import Metrics
+from harness.model.workload import Params
+
+
+class Measured(NamedTuple):
+    """One execution. Those of one system at one point are its repetitions."""
+
+    system: str
+    workload: str
+    params: Params
+    failure: str | None
+    metrics: Metrics
+    origin: str  # Its file, and its place there.

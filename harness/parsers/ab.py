@@ -1,0 +1,46 @@
+"""ApacheBench's report."""
+
+from harness.model.sample import Metrics
+from harness.model.workload import Params
+from harness.parsers import Invalid
+from harness.parsers.text import Lines, field, matches
+from harness.parsers.tool import Tool, by_landmarks, numbers
+from harness.parsers.units import SECONDS, amount, count, rate, seconds
+
+_ERRORS = r"(?:Failed requests|Write errors|Non-2xx responses): (?!0$)"
+_ABORTED = r".{0,200}?((?:apr_\w+(?:\(\))?:|Test aborted after|SSL \w+ failed).{0,200})"
+
+
+def _read(lines: Lines) -> Metrics:
+    if why := field(_ABORTED, lines):
+        raise Invalid(f"ab reported {why}")
+    requests = field(r"Complete requests: (\S+)", lines)
+    if requests and not amount(requests):
+        raise Invalid("ab completed no request")
+    per_second = field(r"Requests per second: (\S+) \[#/sec\]", lines)
+    latency = field(r"Time per request: (\S+) \[ms\] \(mean\)", lines)
+    transfer = field(r"Transfer rate: (\S+) \[Kbytes/sec\] received", lines)
+    has_ended = matches(r"Failed requests: ", lines) and matches(r"Total: ", lines)
+    if matches(r"Percentage of the requests", lines):
+        has_ended = has_ended and matches(r"100% \d+ \(longest request\)", lines)
+    if not (requests and per_second and latency and transfer and has_ended):
+        raise Invalid("the output holds no complete ab report")
+    metrics = {
+        "requests_per_second": rate(amount(per_second)),
+        "bytes_per_second": rate(amount(transfer, 1024), "B/s"),
+        "latency_mean_seconds": seconds(amount(latency, SECONDS["ms"])),
+        "requests": count(amount(requests)),
+    }
+    if p99 := field(r"99% (\S+)", lines):
+        metrics["latency_p99_seconds"] = seconds(amount(p99, SECONDS["ms"]))
+    if errors := [match.string[:80] for match in matches(_ERRORS, lines)[:3]]:
+        raise Invalid(f"ab reported {', '.join(errors)}", printed=metrics)
+    return metrics
+
+
+def _settings(lines: Lines) -> Params:
+    return numbers(lines, connections=r"Concurrency Level: (\d{1,9})$")
+
+
+_LANDMARKS = ("This is ApacheBench", "Server Software:", "Concurrency Level:", "Transfer rate:")
+parse = Tool("ab", _read, by_landmarks(*_LANDMARKS), _settings)

@@ -1,0 +1,101 @@
+"""Reads the metrics that a workload declares, by regular expressions or from JSON."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from harness.model.declared_parser import DeclaredMetric, DeclaredParser
+from harness.model.sample import Metric, Metrics
+from harness.parsers import Invalid, Parser
+from harness.parsers.text import without_colour
+from harness.parsers.units import UNITS, Unit, find_unit, number
+from harness.support.errors import HarnessError
+
+# So that `(\d+)` does not read 1,234 as 1, nor `([\d.]+)` read 1.5e3 as 1.5.
+_NUMBER_GOES_ON = re.compile(r"\d|[.,]\d|[eE][-+]?\d")
+_NUMBER_BEGAN = re.compile(r"(?:\d|\d[.,]|\d[eE][-+]?|(?<!\w)-)\Z")
+
+
+def _documents(output: str) -> Iterator[Any]:
+    """Each JSON value that starts a line. Other text may stand between them."""
+    position = 0
+    for start in re.finditer(r"^[ \t]*(?=[{\[])", output, re.MULTILINE):
+        if start.end() >= position:
+            line_end = output.find("\n", start.end())
+            first_line = output[start.end() : line_end if line_end >= 0 else None]
+            try:
+                yield json.loads(first_line)
+                continue
+            except (ValueError, RecursionError):
+                if not re.match(r'\{\s*("|$)|\[\s*([{\["]|$)', first_line):
+                    continue  # As in `[INFO] starting`.
+            try:
+                document, position = json.JSONDecoder().raw_decode(output, start.end())
+            except (ValueError, RecursionError) as error:
+                raise Invalid(f"the JSON is damaged or cut short: {error}") from None
+            yield document
+
+
+def _at(node: Any, path: str) -> Iterator[Any]:
+    """`a.0.b` goes through objects and lists. A key may hold dots itself, as `99.9` does."""
+    if isinstance(node, list):
+        node = {str(index): item for index, item in enumerate(node)}
+    for key in node if isinstance(node, dict) else ():
+        if path == key:
+            yield node[key]
+        elif path.startswith(f"{key}."):
+            yield from _at(node[key], path[len(key) + 1 :])
+
+
+def _by_regex(regex: str, output: str) -> Iterator[tuple[str, str | None]]:
+    pattern = re.compile(regex, re.MULTILINE)
+    unit_group = pattern.groupindex.get("unit")
+    group = pattern.groupindex.get("value") or (2 if unit_group == 1 else 1)
+    for match in pattern.finditer(output):
+        start, end = match.span(group)
+        if start < 0:
+            continue
+        # What the pattern itself matches beside the group is meant.
+        if (end == match.end() and _NUMBER_GOES_ON.match(output, end)) or (
+            start == match.start() and _NUMBER_BEGAN.search(output[max(0, start - 3) : start])
+        ):
+            around = output[max(0, start - 12) : end + 12]
+            raise Invalid(f"the regex takes {match[group][:40]!r} from a longer number: {around!r}")
+        yield match[group].strip(), match[unit_group] if unit_group else None
+
+
+def _metric(name: str, declared: DeclaredMetric, output: str) -> Metric:
+    if declared.regex is not None:
+        found = list(_by_regex(declared.regex, output))
+    else:
+        values = (v for document in _documents(output) for v in _at(document, str(declared.path)))
+        found = [(value if isinstance(value, str) else json.dumps(value), None) for value in values]
+    if not found:
+        raise Invalid(f"the output has nothing for {name} at '{declared.regex or declared.path}'")
+    if found[1:] and declared.pick == "only":
+        raise Invalid(f"the output has {len(found)} values for {name}. Set `pick: first` or last.")
+    text, printed_unit = found[-1 if declared.pick == "last" else 0]
+    own_unit = Unit(declared.unit, 1, "neither") if declared.unit else None
+    if not (unit := find_unit(declared.unit or printed_unit or "") or own_unit):
+        raise Invalid(f"{name} has the unknown unit {printed_unit!r}; known are {', '.join(UNITS)}")
+    return unit.of(number(text), declared.better)
+
+
+def parser_for(declared: DeclaredParser) -> Parser:
+    for name, metric in declared.metrics.items():
+        if metric.unit and not metric.better and not find_unit(metric.unit):
+            raise HarnessError(
+                f"the metric {name} has a unit of its own, '{metric.unit}', so say whether lower or "
+                f"higher is `better`. Or use one of {', '.join(UNITS)}."
+            )
+
+    def parse(raw: str) -> Metrics:
+        output = re.sub(r"\r\n?", "\n", without_colour(raw))
+        if declared.fail_if and (match := re.search(declared.fail_if, output, re.MULTILINE)):
+            raise Invalid(f"the output has {match[0][:200]!r}, which `fail_if` matches")
+        if declared.require and not re.search(declared.require, output, re.MULTILINE):
+            raise Invalid(f"the output lacks '{declared.require}', which is required")
+        return {name: _metric(name, metric, output) for name, metric in declared.metrics.items()}
+
+    return parse

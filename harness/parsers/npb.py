@@ -1,0 +1,41 @@
+"""The result block of a NAS Parallel Benchmark."""
+
+from harness.model.sample import Metrics
+from harness.model.workload import Params
+from harness.parsers import Invalid
+from harness.parsers.text import Lines, field
+from harness.parsers.tool import Tool, by_landmarks, numbers
+from harness.parsers.units import amount, rate, seconds
+
+_HEADING = r"([\w-]{2,8}) Benchmark Completed"
+
+
+def _read(lines: Lines) -> Metrics:
+    time = field(r"Time in seconds ?= ?(\S+)", lines)
+    mops = field(r"Mop/s total ?= ?(\S+)", lines)
+    verification = field(r"Verification ?= ?(.{1,40})", lines)
+    if not (time and mops and verification):
+        why = field(r"(ERROR.{0,200})", lines)
+        raise Invalid(f"NPB reported {why}" if why else "the output holds no complete NPB result")
+    # A short run's time rounds to 0.00, and then only the rate says anything.
+    metrics = {"mops_total": rate(amount(mops), "Mop/s"), "time_seconds": seconds(amount(time))}
+    if verification != "SUCCESSFUL":
+        is_whole = verification in ("UNSUCCESSFUL", "NOT PERFORMED")
+        raise Invalid(
+            f"NPB's verification says {verification}", printed=metrics if is_whole else {}
+        )
+    if not metrics["mops_total"].value:
+        raise Invalid("NPB's timer saw no time pass, so it gives no rate")
+    return metrics
+
+
+def _settings(lines: Lines) -> Params:
+    name = field(_HEADING, lines) or field(r"NAS Parallel .{0,80} (\w\w) Benchmark$", lines)
+    named = {"benchmark": name and name.lower(), "class": field(r"Class ?= ?(\w)$", lines)}
+    return {key: value for key, value in named.items() if value} | numbers(
+        lines, threads=r"Total threads ?= ?(\d{1,9})$", ranks=r"Total processes ?= ?(\d{1,9})$"
+    )
+
+
+_LANDMARKS = ("NAS Parallel Benchmarks", _HEADING, "Mop/s total ?=")
+parse = Tool("NPB", _read, by_landmarks(*_LANDMARKS), _settings)

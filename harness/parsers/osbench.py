@@ -1,0 +1,35 @@
+"""What each of OSBench's five programs prints."""
+
+from harness.model.sample import Metrics
+from harness.model.workload import Params
+from harness.parsers import Invalid
+from harness.parsers.text import Lines, field, matches
+from harness.parsers.tool import Tool, by_landmarks
+from harness.parsers.units import SECONDS, quantity, seconds
+
+_TESTS = {
+    "file": "files",
+    "thread": "threads",
+    "process": "processes",
+    "program": "programs",
+    "alloc": "allocations",
+}
+_RESULT = rf"(\S+) (\S+) / ({'|'.join(_TESTS)})$"
+
+
+def _read(lines: Lines) -> Metrics:
+    if error := field(r"\*\*\* ?(.{0,200})", lines):
+        raise Invalid(f"OSBench reported {error}")
+    if not (found := matches(_RESULT, lines)):
+        raise Invalid("the output holds no complete OSBench result")
+    if not (value := quantity(found[0][1] + found[0][2], SECONDS)):
+        raise Invalid("OSBench's timer saw no time pass")
+    return {"seconds_per_op": seconds(value)}
+
+
+def _settings(lines: Lines) -> Params:
+    found = matches(_RESULT, lines)
+    return {"test": _TESTS[found[0][3]]} if found else {}
+
+
+parse = Tool("OSBench", _read, by_landmarks("Benchmark: ", _RESULT), _settings)

@@ -1,0 +1,123 @@
+"""The Phoronix Test Suite's composite.xml. Its metrics are TEST.NAME, or `TEST on SYSTEM`.NAME."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from harness.model.fields import Direction
+from harness.model.sample import Metric, Metrics
+from harness.parsers import Invalid
+from harness.parsers.text import Lines
+from harness.parsers.tool import Tool, cut
+from harness.parsers.units import UNITS, Unit, find_unit, number
+
+_START = re.compile(r"<\?xml|<!DOCTYPE|<PhoronixTestSuite")
+_END = "</PhoronixTestSuite>"
+_DIRECTIONS: dict[str, Direction] = {"HIB": "higher", "LIB": "lower"}
+_NAMES = {"s": "seconds", "B": "bytes", "B/s": "bytes_per_second", "1/s": "per_second"}
+
+
+class Entry(NamedTuple):
+    """One test on one system."""
+
+    test: str
+    system: str
+    name: str
+    failure: str | None
+    mean: Metric | None
+    trials: list[Metric]
+
+
+def _text(element: Element, tag: str) -> str:
+    return (element.findtext(tag) or "").strip()
+
+
+def _scale(scale: str) -> tuple[str, Unit]:
+    """The metric's name, and its unit. A scale that we do not know is kept as it is."""
+    slug = "_".join(re.findall(r"\w+", scale.lower().replace("/s", " per second"))) or "value"
+    each = re.fullmatch(r"(\w+)(?: per |/)(?:event|op|operation)", scale, re.IGNORECASE)
+    if each and (unit := find_unit(each[1])) and unit.base == "s":
+        return "seconds_per_op", unit
+    if unit := find_unit(scale):
+        return _NAMES.get(unit.base, slug), unit
+    if re.fullmatch(r"(requests|messages|operations|sign|verify)( per second|/s)", scale.lower()):
+        return slug, UNITS["1/s"]
+    return slug, Unit(scale or "count", 1, "neither")
+
+
+def _error(entry: Element) -> str | None:
+    try:
+        return str(json.loads(_text(entry, "JSON"))["error"])[:200]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return None
+
+
+def _entries(result: Element, test: str) -> Iterator[Entry]:
+    name, unit = _scale(_text(result, "Scale"))
+    better = _DIRECTIONS.get(_text(result, "Proportion"), "neither")
+    is_verdict = "PASS_FAIL" in _text(result, "DisplayFormat")
+    for entry in result.iterfind("Data/Entry"):
+        system, value = _text(entry, "Identifier"), _text(entry, "Value")
+        if not value or (is_verdict and "FAIL" in value.upper()):
+            yield Entry(test, system, name, _error(entry) or "it has no result", None, [])
+        elif not is_verdict:
+            raw = filter(None, _text(entry, "RawString").split(":"))
+            mean, *trials = (unit.of(number(text), better) for text in (value, *raw))
+            yield Entry(test, system, name, None, mean, trials or [mean])
+
+
+def entries(lines: Lines) -> list[Entry]:
+    text = "\n".join(lines)
+    start = _START.search(text)
+    try:
+        root = fromstring(text[start.start() if start else 0 :].partition(_END)[0] + _END, True)
+    except DefusedXmlException:
+        raise Invalid("the XML declares a document type or entities, which are refused") from None
+    except (ParseError, ValueError) as error:
+        raise Invalid(f"the XML is damaged or cut short: {error}") from None
+    if _END not in text:
+        raise Invalid("the XML is cut short")
+    found: list[Entry] = []
+    seen: Counter[tuple[str, str]] = Counter()
+    for result in root.iterfind("Result"):
+        if _text(result, "DisplayFormat") == "LINE_GRAPH":  # A sensor's readings over time.
+            continue
+        profile = _text(result, "Identifier") or _text(result, "Title")
+        test = f"{profile} {_text(result, 'Description')}".strip()
+        seen[key := (test, _scale(_text(result, "Scale"))[0])] += 1
+        found += _entries(result, test if seen[key] == 1 else f"{test} #{seen[key]}")
+    if not found:
+        raise Invalid("the XML holds no result")
+    if len({entry[:3] for entry in found}) < len(found):
+        raise Invalid("the XML has two entries for one test on one system")
+    return found
+
+
+def _read(lines: Lines) -> Metrics:
+    found = entries(lines)
+    has_one_system = len({entry.system for entry in found}) == 1
+
+    def label(entry: Entry) -> str:
+        return entry.test if has_one_system else f"{entry.test} on {entry.system}"
+
+    metrics = {f"{label(entry)}.{entry.name}": entry.mean for entry in found if entry.mean}
+    if failed := [entry for entry in found if entry.failure]:
+        first = f"{label(failed[0])[:200]}: {failed[0].failure}"
+        raise Invalid(
+            f"{len(failed)} of {len(found)} results failed, first {first}", printed=metrics
+        )
+    return metrics
+
+
+def _split(lines: Lines) -> list[Lines]:
+    roots = [number for number, line in enumerate(lines) if "<PhoronixTestSuite" in line]
+    return cut(lines, [0, *roots[1:]]) if roots else []
+
+
+parse = Tool("the Phoronix Test Suite (composite.xml)", _read, _split)

@@ -1,0 +1,48 @@
+"""Output as users keep it, made into plain lines."""
+
+import codecs
+import re
+from collections.abc import Iterable, Sequence
+
+from harness.parsers import Invalid
+
+Lines = Sequence[str]
+
+_ESCAPE = re.compile(r"\x1b(?:\[[0-9;?]*[ -/]?[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\x7f\ufeff]")
+_CI_TIMESTAMP = re.compile(r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z ", re.MULTILINE)
+_BINARY_SHARE = 0.05  # A serial console's log may hold a few stray bytes.
+
+
+def decode(data: bytes) -> str:
+    """As UTF-8, as UTF-16 if it is marked so, or else as Windows saves Western text."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", errors="replace")
+    if len(text) - len(_CONTROL.sub("", text)) > _BINARY_SHARE * len(text):
+        raise Invalid("it is not text. If it is an archive or a workbook, unpack or export it.")
+    return text
+
+
+def without_colour(text: str) -> str:
+    return _CONTROL.sub("", _ESCAPE.sub("", text))
+
+
+def plain_lines(text: str) -> list[str]:
+    """With no colour, no empty line and single spaces. Each state of a progress bar is a line."""
+    lines = _CI_TIMESTAMP.sub("", without_colour(text)).splitlines()
+    return [" ".join(words) for line in lines if (words := line.split())]
+
+
+def matches(pattern: str, lines: Iterable[str]) -> list[re.Match[str]]:
+    """Those of the pattern at the start of each line."""
+    return list(filter(None, map(re.compile(pattern).match, lines)))
+
+
+def field(pattern: str, lines: Iterable[str]) -> str | None:
+    """The pattern's group, in the first line that starts with it."""
+    return next((match[1] for match in map(re.compile(pattern).match, lines) if match), None)

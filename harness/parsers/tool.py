@@ -1,0 +1,101 @@
+"""A benchmark tool, whose output may hold several runs."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from harness.model.sample import Metrics
+from harness.model.workload import Params
+from harness.parsers import Invalid
+from harness.parsers.text import Lines, plain_lines
+
+Splitter = Callable[[Lines], list[Lines]]
+
+
+class Reading(NamedTuple):
+    """One run. With a `failure`, its metrics are only what the tool printed, and do not count."""
+
+    failure: str | None
+    metrics: Metrics
+    settings: Params
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    read: Callable[[Lines], Metrics]
+    split: Splitter  # Into runs. It gives none where nothing looks like this tool's.
+    settings: Callable[[Lines], Params] = lambda _: {}  # Runs that differ in these are not alike.
+
+    def __call__(self, output: str) -> Metrics:
+        first, *more = self.readings(output)
+        if more:
+            raise Invalid(f"the output holds {len(more) + 1} runs of {self.name}, and not one")
+        if first.failure:
+            raise Invalid(first.failure, printed=first.metrics)
+        return first.metrics
+
+    def readings(self, output: str) -> list[Reading]:
+        """One at least."""
+        if runs := self.split(plain_lines(output)):
+            return list(self._read_each(runs))
+        why = f"holds no complete report of {self.name}" if output.strip() else "is empty"
+        return [Reading(f"the output {why}", {}, {})]
+
+    def _read_each(self, runs: list[Lines]) -> Iterator[Reading]:
+        for lines in runs:
+            try:
+                yield Reading(None, self.read(lines), self.settings(lines))
+            except Invalid as error:
+                yield Reading(str(error), error.printed, self.settings(lines))
+
+
+def by_landmarks(*landmarks: str) -> Splitter:
+    """For a tool that prints lines starting with these patterns once each, in this order.
+
+    A run begins at a landmark that is out of order, so one that lacks its start or its end
+    still stands apart from its neighbours.
+    """
+    pattern = re.compile("|".join(f"(?P<_{n}>{text})" for n, text in enumerate(landmarks)))
+
+    def split(lines: Lines) -> list[Lines]:
+        starts, reached = [0], -1
+        for position, line in enumerate(lines):
+            if match := pattern.match(line):
+                number = int(str(match.lastgroup)[1:])
+                starts += [position] * (number <= reached)
+                reached = number
+        return cut(lines, starts) if reached >= 0 else []
+
+    return split
+
+
+def by_repeated_test(test_of: Callable[[str], str | None], header: str) -> Splitter:
+    """For a tool that reports on each test once. A run takes the `header` lines just above it."""
+    is_header = re.compile(header).match
+
+    def split(lines: Lines) -> list[Lines]:
+        starts, seen, first_header, is_ours = [0], set[str](), None, False
+        for position, line in enumerate(lines):
+            if (test := test_of(line)) is not None:
+                if test in seen:
+                    starts.append(position if first_header is None else first_header)
+                    seen.clear()
+                seen.add(test)
+                first_header, is_ours = None, True
+            elif first_header is None and is_header(line):
+                first_header, is_ours = position, True
+        return cut(lines, starts) if is_ours else []
+
+    return split
+
+
+def cut(lines: Lines, starts: list[int]) -> list[Lines]:
+    return [lines[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+
+
+def numbers(lines: Lines, **patterns: str) -> Params:
+    """Each whole number that a line gives, for `Tool.settings`."""
+    found = ((name, re.compile(pattern).match) for name, pattern in patterns.items())
+    return {name: int(m[1]) for name, match in found for line in lines if (m := match(line))}
