@@ -1,0 +1,33 @@
+<?xml version="1.0"?>
+<!-- The suite's own defaults upload results, report usage and ask questions. -->
+<PhoronixTestSuite>
+  <Options>
+    <OpenBenchmarking>
+      <AnonymousUsageReporting>FALSE</AnonymousUsageReporting>
+      <AlwaysUploadSystemLogs>FALSE</AlwaysUploadSystemLogs>
+      <AllowResultUploadsToOpenBenchmarking>FALSE</AllowResultUploadsToOpenBenchmarking>
+    </OpenBenchmarking>
+    <Modules>
+      <AutoLoadModules>toggle_screensaver</AutoLoadModules>
+    </Modules>
+    <Testing>
+      <ResultsDirectory>@RESULTS@</ResultsDirectory>
+      <AlwaysUploadResultsToOpenBenchmarking>FALSE</AlwaysUploadResultsToOpenBenchmarking>
+      <SaveSystemLogs>FALSE</SaveSystemLogs>
+    </Testing>
+    <BatchMode>
+      <Configured>TRUE</Configured>
+      <SaveResults>TRUE</SaveResults>
+      <OpenBrowser>FALSE</OpenBrowser>
+      <UploadResults>FALSE</UploadResults>
+      <PromptForTestIdentifier>FALSE</PromptForTestIdentifier>
+      <PromptForTestDescription>FALSE</PromptForTestDescription>
+      <PromptSaveName>FALSE</PromptSaveName>
+      <RunAllTestCombinations>@ALL_OPTIONS@</RunAllTestCombinations>
+    </BatchMode>
+    <Networking>
+      <NoInternetCommunication>TRUE</NoInternetCommunication>
+      <NoNetworkCommunication>TRUE</NoNetworkCommunication>
+    </Networking>
+  </Options>
+</PhoronixTestSuite>
