@@ -2,7 +2,7 @@ EXPERIMENT ?= quickstart
 BIN := .venv/bin
 export EXPERIMENT
 
-.PHONY: run test test-kernels test-rtl lint checkpatch benchmark lock dev-setup
+.PHONY: run test test-kernels test-rtl lint checkpatch benchmark fuzz lock dev-setup
 
 # ARGS holds overrides, as in: make run EXPERIMENT=hardening ARGS='kernel=linux-6.1'
 run:
@@ -24,6 +24,11 @@ lint: dev-setup
 test-rtl:
 	@sh scripts/setup.sh requirements-dev.lock experiment=securecells-instructions
 	$(BIN)/pytest -m rtl $(ARGS)
+
+# ARGS goes to libFuzzer.
+fuzz: dev-setup
+	$(BIN)/pip install --quiet atheris==3.0.0
+	$(BIN)/python scripts/fuzz_parsers.py -max_total_time=600 $(ARGS)
 
 # The targets below download Linux's source; the first two also compile it.
 test-kernels:

@@ -2,16 +2,15 @@ import json
 import math
 
 import pytest
-from helpers import FIXTURES, REPOSITORY
+from helpers import FIXTURES
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.parsers import PARSERS, Invalid, counters, find_parser, outcome
+from harness.parsers import Invalid, counters, find_parser, outcome
 
-WRK = (FIXTURES / "wrk.txt").read_text()
-BOMBARDIER = (FIXTURES / "bombardier.json").read_text()
+WRK = (FIXTURES / "tools/wrk/latency.txt").read_text()
+BOMBARDIER = (FIXTURES / "tools/bombardier/result.json").read_text()
 GOOD = {"wrk": WRK, "bombardier": BOMBARDIER, "metrics": "metric: t 1.5 ms\n"}
-PUBLIC_WRK = sorted((REPOSITORY.parent / "shared/samples/wrk").glob("*.txt"))
 
 
 def values(parser, text):
@@ -28,19 +27,6 @@ def test_wrk():
             "requests": 1983,
         }
     )
-
-
-@pytest.mark.parametrize("file", PUBLIC_WRK, ids=lambda file: file.stem)
-def test_public_wrk_output(file):
-    expected = json.loads(file.with_suffix(".expect.json").read_text())
-    if expected["valid"]:
-        found = values("wrk", file.read_text())
-        assert {name: found[name] for name in expected["metrics"]} == pytest.approx(
-            expected["metrics"]
-        )
-    else:
-        with pytest.raises(Invalid):
-            values("wrk", file.read_text())
 
 
 def test_bombardier():
@@ -84,7 +70,7 @@ def test_a_bad_run_gives_no_number(parser, text, reason):
         values(parser, text)
 
 
-@pytest.mark.parametrize("parser", PARSERS)
+@pytest.mark.parametrize("parser", GOOD)
 @given(
     start=st.floats(0, 1), length=st.integers(0, 20), junk=st.text('0.-e"{}[],: \nx', max_size=6)
 )

@@ -46,7 +46,7 @@ def warnings(
     if manifest.imported:
         yield (
             "These samples were imported, so nothing is known of their order or their machines. "
-            "The intervals take them as independent, and cannot see a drift between the systems' runs."
+            "The intervals take them as independent, and cannot see a drift between the systems."
         )
     if manifest.status == "partial":
         yield "The run was interrupted. `harness resume` finishes it."

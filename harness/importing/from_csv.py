@@ -124,7 +124,7 @@ def _metric(row: Row, sheet: Sheet, told: Hints, mark: str) -> Metric:
         raise ValueError(f"`better` is lower, higher or neither, and not '{direction[:40]}'")
     if not (unit := find_unit(unit_name)) and not direction:
         raise ValueError(
-            f"'{unit_name[:40]}' is no unit that we know, so say whether lower or higher is better, "
+            f"'{unit_name[:40]}' is no unit that we know, so say if lower or higher is better, "
             f"in a column `better` or with --better. Known are {', '.join(UNITS)}."
         )
     return (unit or Unit(unit_name, 1, "neither")).of(value, _DIRECTIONS.get(direction))

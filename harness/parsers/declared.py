@@ -74,7 +74,7 @@ def _metric(name: str, declared: DeclaredMetric, output: str) -> Metric:
     if not found:
         raise Invalid(f"the output has nothing for {name} at '{declared.regex or declared.path}'")
     if found[1:] and declared.pick == "only":
-        raise Invalid(f"the output has {len(found)} values for {name}. Set `pick: first` or last.")
+        raise Invalid(f"the output has {len(found)} values for {name}. Choose with `pick`.")
     text, printed_unit = found[-1 if declared.pick == "last" else 0]
     own_unit = Unit(declared.unit, 1, "neither") if declared.unit else None
     if not (unit := find_unit(declared.unit or printed_unit or "") or own_unit):
@@ -86,7 +86,7 @@ def parser_for(declared: DeclaredParser) -> Parser:
     for name, metric in declared.metrics.items():
         if metric.unit and not metric.better and not find_unit(metric.unit):
             raise HarnessError(
-                f"the metric {name} has a unit of its own, '{metric.unit}', so say whether lower or "
+                f"the metric {name} has a unit of its own, '{metric.unit}', so say if lower or "
                 f"higher is `better`. Or use one of {', '.join(UNITS)}."
             )
 

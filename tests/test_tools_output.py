@@ -1,0 +1,188 @@
+"""What real tools print, as users keep it. A fixture with `fail` in its name is of a failed run."""
+
+import json
+import math
+import re
+
+import pytest
+from helpers import FIXTURES, REPOSITORY, harness
+from hypothesis import given
+from hypothesis import strategies as st
+
+from harness.importing.outputs import LARGEST_FILE, find_tool, read_output
+from harness.parsers import TOOLS, Invalid
+from harness.parsers.text import decode
+
+OWN = sorted(FIXTURES.glob("tools/*/*"))
+PUBLIC = sorted(
+    set(REPOSITORY.parent.glob("shared/samples/*/*"))
+    - set(REPOSITORY.parent.glob("shared/samples/*/*.json"))
+)
+FILES = [file for file in OWN + PUBLIC if file.parent.name in TOOLS]
+
+
+def each(files):
+    return pytest.mark.parametrize("file", files, ids=lambda f: f"{f.parent.name}/{f.name}")
+
+
+def readings(file, text=None):
+    return find_tool(file.parent.name).readings(decode(file.read_bytes()) if text is None else text)
+
+
+def values(reading):
+    return {name: metric.value for name, metric in reading.metrics.items()}
+
+
+GOOD = [file for file in FILES if not readings(file)[0].failure]
+
+
+@each(PUBLIC)
+def test_public_output(file):
+    expected = json.loads(file.with_suffix(".expect.json").read_text())
+    (reading,) = readings(file)
+    found = {name: value for name, value in values(reading).items() if name != "requests"}
+    assert (reading.failure is None) == expected["valid"]
+    assert sorted(found.values()) == pytest.approx(sorted(expected["metrics"].values()))
+    if file.parent.name in ("wrk", "bombardier", "ab", "npb", "firesim"):
+        assert found == pytest.approx(expected["metrics"])
+
+
+@each([file for file in OWN if file in FILES])
+def test_our_own_captures(file):
+    (reading,) = readings(file)
+    assert (reading.failure is not None) == ("fail" in file.name), reading.failure
+    assert reading.failure or reading.metrics
+
+
+@each(FILES)
+@pytest.mark.parametrize(
+    "dress",
+    [
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: re.sub(r"(\d+\.\d+)", "\x1b[1;32m\\1\x1b[0m", text).encode(),
+        lambda text: f"Caf\xe9 OS 3.1\nme@box:~$ ./run 2>&1\n{text}\nme@box:~$ ".encode("cp1252"),
+        lambda text: f"[==>  ] 50%\r[=====] 100%\r{text}".encode(),
+        lambda text: re.sub(r"(?m)^", "2026-01-02T03:04:05.678Z ", text).encode(),
+        lambda text: re.sub(r"(?m)^", "\t  ", text).encode(),
+    ],
+    ids=["windows", "powershell", "colour", "prompt", "progress", "ci-log", "indented"],
+)
+def test_how_it_was_saved_changes_nothing(file, dress):
+    assert readings(file, decode(dress(decode(file.read_bytes())))) == readings(file)
+
+
+@each(GOOD)
+def test_several_runs_stay_apart(file):
+    text = decode(file.read_bytes()) + "\n"
+    assert [values(one) for one in readings(file, text * 3)] == [values(readings(file)[0])] * 3
+    with pytest.raises(Invalid, match="holds 2 runs"):
+        find_tool(file.parent.name)(text * 2)
+
+
+@each([file for file in FILES if file not in GOOD])
+def test_a_failed_run_is_not_hidden_by_a_good_one(file):
+    good = next(
+        decode(one.read_bytes()) for one in [*GOOD, file] if one.parent.name == file.parent.name
+    )
+    bad = decode(file.read_bytes())
+    for text in (f"{bad}\n{good}", f"{good}\n{bad}"):
+        assert any(reading.failure for reading in readings(file, text))
+
+
+@each(GOOD)
+def test_a_cut_never_changes_a_number(file):
+    text, whole = decode(file.read_bytes()), values(readings(file)[0])
+    for end in [
+        *range(0, len(text), len(text) // 60 + 1),
+        *range(max(len(text) - 90, 0), len(text)),
+    ]:
+        for reading in readings(file, text[:end]):
+            assert reading.failure or values(reading).items() <= whole.items(), text[:end][-80:]
+
+
+@each(GOOD)
+def test_another_tool_refuses_it(file):
+    for name in TOOLS.keys() - {file.parent.name}:
+        for reading in read_output(find_tool(name), file):
+            assert reading.failure and not reading.metrics, name
+
+
+@given(
+    file=st.sampled_from(FILES),
+    start=st.floats(0, 1),
+    length=st.integers(0, 40),
+    junk=st.text('09.-e"{}[]<>,:=*/ \nk\u0663', max_size=8),
+)
+def test_damage_is_read_or_refused(file, start, length, junk):
+    text = decode(file.read_bytes())
+    cut = int(start * len(text))
+    for reading in readings(file, text[:cut] + junk + text[cut + length :]):
+        assert reading.failure or reading.metrics
+        assert all(map(math.isfinite, values(reading).values()))
+
+
+LEVELDB = "LevelDB:    version 1.23\nfillseq      :       2.500 micros/op;   44.0 MB/s\n"
+TIMED_OUT = (
+    "*** FAILED ***                       (timeout) after             10000001 simulation cycles"
+)
+
+
+@pytest.mark.parametrize(
+    ("tool", "text", "expected"),
+    [
+        ("osbench", "Benchmark: Create/teardown of 100 threads...\n12.5 us / thread", [12.5e-6]),
+        ("osbench", "Benchmark: Allocate\n70.25 ns / alloc", [70.25e-9]),
+        ("osbench", "Benchmark: Create\n*** Unable to create file\n3.0 us / file", "Unable"),
+        ("osbench", "12.5 ks / thread", "unknown unit"),
+        ("chipyard", "*** PASSED *** Completed after      80526 simulation cycles", [80526]),
+        ("chipyard", "hi*** PASSED *** Completed after 7 cycles", [7]),
+        ("chipyard", TIMED_OUT, "timeout"),
+        ("chipyard", "Assertion failed: *** FAILED *** (exit code =          3)", "exit code = 3"),
+        ("chipyard", "[UART] UART0 is here (stdin/stdout).\nhello", "no verdict"),
+        ("firesim", "*** FAILED *** (tohost = 1)\n*** PASSED *** after 9 cycles", "tohost"),
+        ("firesim", "Commencing simulation.\nSimulation complete.", "metasim_stderr"),
+        ("db-bench", LEVELDB, [2.5e-6, 44 * 2**20]),
+        ("db-bench", LEVELDB + "snappycomp   : 2.0 micros/op; (snappy failure)", "snappy failure"),
+        ("db-bench", LEVELDB + "put error: IO error: no space", "no space"),
+        ("npb", "Time in seconds = 1.0\nMop/s total = 2.0\nVerification = UNSUCCESSFUL", "UNSUCC"),
+        ("npb", "Time in seconds = 0.00\nMop/s total = 0.00\nVerification = SUCCESSFUL", "no rate"),
+        ("npb", "Time in seconds = 1.0\nMop/s total = *****\nVerification = SUCCESSFUL", "finite"),
+        ("wrk", "unable to connect to 127.0.0.1:80 Connection refused", "Connection refused"),
+        (
+            "pts",
+            '<!DOCTYPE a [<!ENTITY b "c">]><PhoronixTestSuite>&b;</PhoronixTestSuite>',
+            "refused",
+        ),
+    ],
+)
+def test_short_cases(tool, text, expected):
+    if isinstance(expected, str):
+        with pytest.raises(Invalid, match=expected):
+            find_tool(tool)(text)
+    else:
+        assert [m.value for m in find_tool(tool)(text).values()] == pytest.approx(expected)
+
+
+def test_db_bench_numbers_a_repeated_test():
+    found = values(readings(FIXTURES / "tools/db-bench/rocksdb.txt")[0])
+    assert found["readrandom.seconds_per_op"] == pytest.approx(4.745e-6)
+    assert found["readrandom#2.bytes_per_second"] == 18 * 2**20
+
+
+def test_the_command(tmp_path):
+    wrk = FIXTURES / "tools/wrk/latency.txt"
+    found = json.loads(harness("parse", "wrk", wrk, "--json").stdout)
+    assert (found["valid"], found["reason"]) == (True, None)
+    assert found["metrics"]["requests_per_second"] == 10157.25
+    twice = json.loads(harness("parse", "wrk", "-", "--json", input=wrk.read_text() * 2).stdout)
+    assert twice["runs"] == [found] * 2 and twice["metrics"]["run2.requests"] == 1983
+    assert "Is the tool wrk?" in harness("parse", "ab", wrk, status=1).stdout
+    for contents, reason in ((b"", "is empty"), (bytes(range(256)), "not text")):
+        (tmp_path / "file").write_bytes(contents)
+        found = json.loads(harness("parse", "npb", tmp_path / "file", "--json", status=1).stdout)
+        assert reason in found["reason"] and (found["valid"], found["metrics"]) == (False, {})
+    with (tmp_path / "file").open("wb") as file:
+        file.truncate(LARGEST_FILE + 1)
+    assert "limit of 64 MiB" in harness("parse", "npb", tmp_path / "file", status=2).stderr
+    assert "Did you mean" in harness("parse", "wkr", wrk, status=2).stderr
