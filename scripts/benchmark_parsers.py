@@ -32,9 +32,8 @@ def seconds(tool: str, text: str) -> float:
 
 
 def main() -> None:
-    print(
-        f"| Tool | Slowest input | Seconds for each MB | At {GROWTH} times the size |\n|---|---|---|---|"
-    )
+    print(f"| Tool | Slowest input | Seconds for each MB | At {GROWTH} times the size |")
+    print("|---|---|---|---|")
     for tool in TOOLS:
         small = {name: seconds(tool, text) for name, text in inputs(tool, SMALL)}
         large = {name: seconds(tool, text) for name, text in inputs(tool, SMALL * GROWTH)}
