@@ -101,8 +101,9 @@ def test_a_frame_from_load_imports_again(project, tmp_path):
         CLEAN.replace("system,workload", " System , WORKLOAD").replace(",ms", ",MS"),
         CLEAN.replace("patched,copy,64,time,1.52", "Patched,Copy,64.0,TIME,1.52"),
         CLEAN.replace("\n", "\r"),
+        "```\n" + CLEAN.replace("patched,copy", "\x1b[1mpatched\x1b[0m,\uff43opy.") + "```",
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_spreadsheets_csv_reads_as_a_clean_one(tmp_path, contents):
     assert read(tmp_path, contents) == read(tmp_path, CLEAN)
@@ -162,3 +163,9 @@ def test_mistakes_leave_no_run(project, arguments, error):
     project.write(CLEAN.replace("1.52,s", "1.52,cycles"), "units.csv")
     assert error in imported(project, *arguments, status=2)
     assert not project.run_dir.exists()
+
+
+def test_a_point_that_only_some_systems_have_is_named(project):
+    project.write(CLEAN + "patched,cpoy,64,time,1,s\n", "typo.csv")
+    warnings = imported(project, "csv", "typo.csv")["warnings"]
+    assert any("Not every system has time of cpoy size=64" in text for text in warnings)

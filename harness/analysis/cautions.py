@@ -1,6 +1,7 @@
 """What a reader must know before trusting a run's figures."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from harness.analysis.costs import Comparison, Measurement
@@ -39,6 +40,15 @@ def _some(names: Iterable[str]) -> str:
     return "; ".join(distinct[:4]) + (f" and {len(distinct) - 4} more" if distinct[4:] else "")
 
 
+def _unmatched(measurements: Sequence[Measurement]) -> Iterator[str]:
+    systems: defaultdict[str, set[str]] = defaultdict(set)
+    for m in measurements:
+        systems[f"{m.metric} of {point_label(m.workload, m.params)}"].add(m.system)
+    everyone = set().union(*systems.values())
+    if partial := [figure for figure, sharing in systems.items() if sharing != everyone]:
+        yield f"Not every system has {_some(partial)}. Is a name or a parameter spelt two ways?"
+
+
 def warnings(
     manifest: Manifest, measurements: Sequence[Measurement], comparisons: Sequence[Comparison]
 ) -> Iterator[str]:
@@ -48,6 +58,7 @@ def warnings(
             "These samples were imported, so nothing is known of their order or their machines. "
             "The intervals take them as independent, and cannot see a drift between the systems."
         )
+        yield from _unmatched(measurements)
     if manifest.status == "partial":
         yield "The run was interrupted. `harness resume` finishes it."
     for record in manifest.systems.values():

@@ -1,6 +1,7 @@
 """A table with a row for each sample, as measurements."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -20,7 +21,7 @@ _MEANINGFUL = ("system", "workload", "metric", "value", "unit", "better", "statu
 # These number or annotate a row. The last line's are what `harness.load` adds.
 _PASSED_OVER = {
     *("repetition", "repeat", "rep", "run", "trial", "sample", "iteration", "id", "index"),
-    *("note", "notes", "comment", "comments", "date", "timestamp"),
+    *("note", "notes", "comment", "comments", "remark", "remarks", "date", "timestamp"),
     *("experiment", "block", "seed", "position", "idle_share", "target", "fidelity"),
 }
 _OTHER_NAMES = {"benchmark": "workload", "units": "unit", "direction": "better"}
@@ -77,12 +78,13 @@ def _measured(
     spellings: dict[tuple[str, str], str],
 ) -> Measured:
     def name(column: str, default: str | None) -> str:
-        """In the letter case that it first had."""
+        """As it was first spelt."""
         if not (text := row.cells.get(column, default)):
             raise ValueError(
                 f"it has no {column}. Fill that in, or remove the row if it is a total."
             )
-        return spellings.setdefault((column, text.casefold()), text)
+        plain = unicodedata.normalize("NFKC", text).casefold().rstrip(".")
+        return spellings.setdefault((column, plain), text)
 
     params = {
         column: _parameter(column, text and name(column, None), mark)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from harness.importing.outputs import read_text
 from harness.parsers import Invalid
+from harness.parsers.text import without_colour
 from harness.support.errors import HarnessError
 
 _DELIMITERS = ",;\t|"
@@ -37,7 +38,7 @@ def _records(
     reader = csv.reader(lines[first:], delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
-            yield f"{path}:{first + reader.line_num}", [cell.strip() for cell in cells]
+            yield f"{path}:{first + reader.line_num}", [" ".join(cell.split()) for cell in cells]
     except csv.Error as error:
         raise HarnessError(
             f"{path}:{first + reader.line_num}: {error}. Check its quotes."
@@ -57,7 +58,7 @@ def _find_header(path: Path, lines: list[str], required: Collection[str]) -> tup
 
 def read_sheet(path: Path, required: Collection[str]) -> Sheet:
     try:
-        lines = list(io.StringIO(read_text(path), newline=None))
+        lines = list(io.StringIO(without_colour(read_text(path)), newline=None))
     except Invalid as error:
         raise HarnessError(f"{path}: {error}") from None
     first, delimiter = _find_header(path, lines, required)
@@ -70,7 +71,7 @@ def read_sheet(path: Path, required: Collection[str]) -> Sheet:
     unnamed = [number for number, name in enumerate(names) if not name and number]
     rows = []
     for place, cells in records:
-        if not any(cells) or cells == header or cells[0].startswith("#"):
+        if not any(cells) or cells == header or cells[0].startswith(("#", "```")):
             continue
         if any(cells[len(names) :]) or any(cells[n] for n in unnamed if n < len(cells)):
             raise HarnessError(
