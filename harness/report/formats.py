@@ -29,6 +29,10 @@ def quantity(value: float, unit: str) -> str:
     return f"{value / divisor:.4g} {shown_unit}".rstrip()
 
 
+def plain(value: float) -> str:
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.4g}"
+
+
 def ratio(value: float) -> str:
     return f"{value:.3f}" if 0.01 <= value < 1000 else f"{value:.3g}"
 

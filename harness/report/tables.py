@@ -90,8 +90,8 @@ def checks(result: Result, in_full: bool = False) -> Iterator[Table]:
 def claims(result: Result) -> Iterator[Table]:
     rows: list[tuple[str, ...]] = []
     for claim in result.claims:
-        measured = "" if claim.measured is None else f"{claim.measured:.4g}"
-        figures = (f"{claim.published:.4g}", measured, claim.fidelity or "")
+        measured = "" if claim.measured is None else formats.plain(claim.measured)
+        figures = (formats.plain(claim.published), measured, claim.fidelity or "")
         rows.append((claim.id, claim.source, *figures, claim.verdict, claim.why))
     if rows:
         columns = ("Claim", "Source", "Published", "Measured", "Fidelity", "Verdict", "Why")
