@@ -12,7 +12,7 @@ OWN_FLAGS := $(FLAGS) -Werror -Iinclude -Icommon -fdebug-prefix-map=$(CURDIR)=ru
 HEADERS := $(wildcard */*.h */*/*.h */*.inc)
 COMMON := $(wildcard common/*.c)
 FIRMWARE := $(wildcard firmware/*.c) firmware/start.S firmware/trap_entry.S
-SUPERVISOR := $(addprefix supervisor/,entry.S firmware_calls.c memory.c program.c trap.c)
+SUPERVISOR := $(addprefix supervisor/,entry.S firmware_calls.c memory.c prepared.c program.c trap.c)
 LIBRARY := $(wildcard library/*.c library/*.S) $(COMMON)
 PACKED := securecells-cc scan_entries.py include flags program.ld firmware.o \
 	supervisor-cells.o supervisor-pages.o library-cells.a library-pages.a

@@ -50,6 +50,12 @@ SECTIONS
 	EACH_DIVISION(DIVISION_CELLS)
 	CELL(data_main, *(.data .data.* .sdata .sdata.* .sc_data_1) *(.sbss .sbss.* .bss .bss.* COMMON))
 
+	/* In no cell until the program asks for one. */
+	prepared_start = .;
+	.prepared : { *(.sc_prepared) }
+	. = ALIGN(4096);
+	prepared_end = .;
+
 	.unplaced : { *(.sc_code_* .sc_data_*) }
 	/* The linker would put any other in some cell of its own choosing. */
 	.unsupported : { INPUT_SECTION_FLAGS(SHF_ALLOC) *(*) }

@@ -9,6 +9,7 @@ static constexpr uint64_t LOOK_DELAY = 64;
 
 enum : uint64_t { SYSTEM_CALLS = 0x0000, CONSOLE_OUTPUT = 0x0101 }; // The device and the command.
 enum : uint64_t { CALL_WRITE = 64, CALL_EXIT = 93, CALL_ARGUMENTS = 2011 };
+enum : uint64_t { CALL_WARM_RANGE = 0x5343'0000, CALL_WARM_LIST }; // No other host has these.
 
 Host::Host(Machine &machine, std::vector<Mailbox> boxes, std::vector<std::string> arguments)
     : machine(machine), mailboxes(std::move(boxes)), arguments(std::move(arguments))
@@ -62,7 +63,7 @@ void Host::look(const Mailbox &mailbox)
     }
 }
 
-// Nothing here reaches the host's files: a program can print, and no more.
+// Nothing here reaches the host's files: all that leaves the machine is what it prints.
 int64_t Host::system_call(uint64_t address)
 {
     uint64_t words[4];
@@ -78,6 +79,10 @@ int64_t Host::system_call(uint64_t address)
         return 0;
     case CALL_ARGUMENTS:
         return write_arguments(words[1], words[2]);
+    case CALL_WARM_RANGE:
+        return machine.memory.warm_range(words[1], words[2]) ? 0 : -EFAULT;
+    case CALL_WARM_LIST:
+        return machine.memory.warm_list(words[1], words[2], words[3]) ? 0 : -EFAULT;
     default:
         return -ENOSYS;
     }

@@ -12,7 +12,7 @@ struct Mailbox {
     std::optional<uint64_t> fromhost;
 };
 
-// The host's side of HTIF: printing, the program's arguments, and its exit.
+// The host's side of HTIF: printing, the program's arguments, its exit, and warming the cache.
 //
 // Polling `tohost` would take cycles from the core's cache at times that no program can foresee.
 // But each look leaves the core without the right to write that line, so it must fetch the line

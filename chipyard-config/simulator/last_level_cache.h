@@ -30,7 +30,6 @@ public:
         return touch(address / LINE_BYTES) || write ? hit_latency : miss_latency;
     }
 
-private:
     // Each set is in order of use, the latest first. No line of memory has the number 0.
     bool touch(uint32_t line)
     {
@@ -44,6 +43,7 @@ private:
         return hit;
     }
 
+private:
     const uint64_t ways, hit_latency, miss_latency;
     uint64_t sets;
     std::vector<uint32_t> tags;

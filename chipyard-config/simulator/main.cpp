@@ -44,6 +44,7 @@ static std::vector<Mailbox> load(Ram &ram, const Options &options)
         file.load(ram);
         set_variable(ram, file, "simulator_seed", options.seed);
         set_variable(ram, file, "simulator_zeroed_memory", true);
+        set_variable(ram, file, "simulator_warms_cache", true);
         if (const auto tohost = file.variable("tohost"))
             mailboxes.push_back({*tohost, file.variable("fromhost")});
     }

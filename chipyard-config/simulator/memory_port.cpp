@@ -1,5 +1,6 @@
 #include "memory_port.h"
 
+#include <algorithm>
 #include <cstring>
 
 void MemoryPort::serve(VTop &top, uint64_t cycle)
@@ -45,4 +46,25 @@ void MemoryPort::accept(const VTop &top, uint64_t cycle)
     }
     if (8 * beats == LINE_BYTES)
         on_line_read(address, beat.due);
+}
+
+bool MemoryPort::warm_range(uint64_t address, uint64_t size)
+{
+    if (!Ram::holds(address, size))
+        return false;
+    for (uint64_t line = address / LINE_BYTES; size && line * LINE_BYTES < address + size; line++)
+        cache.touch(line);
+    return true;
+}
+
+bool MemoryPort::warm_list(uint64_t base, uint64_t list, uint64_t count)
+{
+    if (count > Ram::SIZE || list % 4 || !Ram::holds(list, 4 * count))
+        return false;
+    const auto *first = reinterpret_cast<const uint32_t *>(ram.at(list)), *end = first + count;
+    if (count && !Ram::holds(base, *std::max_element(first, end) + 1ull))
+        return false;
+    for (const uint32_t *offset = first; offset < end; offset++)
+        cache.touch((base + *offset) / LINE_BYTES);
+    return true;
 }

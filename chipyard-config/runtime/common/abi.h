@@ -8,12 +8,14 @@
 #define CALL_UNCAUGHT_FAULT 2
 #define CALL_CELL_CREATE 3
 #define CALL_TIMER_INTERRUPTS 4
-/* From here on, for the main division alone. */
+/* These five are for the main division alone. */
 #define CALL_DIVISION_CREATE 5
 #define CALL_RIGHTS 6
 #define CALL_OFFER 7
 #define CALL_AUDIT 8
 #define CALL_TIMER 9
+#define CALL_CELL_CREATE_FROM 10
+#define CALL_WARM_CACHE 11
 
 /*
  * Each division has a private cell with its stack, and its state at the top. The cell ends at

@@ -15,6 +15,8 @@
 #define SBI_HOST 0x0a005343
 #define SBI_HOST_EXIT 0 /* (code) */
 #define SBI_HOST_ARGUMENTS 1 /* (physical address, size), filled with argc, argv and the texts */
+#define SBI_HOST_WARM_RANGE 2 /* (physical address, size) */
+#define SBI_HOST_WARM_LIST 3 /* (physical base, physical address of 32-bit offsets, count) */
 
 #define SBI_FAILED (-1)
 #define SBI_NOT_SUPPORTED (-2)

@@ -22,6 +22,9 @@ void sbi_serve(uint64_t *registers);
 
 _Noreturn void host_exit(uint64_t code);
 long host_arguments(uintptr_t address, size_t size);
+bool host_can_warm(void);
+long host_warm_range(uintptr_t address, size_t size);
+long host_warm_list(uintptr_t base, uintptr_t list, size_t count);
 
 #endif
 #endif

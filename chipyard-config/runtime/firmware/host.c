@@ -4,6 +4,11 @@
 
 #define HOST_WRITE 64
 #define HOST_ARGUMENTS 2011
+#define HOST_WARM_RANGE 0x53430000
+#define HOST_WARM_LIST 0x53430001
+
+/* Our simulator sets this. Another host might end the run at a call that it does not know. */
+volatile uint64_t simulator_warms_cache;
 
 /* In lines of their own, since the host takes those lines from the core's cache to look at them. */
 volatile uint64_t tohost __attribute__((section(".htif"), aligned(64)));
@@ -34,6 +39,21 @@ void console_write(const char *text, size_t size)
 long host_arguments(uintptr_t address, size_t size)
 {
 	return host_call(HOST_ARGUMENTS, address, size, 0);
+}
+
+bool host_can_warm(void)
+{
+	return simulator_warms_cache;
+}
+
+long host_warm_range(uintptr_t address, size_t size)
+{
+	return host_call(HOST_WARM_RANGE, address, size, 0);
+}
+
+long host_warm_list(uintptr_t base, uintptr_t list, size_t count)
+{
+	return host_call(HOST_WARM_LIST, base, list, count);
 }
 
 _Noreturn void host_exit(uint64_t code)

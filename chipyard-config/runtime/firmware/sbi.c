@@ -40,7 +40,8 @@ static bool is_served(uint64_t extension)
 	       extension == SBI_CONSOLE || extension == SBI_HOST;
 }
 
-static struct answer serve(uint64_t extension, uint64_t function, uint64_t a0, uint64_t a1)
+static struct answer serve(uint64_t extension, uint64_t function, uint64_t a0, uint64_t a1,
+			   uint64_t a2)
 {
 	/* The legacy calls answer in a0 alone, so they give a1 back. */
 	if (extension == SBI_LEGACY_SET_TIMER)
@@ -79,12 +80,24 @@ static struct answer serve(uint64_t extension, uint64_t function, uint64_t a0, u
 			return (struct answer){ SBI_INVALID_PARAMETER, 0 };
 		return (struct answer){ host_arguments(a0, a1) ? SBI_FAILED : 0, 0 };
 	}
+	if (extension == SBI_HOST && function == SBI_HOST_WARM_RANGE && host_can_warm()) {
+		if (!is_supervisor_memory(a0, a1))
+			return (struct answer){ SBI_INVALID_PARAMETER, 0 };
+		return (struct answer){ host_warm_range(a0, a1) ? SBI_FAILED : 0, 0 };
+	}
+	if (extension == SBI_HOST && function == SBI_HOST_WARM_LIST && host_can_warm()) {
+		if (!is_supervisor_memory(a0, 0) || a2 > MEMORY_END ||
+		    !is_supervisor_memory(a1, a2 * sizeof(uint32_t)))
+			return (struct answer){ SBI_INVALID_PARAMETER, 0 };
+		return (struct answer){ host_warm_list(a0, a1, a2) ? SBI_FAILED : 0, 0 };
+	}
 	return (struct answer){ SBI_NOT_SUPPORTED, extension < SBI_BASE ? a1 : 0 };
 }
 
 void sbi_serve(uint64_t *registers)
 {
-	struct answer answer = serve(registers[A7], registers[A6], registers[A0], registers[A1]);
+	struct answer answer =
+		serve(registers[A7], registers[A6], registers[A0], registers[A1], registers[A2]);
 
 	registers[A0] = answer.error;
 	registers[A1] = answer.value;

@@ -25,6 +25,22 @@
 /* Zeroed whole pages that the caller alone holds, or NULL. */
 void *sc_cell_create(size_t size, long rights);
 
+/* Data that is loaded with the program but is in no cell, so it costs no cycles until it is used. */
+#define SC_PREPARED __attribute__((section(".sc_prepared"), aligned(4096)))
+
+/*
+ * A cell whose pages are those of the prepared data at `contents`, or NULL. So that no page is in
+ * two cells, `contents` must start a page that lies above all those taken before.
+ */
+void *sc_cell_create_from(const void *contents, size_t size, long rights);
+
+/*
+ * Leaves the simulator's last-level cache as if each `base + offset` had been read in turn, and
+ * then the page tables of the cells made from prepared data. `base` is in prepared data, and the
+ * offsets are in the part above those cells. Gives 0, or -1 if not, or under any other host.
+ */
+long sc_warm_cache(const void *base, const uint32_t *offsets, size_t count);
+
 /* The faults of a function, in the division that runs it. */
 #define SC_FETCH_FAULT 12
 #define SC_LOAD_FAULT 13

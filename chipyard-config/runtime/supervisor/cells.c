@@ -145,6 +145,12 @@ void space_activate(void)
 	flush_tlbs();
 }
 
+/* The TLBs hold a cell of any size in one entry, so its part of the table is seldom read. */
+void space_warm(uintptr_t start, uintptr_t end)
+{
+	(void)start, (void)end;
+}
+
 long space_caller(void)
 {
 	return csr_read(SC_CSR_URID);

@@ -1,4 +1,5 @@
 /* The address space as Sv39 page tables, in which every division is the same. */
+#include "sbi.h"
 #include "supervisor.h"
 
 #define SV39 8UL
@@ -59,13 +60,15 @@ bool space_map(const struct region *region)
 	size_t step = PAGE_SIZE << height * INDEX_BITS;
 	uint64_t flags = PTE_ACCESSED_AND_DIRTY | (region->rights & SC_RWX) |
 			 (region->owner == SUPERVISOR ? 0 : PTE_USER);
+	uint64_t *entry = NULL;
 
 	for (size_t offset = 0; offset < region->end - region->start; offset += step) {
-		uint64_t *entry = entry_for(region->start + offset, height, true);
-
+		/* Only the first entry in each table needs a walk. */
+		if ((uintptr_t)entry % PAGE_SIZE == 0)
+			entry = entry_for(region->start + offset, height, true);
 		if (!entry)
 			return false;
-		*entry = pointing_to(region->physical + offset) | flags;
+		*entry++ = pointing_to(region->physical + offset) | flags;
 	}
 	return true;
 }
@@ -112,6 +115,20 @@ void space_activate(void)
 {
 	csr_write(satp, SV39 << SATP_MODE_SHIFT | (uintptr_t)root >> PAGE_SHIFT);
 	flush_tlbs();
+}
+
+void space_warm(uintptr_t start, uintptr_t end)
+{
+	while (start < end) {
+		uintptr_t table_end = (start | ((PAGE_SIZE << INDEX_BITS) - 1)) + 1;
+		size_t pages = ((table_end < end ? table_end : end) - start + PAGE_SIZE - 1) / PAGE_SIZE;
+		uint64_t *first = entry_for(start, 0, false);
+
+		if (first)
+			firmware_call(SBI_HOST, SBI_HOST_WARM_RANGE, (uintptr_t)first,
+				      pages * sizeof(*first), 0);
+		start = table_end;
+	}
 }
 
 long space_caller(void)

@@ -40,14 +40,14 @@ long division_create(void)
 	return division;
 }
 
-uintptr_t cell_create(long owner, size_t size, long rights)
+uintptr_t cell_create(long owner, size_t size, long rights, uintptr_t physical)
 {
 	struct region cell = { .start = next_cell, .owner = owner, .rights = rights };
 	bool is_usable = rights & SC_R || (rights & SC_RWX) == SC_X;
 
 	if (!size || !is_usable || rights & ~(SC_RWX | SC_PINNED))
 		return 0;
-	cell.physical = (uintptr_t)memory_allocate(size);
+	cell.physical = physical ?: (uintptr_t)memory_allocate(size);
 	cell.end = cell.start + ((size + PAGE_SIZE - 1) & -PAGE_SIZE);
 	if (!cell.physical || !space_map(&cell))
 		return 0;
@@ -96,7 +96,7 @@ static _Noreturn void start_main(void)
 	uint64_t *words = (uint64_t *)(*stack - ARGUMENTS_SIZE - offset);
 
 	*stack -= ARGUMENTS_SIZE;
-	if (firmware_call(SBI_HOST, SBI_HOST_ARGUMENTS, (uintptr_t)words, ARGUMENTS_SIZE))
+	if (firmware_call(SBI_HOST, SBI_HOST_ARGUMENTS, (uintptr_t)words, ARGUMENTS_SIZE, 0))
 		fail("the program's arguments take more than 4096 bytes");
 	for (uint64_t number = 1; number <= words[0]; number++)
 		words[number] += offset;

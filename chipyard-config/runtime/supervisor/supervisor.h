@@ -29,6 +29,7 @@ long space_rights(long division, uintptr_t address);
 long space_offer(long division, uintptr_t address);
 long space_audit(void);
 void space_activate(void); /* Makes the changes so far take effect. */
+void space_warm(uintptr_t start, uintptr_t end); /* Has the host cache what translates these. */
 long space_caller(void);
 void space_resume_as(long division);
 
@@ -40,14 +41,18 @@ uint64_t layout_jitter(uint64_t limit);
 /* program.c */
 _Noreturn void supervisor_main(void);
 long division_create(void);
-uintptr_t cell_create(long owner, size_t size, long rights);
+uintptr_t cell_create(long owner, size_t size, long rights, uintptr_t physical); /* 0: new pages */
+
+/* prepared.c */
+uintptr_t cell_create_from(long owner, uintptr_t contents, size_t size, long rights);
+long warm_cache(uintptr_t base, uintptr_t offsets, size_t count);
 
 /* trap.c and entry.S */
 void supervisor_trap(uint64_t *registers);
 _Noreturn void enter_user(uint64_t argc, uintptr_t argv, uintptr_t stack);
 
 /* firmware_calls.c */
-long firmware_call(long extension, long function, uint64_t first, uint64_t second);
+long firmware_call(long extension, long function, uint64_t first, uint64_t second, uint64_t third);
 _Noreturn void power_off(uint64_t code);
 _Noreturn void fail(const char *why);
 

@@ -23,7 +23,7 @@ static _Noreturn void die(const char *who, long division, uint64_t cause, uint64
 
 static void arm_timer(void)
 {
-	firmware_call(SBI_TIMER, 0, timer_period ? csr_read(time) + timer_period : -1UL, 0);
+	firmware_call(SBI_TIMER, 0, timer_period ? csr_read(time) + timer_period : -1UL, 0, 0);
 	csr_set(sie, 1 << SUPERVISOR_TIMER);
 }
 
@@ -61,7 +61,7 @@ static long after_change(long result)
 
 static long system_call(long caller, uint64_t number, const uint64_t *argument)
 {
-	if (number >= CALL_DIVISION_CREATE && caller != SC_MAIN)
+	if (number >= CALL_DIVISION_CREATE && number <= CALL_TIMER && caller != SC_MAIN)
 		return -1;
 	switch (number) {
 	case CALL_EXIT:
@@ -71,7 +71,12 @@ static long system_call(long caller, uint64_t number, const uint64_t *argument)
 	case CALL_UNCAUGHT_FAULT:
 		die("division", caller, argument[0], argument[1], argument[2]);
 	case CALL_CELL_CREATE:
-		return after_change((long)cell_create(caller, argument[0], argument[1]) ?: -1);
+		return after_change((long)cell_create(caller, argument[0], argument[1], 0) ?: -1);
+	case CALL_CELL_CREATE_FROM:
+		return after_change(
+			(long)cell_create_from(caller, argument[0], argument[1], argument[2]) ?: -1);
+	case CALL_WARM_CACHE:
+		return warm_cache(argument[0], argument[1], argument[2]);
 	case CALL_TIMER_INTERRUPTS:
 		return timer_interrupts;
 	case CALL_DIVISION_CREATE:
