@@ -69,6 +69,7 @@ def test_a_wrong_reply_or_bad_input_fails_the_sample(project):
     }
     build = {
         "use": "securecells-kvstore",
+        "name": "faulty-kvstore",
         "inputs": [
             str(SOURCES),
             str(REPOSITORY / "chipyard-config/runtime/common/string.c"),
