@@ -8,7 +8,10 @@
 
 struct load load_start(enum pattern pattern, long items, uint64_t seed)
 {
-	return (struct load){ pattern, items, 0, __builtin_ctzl(items) + 1, (2 * seed + 1) * SCATTER };
+	return (struct load){ .pattern = pattern,
+			      .items = items,
+			      .octaves = __builtin_ctzl(items) + 1,
+			      .random_state = (2 * seed + 1) * SCATTER };
 }
 
 long pass_length(const struct load *load)
@@ -60,7 +63,8 @@ long next_item(struct load *load)
 
 void write_key(char key[KEY_LENGTH], long item)
 {
-	static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789:;";
+	static const char digits[] =
+		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789:;";
 
 #pragma GCC unroll 5
 	for (int place = 0; place < KEY_LENGTH; place++)

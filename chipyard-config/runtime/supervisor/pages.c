@@ -121,7 +121,8 @@ void space_warm(uintptr_t start, uintptr_t end)
 {
 	while (start < end) {
 		uintptr_t table_end = (start | ((PAGE_SIZE << INDEX_BITS) - 1)) + 1;
-		size_t pages = ((table_end < end ? table_end : end) - start + PAGE_SIZE - 1) / PAGE_SIZE;
+		size_t size = (table_end < end ? table_end : end) - start;
+		size_t pages = (size + PAGE_SIZE - 1) / PAGE_SIZE;
 		uint64_t *first = entry_for(start, 0, false);
 
 		if (first)

@@ -82,9 +82,11 @@ static void list_recent(struct warming *warming, size_t latest)
 	bool slab_seen[TLB_ENTRIES] = { false }, index_seen[INDEX_PAGES] = { false };
 
 	for (size_t age = 0; age < uses.count; age++) {
-		const uint32_t offset = uses.entries[uses.count - 1 - age], page = offset / PAGE_BYTES;
-		bool *seen = offset < offsetof(struct prepared, slab) ? &index_seen[page % INDEX_PAGES] :
-									&slab_seen[page % TLB_ENTRIES];
+		const uint32_t offset = uses.entries[uses.count - 1 - age];
+		const uint32_t page = offset / PAGE_BYTES;
+		const bool in_index = offset < offsetof(struct prepared, slab);
+		bool *seen = in_index ? &index_seen[page % INDEX_PAGES] :
+					&slab_seen[page % TLB_ENTRIES];
 
 		if (is_first_sight(seen) || age < latest)
 			warming->recent[warming->recent_count++] = offset;
@@ -95,7 +97,8 @@ static void list_recent(struct warming *warming, size_t latest)
 static struct store filled_store(long items)
 {
 	struct store store = { prepared->indexes[size_number(items)],
-			       (char *)(prepared->slab + MOST_ITEMS), items * sizeof(struct item), 0 };
+			       (char *)(prepared->slab + MOST_ITEMS),
+			       items * sizeof(struct item), 0 };
 	char key[KEY_LENGTH];
 	union value value;
 
