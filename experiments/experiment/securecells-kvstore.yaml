@@ -12,6 +12,14 @@ systems:
   securecells-isolated:
     {use: securecells, env: {PROGRAM: isolated},
      description: "The store has its own stack and variables, behind checked gates"}
+  cheri:
+    description: The paper's model of CHERI, with two switches of 254 cycles and 191 instructions
+    model:
+      of: baseline
+      metrics:
+        cycles_per_request: cycles_per_request + 2 * 254
+        instructions_per_request: instructions_per_request + 2 * 191
+        cpi: (cycles_per_request + 2 * 254) / (instructions_per_request + 2 * 191)
 repeats: 1
 
 workloads:
@@ -69,6 +77,8 @@ claims:
   cost-8KiB: &cost
     {source: SecureCells section 3.5.3, fidelity: cycle-accurate, tolerance: 1.478,
      workload: kvstore, system: securecells, params: *smallest, published: 1.015}
+  added-cycles-8KiB: {<<: *cost, of: difference, tolerance: 10, published: 16}
+  cheri-8KiB: {<<: *value, system: cheri, fidelity: modelled, published: 1040.4}
   cost-32MiB:
     {<<: *cost, tolerance: 2, params: &largest {pattern: published, size: 32MiB}, published: 0.9145}
   cycles-32MiB: {<<: *value, params: *largest, published: 890.4}
