@@ -136,3 +136,8 @@ def test_differences_and_crossovers(project):
 def test_mistakes_in_a_claim(project, claim, error):
     project.write(f"{STUDY}    claims: {{c: {{{CLAIM}, published: 1, {claim}}}}}\n")
     assert error in " ".join(harness(*project.arguments(), status=2).stderr.split())
+
+
+def test_choices_of_sizes_take_units(project):
+    project.write(STUDY.replace("[10, 40, 100]}", "1KiB}\n        choices: {size: [1KiB, 2KiB]}"))
+    assert project.load().workloads["sum"].choices["size"] == (1024, 2048)

@@ -52,8 +52,11 @@ __attribute__((noinline)) static uint64_t time_rounds(void (*round)(void), long 
 {
 	uint64_t start = sc_cycles();
 
-	while (rounds--)
+	while (rounds--) {
 		round();
+		/* In one fetched word, the call and the loop's branch would share a predictor's entry. */
+		__asm__ volatile("nop");
+	}
 	return sc_cycles() - start;
 }
 

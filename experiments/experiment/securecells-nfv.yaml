@@ -28,15 +28,15 @@ repeats: 1
 workloads:
   nfv: &nfv
     description: As published, the generator writes a byte at a time, and the copy a word
-    build: {use: securecells-program, name: nfv, inputs: ../../benchmarks/securecells/nfv}
-    command: program $HANDOVER $STAGES published $size
+    build: securecells-nfv
+    command: $STAGES $HANDOVER published $size
     parser: metrics
     params:
       size: [64, 128, 256, 512, 1KiB, 2KiB, 4KiB, 8KiB, 16KiB]
   nfv-tuned:
     <<: *nfv
     description: With the generator and the copy unrolled over words
-    command: program $HANDOVER $STAGES tuned $size
+    command: $STAGES $HANDOVER tuned $size
 
 # From the data behind Figure 3.7 of the thesis that chipyard-config/README.md cites. Its
 # figures for microcode are modelled, and stand here beside our permission unit's.

@@ -61,7 +61,7 @@ class Workload(Program):
     cases: dict[Variable, dict[str, Case]] = {}
     systems: Annotated[tuple[Name, ...], OneOrMany] = ()
 
-    @field_validator("params")
+    @field_validator("params", "choices")
     @classmethod
     def _normalise(cls, params: dict[str, Any]) -> dict[str, Any]:
         if "size" in params:

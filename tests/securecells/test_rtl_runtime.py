@@ -2,9 +2,14 @@
 
 import re
 import struct
+import subprocess
 
 import pytest
 from helpers import REPOSITORY, harness, one
+
+from harness.build.cache import Cache
+from harness.build.recipes import build_recipe
+from harness.config.load import load
 
 pytestmark = [pytest.mark.rtl, pytest.mark.usefixtures("users_cache")]
 
@@ -309,3 +314,19 @@ def test_the_memory_models_latencies(core, options, added):
     """
     program = core.assemble(source + TOHOST)
     core.run(program, *options, status=25 + added)  # The exit code is the cycles for each turn.
+
+
+@pytest.mark.parametrize("experiment", ["securecells-nfv", "securecells-kvstore"])
+def test_an_isolated_program_has_no_entrance_but_its_gates(experiment):
+    (recipe,) = next(
+        iter(load([f"experiment={experiment}"])[0].experiment.workloads.values())
+    ).build
+    built = build_recipe(Cache(), recipe, None).path / "bin"
+
+    def bare_entrances(program):
+        argv = ["riscv64-unknown-elf-objdump", "-ht", built / program]
+        listing = subprocess.run(argv, capture_output=True, text=True, timeout=60).stdout
+        entries = int(re.search(r"\.sc_entries +(\w+)", listing)[1], 16) // 8
+        return entries - len(re.findall(r" (\w+_gate|sc_return|refused)$", listing, re.MULTILINE))
+
+    assert bare_entrances("isolated") == 0 < bare_entrances("shared")

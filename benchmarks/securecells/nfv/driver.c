@@ -1,5 +1,5 @@
 /*
- * Usage: nfv pointer|copy|transfer shared|isolated published|tuned SIZE
+ * Usage: shared|isolated pointer|copy|transfer published|tuned SIZE
  *
  * Sends a ring of packets through the pipeline twice, times the second pass, and verifies its output.
  */
@@ -26,7 +26,7 @@ static int choice(const char *word, const char *first, const char *second, const
 	for (int number = 0; number < 3 && names[number]; number++)
 		if (!strcmp(word, names[number]))
 			return number;
-	fail("usage: nfv pointer|copy|transfer shared|isolated published|tuned SIZE");
+	fail("usage: shared|isolated pointer|copy|transfer published|tuned SIZE");
 }
 
 static struct packet *new_buffer(size_t size)
@@ -63,12 +63,10 @@ static void print_metric(const char *name, uint64_t cycles, uint64_t count)
 
 int main(int argc, char **argv)
 {
-	const enum handover handover = choice(argc == 5 ? argv[1] : "", "pointer", "copy", "transfer");
-	const struct pipeline *pipeline =
-		choice(argv[2], "shared", "isolated", NULL) ? &isolated_pipeline : &shared_pipeline;
-	const bool tuned = choice(argv[3], "published", "tuned", NULL);
-	bool (*const forward)(const struct trip *) = pipeline->forward[handover];
-	const long size = atol(argv[4]);
+	const enum handover handover = choice(argc == 4 ? argv[1] : "", "pointer", "copy", "transfer");
+	const bool tuned = choice(argv[2], "published", "tuned", NULL);
+	bool (*const forward)(const struct trip *) = pipeline.forward[handover];
+	const long size = atol(argv[3]);
 	struct packet *firewalls_copy;
 	struct trip trips[RING];
 	bool sent[RING];
@@ -86,7 +84,7 @@ int main(int argc, char **argv)
 		if (handover == BY_TRANSFER)
 			sc_inval(trip->packet);
 	}
-	pipeline->prepare(handover, trips, RING);
+	pipeline.prepare(handover, trips, RING);
 
 	for (long pass = 0; pass < PASSES; pass++) {
 		cycles = -sc_cycles();

@@ -120,4 +120,4 @@ static bool by_transfer(const struct trip *trip)
 	return firewall_receives(trip->packet);
 }
 
-const struct pipeline isolated_pipeline = { prepare, { NULL, by_copy, by_transfer } };
+const struct pipeline pipeline = { prepare, { NULL, by_copy, by_transfer } };

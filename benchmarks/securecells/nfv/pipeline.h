@@ -25,6 +25,6 @@ struct pipeline {
 	bool (*forward[3])(const struct trip *trip);
 };
 
-extern const struct pipeline shared_pipeline, isolated_pipeline;
+extern const struct pipeline pipeline; /* From shared.c, or from isolated.c. */
 
 #endif

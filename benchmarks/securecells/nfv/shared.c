@@ -64,4 +64,4 @@ static bool by_transfer(const struct trip *trip)
 	return sent;
 }
 
-const struct pipeline shared_pipeline = { prepare, { by_pointer, by_copy, by_transfer } };
+const struct pipeline pipeline = { prepare, { by_pointer, by_copy, by_transfer } };
