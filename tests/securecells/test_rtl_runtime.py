@@ -318,9 +318,8 @@ def test_the_memory_models_latencies(core, options, added):
 
 @pytest.mark.parametrize("experiment", ["securecells-nfv", "securecells-kvstore"])
 def test_an_isolated_program_has_no_entrance_but_its_gates(experiment):
-    (recipe,) = next(
-        iter(load([f"experiment={experiment}"])[0].experiment.workloads.values())
-    ).build
+    (request,) = load([f"experiment={experiment}"])
+    (recipe,) = next(iter(request.experiment.workloads.values())).build
     built = build_recipe(Cache(), recipe, None).path / "bin"
 
     def bare_entrances(program):
