@@ -1,4 +1,7 @@
-description: A stream of messages between two processes over TCP, in our own implementation
+description: Messages between two processes over TCP; an equivalent of pts/ipc-benchmark, not a Phoronix result
+notes: >-
+  tcp-messages is our own equivalent of the TCP test of Phoronix's pts/ipc-benchmark, and not a
+  Phoronix result.
 category: micro
 build:
   name: tcp-messages

@@ -17,6 +17,8 @@ _WITH_SERVER = Recipe(
     products=("with-server",),
 )
 _USAGE = re.compile(r"^with-server: server_ns=(\d+) client_ns=(\d+)$", re.MULTILINE)
+# A client that works before or after its load prints this, or that work would hide idle time.
+_CLIENT_ELAPSED = "client_elapsed_seconds"
 
 
 class ServerFamily(CommandFamily):
@@ -28,6 +30,7 @@ class ServerFamily(CommandFamily):
 
     def read(self, execution: Execution) -> tuple[Metrics, float | None]:
         metrics, idle_share = super().read(execution)
+        metrics = _without_test_name(metrics)
         if "\nmetric:" in execution.stdout:  # A client's script may add to its report.
             metrics |= metric_lines.parse(execution.stdout)
         if "requests" not in metrics or not (usage := _USAGE.search(execution.stderr)):
@@ -37,9 +40,27 @@ class ServerFamily(CommandFamily):
         metrics.pop("bytes_per_second", None)  # It is the rate again, times a constant.
         if requests <= 0:
             raise Invalid("no request was completed")
-        if idle_share is not None and (rate := metrics.get("requests_per_second")):
+        load_seconds = _load_seconds(metrics, requests)
+        metrics.pop(_CLIENT_ELAPSED, None)
+        if idle_share is not None and load_seconds:
             # Waiting for the server to start and stop is no part of any metric.
-            busy_share = (server_seconds + client_seconds) * rate.value / requests
+            busy_share = (server_seconds + client_seconds) / load_seconds
             idle_share = min(idle_share, max(0.0, 1 - busy_share))
         per_request = Metric(server_seconds / requests, "s", "lower")
         return {"server_seconds_per_request": per_request, **metrics}, idle_share
+
+
+def _without_test_name(metrics: Metrics) -> Metrics:
+    """A lone test's `GET.requests_per_second` becomes `requests_per_second`, as for any server."""
+    rates = [name for name in metrics if name.endswith(".requests_per_second")]
+    if len(rates) != 1 or "requests_per_second" in metrics:
+        return metrics
+    prefix = rates[0].removesuffix("requests_per_second")
+    return {name.removeprefix(prefix): metric for name, metric in metrics.items()}
+
+
+def _load_seconds(metrics: Metrics, requests: float) -> float | None:
+    if elapsed := metrics.get(_CLIENT_ELAPSED):
+        return elapsed.value
+    rate = metrics.get("requests_per_second")
+    return requests / rate.value if rate and rate.value else None

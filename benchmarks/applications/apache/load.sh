@@ -1,0 +1,19 @@
+#!/bin/sh
+# Runs ab, whose parser fails the sample for an error or a reply of another length than the first.
+. ./common.sh
+requests=$((3000 * HARNESS_EFFORT))
+case ${keep_alive:?} in
+on) options=-k ;;
+off) options= ;;
+*) fail "keep_alive must be on or off, not '$keep_alive'" ;;
+esac
+
+ab -q $options -n "$requests" -c "${connections:?}" "http://127.0.0.1:$PORT/payload" \
+    >"$SERVER_DIR/report"
+
+cat "$SERVER_DIR/report"
+count() {
+    sed -n "s/^$1: *\([0-9]*\).*/\1/p" "$SERVER_DIR/report"
+}
+expect "the number of requests" "$(count 'Complete requests')" "$requests"
+expect "the length of a reply" "$(count 'Document Length')" "${size:?}"

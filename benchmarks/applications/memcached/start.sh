@@ -1,0 +1,6 @@
+#!/bin/sh
+. ./common.sh
+require_count threads "${threads:?}"
+# The user applies only if root starts it. The memory is a limit, so that nothing is evicted.
+exec memcached --listen=127.0.0.1 --port="$PORT" --udp-port=0 --user=nobody --threads="$threads" \
+    --memory-limit=4096

@@ -1,0 +1,4 @@
+description: Our program that times one command of a script
+inputs: [../../benchmarks/applications/stopwatch.c, ../../benchmarks/bench.h]
+command: $CC $CFLAGS -o stopwatch stopwatch.c
+products: stopwatch

@@ -1,0 +1,17 @@
+description: Apache serving one static file to ab; an equivalent of pts/apache, not a Phoronix result
+notes: >-
+  apache is an equivalent of the Phoronix test pts/apache, and not a Phoronix result. Apache shares
+  the machine with its load generator, so judge it by server_seconds_per_request.
+category: application
+family: server
+packages: [apache2-bin, apache2-utils]
+build: stopwatch
+directory: ../../benchmarks/applications
+files: [common.sh, apache]
+server: sh apache/start.sh
+command: stopwatch time client_elapsed_seconds 1 sh apache/load.sh
+parser: ab
+params:
+  size: 1000
+  connections: 20
+  keep_alive: "off"

@@ -1,0 +1,17 @@
+description: memcached under memcaslap; our addition, with no Phoronix counterpart in the Midas paper
+notes: >-
+  memcached is our addition: it is not in the Midas paper's Phoronix set, and not a Phoronix result.
+  It shares the machine with its load generator, so judge it by server_seconds_per_request.
+category: application
+family: server
+packages: [memcached, libmemcached-tools]
+build: stopwatch
+directory: ../../benchmarks/applications
+files: [common.sh, memcached]
+server: sh memcached/start.sh
+command: stopwatch time client_elapsed_seconds 1 sh memcached/load.sh
+parser: memcaslap
+params:
+  size: 1024
+  connections: 16
+  threads: 1

@@ -1,0 +1,20 @@
+description: Redis under redis-benchmark; an equivalent of pts/redis, not a Phoronix result
+notes: >-
+  redis is an equivalent of the Phoronix test pts/redis, and not a Phoronix result. Redis shares the
+  machine with its load generator, so judge it by server_seconds_per_request.
+category: application
+family: server
+packages: [redis-server, redis-tools]
+build: stopwatch
+directory: ../../benchmarks/applications
+files: [common.sh, redis]
+server: sh redis/start.sh
+command: stopwatch time client_elapsed_seconds 1 sh redis/load.sh
+parser: redis-benchmark
+choices:
+  test: &all [GET, SET]
+params:
+  test: *all
+  size: 3
+  connections: 50
+  pipeline: 1
