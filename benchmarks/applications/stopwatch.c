@@ -1,37 +1,25 @@
 // SPDX-License-Identifier: MIT
 /*
- * stopwatch time|rate METRIC OPERATIONS COMMAND...
+ * stopwatch METRIC OPERATIONS COMMAND...
  *
- * Runs COMMAND, and if it succeeds, prints its seconds for each operation or
- * its operations for each second. So a script can keep its set-up and its
- * checks out of the time.
+ * Runs COMMAND, and if it succeeds, prints its seconds for each operation. So
+ * a script can keep its set-up and its checks out of the time.
  */
-#include "bench.h"
+#include "command.h"
 
 int main(int argc, char **argv)
 {
-	long operations = argc > 4 ? atol(argv[3]) : 0;
-	double started, seconds;
-	pid_t child;
+	long operations = argc > 3 ? atol(argv[2]) : 0;
+	double seconds;
 	int status;
 
-	if (operations <= 0 || (strcmp(argv[1], "time") && strcmp(argv[1], "rate")))
-		errx(2, "usage: stopwatch time|rate METRIC OPERATIONS COMMAND...");
+	if (operations <= 0)
+		errx(2, "usage: stopwatch METRIC OPERATIONS COMMAND...");
 
-	started = now();
-	child = TRY(fork());
-	if (!child) {
-		execvp(argv[4], argv + 4);
-		err(127, "%s", argv[4]);
-	}
-	TRY(waitpid(child, &status, 0));
-	seconds = now() - started;
-
-	if (status)
-		return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-	if (!strcmp(argv[1], "time"))
-		printf("metric: %s %.9g s\n", argv[2], seconds / operations);
-	else
-		printf("metric: %s %.9g 1/s\n", argv[2], operations / seconds);
-	return 0;
+	seconds = -now();
+	status = run_command(argv + 3);
+	seconds += now();
+	if (!status)
+		printf("metric: %s %.9g s\n", argv[1], seconds / operations);
+	return status;
 }

@@ -5,11 +5,11 @@ notes: >-
 category: application
 family: server
 packages: [apache2-bin, apache2-utils]
-build: stopwatch
+build: measure-idle
 directory: ../../benchmarks/applications
 files: [common.sh, apache]
 server: sh apache/start.sh
-command: stopwatch time client_elapsed_seconds 1 sh apache/load.sh
+command: measure-idle sh apache/load.sh
 parser: ab
 params:
   size: 1000

@@ -5,11 +5,11 @@ notes: >-
 category: application
 family: server
 packages: [memcached, libmemcached-tools]
-build: stopwatch
+build: measure-idle
 directory: ../../benchmarks/applications
 files: [common.sh, memcached]
 server: sh memcached/start.sh
-command: stopwatch time client_elapsed_seconds 1 sh memcached/load.sh
+command: measure-idle sh memcached/load.sh
 parser: memcaslap
 params:
   size: 1024

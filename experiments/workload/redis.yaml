@@ -5,11 +5,11 @@ notes: >-
 category: application
 family: server
 packages: [redis-server, redis-tools]
-build: stopwatch
+build: measure-idle
 directory: ../../benchmarks/applications
 files: [common.sh, redis]
 server: sh redis/start.sh
-command: stopwatch time client_elapsed_seconds 1 sh redis/load.sh
+command: measure-idle sh redis/load.sh
 parser: redis-benchmark
 choices:
   test: &all [GET, SET]

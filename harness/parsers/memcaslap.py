@@ -1,39 +1,44 @@
 """memcaslap's closing report. It exits with 0 whatever happened, even with no server."""
 
-import re
-
-from harness.model.sample import Metric, Metrics
+from harness.model.sample import Metrics
+from harness.model.workload import Params
 from harness.parsers import Invalid
-from harness.parsers.units import number
+from harness.parsers.text import Lines, field, matches
+from harness.parsers.tool import Tool, by_landmarks, numbers
+from harness.parsers.units import amount, count, rate
 
-_COUNT = re.compile(r"^([a-z][a-z_ ]{0,40}): (\d{1,18})\r?$", re.MULTILINE)
-_TOTAL = re.compile(r"^Run time: [\d.]{1,20}s Ops: (\d{1,18}) TPS: (\d{1,18}) ", re.MULTILINE)
-_SERVER_ERROR = re.compile(r"^<\d{1,9} ([A-Z_]{0,20}ERROR.{0,80})", re.MULTILINE)
+_TOTALS = r"Run time: [\d.]+s Ops: (\S+) TPS: (\S+) Net_rate: [\d.]+M/s"
+_SERVER_ERROR = r"<\d+ ([A-Z_]{0,20}ERROR.{0,80})"
 _FAILURES = (
-    *("get_misses", "verify_misses", "verify_failed", "expired_get", "unexpired_unget"),
-    *("packet_drop", "udp_timeout"),
+    r"(?:get_misses|verify_misses|verify_failed|expired_get|unexpired_unget|packet_drop"
+    r"|udp_timeout): (?!0$)"
 )
 
 
-def parse(output: str) -> Metrics:
-    if error := _SERVER_ERROR.search(output):
-        raise Invalid(f"the server answered memcaslap with {error[1].strip()}")
-    totals = _TOTAL.findall(output)
-    if len(totals) > 1:
-        raise Invalid(f"the output holds {len(totals)} memcaslap reports. Give one at a time.")
-    counts = {name: int(value) for name, value in _COUNT.findall(output)}
-    if not totals or "get_misses" not in counts:
+def _read(lines: Lines) -> Metrics:
+    if error := field(_SERVER_ERROR, lines):
+        raise Invalid(f"the server answered memcaslap with {error}")
+    totals, received = matches(_TOTALS, lines), field(r"read_bytes: (\S+)", lines)
+    if not (totals and received and matches(r"get_misses: ", lines)):
         raise Invalid("the output holds no complete memcaslap report")
-    if failures := [f"{name}: {counts[name]}" for name in _FAILURES if counts.get(name)]:
-        raise Invalid(f"memcaslap reported {', '.join(failures)}")
-    requests, rate = map(number, totals[0])
-    if not (requests and rate and counts.get("read_bytes")):
+    requests, per_second = map(amount, totals[0].groups())
+    if not (requests and per_second and amount(received)):
         raise Invalid("memcaslap got no reply")
-    if requests < counts.get("execute number", 0):
-        raise Invalid(
-            f"memcaslap stopped after {requests:.0f} of {counts['execute number']} requests"
-        )
-    return {
-        "requests_per_second": Metric(rate, "1/s", "higher"),
-        "requests": Metric(requests, "count", "neither"),
-    }
+    metrics = {"requests_per_second": rate(per_second), "requests": count(requests)}
+    if failures := [match.string[:80] for match in matches(_FAILURES, lines)[:3]]:
+        raise Invalid(f"memcaslap reported {', '.join(failures)}", printed=metrics)
+    # It gives each connection an equal share, and drops the remainder.
+    given = numbers(lines, wanted=r"execute number: (\d{1,18})$") | _settings(lines)
+    wanted, connections = int(given.get("wanted", 0)), int(given.get("connections", 1))
+    if requests <= wanted - connections:
+        why = f"memcaslap stopped after {requests:.0f} of {wanted} requests"
+        raise Invalid(why, printed=metrics)
+    return metrics
+
+
+def _settings(lines: Lines) -> Params:
+    return numbers(lines, connections=r"concurrency: (\d{1,9})$")
+
+
+_LANDMARKS = (r"servers ?: ", "threads count: ", "Run time: ")
+parse = Tool("memcaslap", _read, by_landmarks(*_LANDMARKS), _settings)

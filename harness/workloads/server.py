@@ -17,8 +17,6 @@ _WITH_SERVER = Recipe(
     products=("with-server",),
 )
 _USAGE = re.compile(r"^with-server: server_ns=(\d+) client_ns=(\d+)$", re.MULTILINE)
-# A client that works before or after its load prints this, or that work would hide idle time.
-_CLIENT_ELAPSED = "client_elapsed_seconds"
 
 
 class ServerFamily(CommandFamily):
@@ -40,11 +38,12 @@ class ServerFamily(CommandFamily):
         metrics.pop("bytes_per_second", None)  # It is the rate again, times a constant.
         if requests <= 0:
             raise Invalid("no request was completed")
-        load_seconds = _load_seconds(metrics, requests)
-        metrics.pop(_CLIENT_ELAPSED, None)
-        if idle_share is not None and load_seconds:
-            # Waiting for the server to start and stop is no part of any metric.
-            busy_share = (server_seconds + client_seconds) / load_seconds
+        # Waiting for the server to start and stop is no part of any metric.
+        measured = metrics.pop("idle_share", None)
+        if idle_share is not None and measured:
+            idle_share = measured.value
+        elif idle_share is not None and (rate := metrics.get("requests_per_second")):
+            busy_share = (server_seconds + client_seconds) * rate.value / requests
             idle_share = min(idle_share, max(0.0, 1 - busy_share))
         per_request = Metric(server_seconds / requests, "s", "lower")
         return {"server_seconds_per_request": per_request, **metrics}, idle_share
@@ -57,10 +56,3 @@ def _without_test_name(metrics: Metrics) -> Metrics:
         return metrics
     prefix = rates[0].removesuffix("requests_per_second")
     return {name.removeprefix(prefix): metric for name, metric in metrics.items()}
-
-
-def _load_seconds(metrics: Metrics, requests: float) -> float | None:
-    if elapsed := metrics.get(_CLIENT_ELAPSED):
-        return elapsed.value
-    rate = metrics.get("requests_per_second")
-    return requests / rate.value if rate and rate.value else None

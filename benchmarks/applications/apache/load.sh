@@ -8,8 +8,8 @@ off) options= ;;
 *) fail "keep_alive must be on or off, not '$keep_alive'" ;;
 esac
 
-ab -q $options -n "$requests" -c "${connections:?}" "http://127.0.0.1:$PORT/payload" \
-    >"$SERVER_DIR/report"
+ab -q $options -n "$requests" -c "${connections:?}" -e "$SERVER_DIR/percentiles" \
+    "http://127.0.0.1:$PORT/payload" >"$SERVER_DIR/report"
 
 cat "$SERVER_DIR/report"
 count() {
@@ -17,3 +17,5 @@ count() {
 }
 expect "the number of requests" "$(count 'Complete requests')" "$requests"
 expect "the length of a reply" "$(count 'Document Length')" "${size:?}"
+# The report rounds this to a millisecond.
+sed -n 's/^99,\(.*\)/metric: latency_p99_seconds \1 ms/p' "$SERVER_DIR/percentiles"

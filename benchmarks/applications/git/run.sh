@@ -14,7 +14,7 @@ export GIT_AUTHOR_DATE='1700000000 +0000' GIT_COMMITTER_DATE='1700000000 +0000'
 enter_scratch
 tar -xof "$repository"
 
-stopwatch time seconds_per_round "$HARNESS_EFFORT" sh "$rounds" "$HARNESS_EFFORT"
+stopwatch seconds_per_round "$HARNESS_EFFORT" sh "$rounds" "$HARNESS_EFFORT"
 
 for number in $(seq "$HARNESS_EFFORT"); do
     expect "the hash of round $number's output" \

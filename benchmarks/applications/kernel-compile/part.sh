@@ -9,7 +9,7 @@ tar -xof "$part"
 COMPILER_HEADERS=$(gcc -print-file-name=include)
 export COMPILER_HEADERS CC=gcc
 
-stopwatch time seconds_per_build "$HARNESS_EFFORT" sh "$builds" "$HARNESS_EFFORT"
+stopwatch seconds_per_build "$HARNESS_EFFORT" sh "$builds" "$HARNESS_EFFORT"
 
 # Another version of gcc than the host's gives other bytes, but must define the same symbols.
 if { gcc --version && as --version; } | cmp -s - toolchain; then

@@ -13,7 +13,7 @@ unset MAKEFLAGS MFLAGS KBUILD_OUTPUT ARCH CROSS_COMPILE
 export KBUILD_BUILD_TIMESTAMP=2026-01-01 KBUILD_BUILD_USER=harness KBUILD_BUILD_HOST=harness
 make -s "$1" >/dev/null
 
-stopwatch time seconds_per_build 1 make -s -j"$(nproc)" AWK=mawk
+stopwatch seconds_per_build 1 make -s -j"$(nproc)" AWK=mawk
 
 expect "the number of start_kernel symbols" "$(nm vmlinux | grep -c ' T start_kernel$')" 1
 [ -s "$(make -s image_name)" ] || fail "wrong result: the build made no boot image"
