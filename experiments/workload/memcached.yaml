@@ -1,4 +1,4 @@
-description: memcached under memcaslap; our addition, with no Phoronix counterpart in the Midas paper
+description: memcached under memcaslap; our addition to the set, not a Phoronix result
 notes: >-
   memcached is our addition: it is not in the Midas paper's Phoronix set, and not a Phoronix result.
   It shares the machine with its load generator, so judge it by server_seconds_per_request.

@@ -16,8 +16,10 @@ _FAILURES = (
 
 
 def _read(lines: Lines) -> Metrics:
-    if error := field(_SERVER_ERROR, lines):
-        raise Invalid(f"the server answered memcaslap with {error}")
+    failures = [match.string[:80] for match in matches(_FAILURES, lines)[:3]]
+    failures += filter(None, [field(_SERVER_ERROR, lines)])
+    if failures:
+        raise Invalid(f"memcaslap reported {', '.join(failures)}")
     totals, received = matches(_TOTALS, lines), field(r"read_bytes: (\S+)", lines)
     if not (totals and received and matches(r"get_misses: ", lines)):
         raise Invalid("the output holds no complete memcaslap report")
@@ -25,8 +27,6 @@ def _read(lines: Lines) -> Metrics:
     if not (requests and per_second and amount(received)):
         raise Invalid("memcaslap got no reply")
     metrics = {"requests_per_second": rate(per_second), "requests": count(requests)}
-    if failures := [match.string[:80] for match in matches(_FAILURES, lines)[:3]]:
-        raise Invalid(f"memcaslap reported {', '.join(failures)}", printed=metrics)
     # It gives each connection an equal share, and drops the remainder.
     given = numbers(lines, wanted=r"execute number: (\d{1,18})$") | _settings(lines)
     wanted, connections = int(given.get("wanted", 0)), int(given.get("connections", 1))

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs ab, whose parser fails the sample for an error or a reply of another length than the first.
 . ./common.sh
-requests=$((3000 * HARNESS_EFFORT))
+requests=$((2000 * HARNESS_EFFORT))
 case ${keep_alive:?} in
 on) options=-k ;;
 off) options= ;;

@@ -7,5 +7,4 @@ head -c "${size:?}" /dev/zero >"$SERVER_DIR/www/payload"
 chmod 644 "$SERVER_DIR/www/payload"
 # With no thread to spare, Apache would close connections that are kept alive.
 export THREADS=$((connections + 8))
-# Its log must be a file, as it cannot reopen a pipe of another user's.
 apache2 -d "$SERVER_DIR" -f "$PWD/apache/apache.conf" -D FOREGROUND || cat "$SERVER_DIR/apache.log"

@@ -4,7 +4,7 @@
 require_count connections "${connections:?}"
 require_count pipeline "${pipeline:?}"
 # Whole pipelines, since it sends no less.
-requests=$(((20000 * HARNESS_EFFORT + pipeline - 1) / pipeline * pipeline))
+requests=$(((10000 * HARNESS_EFFORT + pipeline - 1) / pipeline * pipeline))
 
 redis-benchmark -h 127.0.0.1 -p "$PORT" -t "${test:?}" -n "$requests" -c "$connections" \
     -P "$pipeline" -d "${size:?}" --csv
@@ -23,7 +23,7 @@ GET)
     ;;
 SET)
     expect "the number of SETs" "$(count cmdstat_set:calls=)" "$requests"
-    ! grep -q -e - "$SERVER_DIR/value" || fail "wrong result: the key still has its first value"
+    ! grep -q '~' "$SERVER_DIR/value" || fail "wrong result: the key still has its first value"
     ;;
 esac
 echo "metric: requests $requests count"

@@ -2,13 +2,17 @@
 # Starts Redis with the one key that redis-benchmark uses. The port opens only once the key is
 # there, so that storing it is not measured.
 . ./common.sh
+require_count size "${size:?}"
 cd "$SERVER_DIR"
 redis-server --bind 127.0.0.1 --port 0 --unixsocket socket --save '' --loglevel warning &
-until [ -S socket ]; do
-    kill -0 $! || fail "redis-server ended as it started"
+server=$!
+trap 'kill $server 2>/dev/null' EXIT
+until [ -S socket ] && redis-cli -s socket PING >/dev/null 2>&1; do
+    kill -0 $server || fail "redis-server ended as it started"
     sleep 0.01 # with-server has the deadline.
 done
-# redis-benchmark's values are made of letters and digits, so a SET must change this one.
-printf 'SET key:__rand_int__ %s\nCONFIG RESETSTAT\nCONFIG SET port %s\n' \
-    "$(head -c "${size:?}" /dev/zero | tr '\0' -)" "$PORT" | redis-cli -s socket >/dev/null
+
+# redis-benchmark's values have no tilde, so a SET must change this one.
+head -c "$size" /dev/zero | tr '\0' '~' | redis-cli -e -s socket -x SET key:__rand_int__
+redis-cli -e -s socket CONFIG SET port "$PORT"
 wait
