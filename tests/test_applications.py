@@ -129,7 +129,7 @@ def test_a_server_that_misbehaves_fails(project):
     empty_redis = "redis-server --bind 127.0.0.1 --port $PORT --dir $SERVER_DIR"
     small_memcached = "memcached -l 127.0.0.1 -p $PORT -u nobody -m 4"
     cases = [
-        case("redis", "the number of misses is '10016'", empty_redis, test="GET", pipeline=32),
+        case("redis", "the number of misses is '100032'", empty_redis, test="GET", pipeline=64),
         case("redis", "OOM command not allowed", f"{empty_redis} --maxmemory 1", test="SET"),
         case("redis", "pipeline must be a whole number above 0", test="GET", pipeline=0),
         case("apache", "a reply is '999'", "size=999 sh apache/start.sh", keep_alive="on"),

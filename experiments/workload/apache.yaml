@@ -11,7 +11,8 @@ files: [common.sh, apache]
 server: sh apache/start.sh
 command: measure-idle sh apache/load.sh
 parser: ab
+# The connections are as in pts/apache-1.7.2.
 params:
   size: 1000
-  connections: 20
+  connections: 100
   keep_alive: "off"

@@ -13,8 +13,9 @@ command: measure-idle sh redis/load.sh
 parser: redis-benchmark
 choices:
   test: &all [GET, SET]
+# As in pts/redis-1.3.1, which leaves the size to redis-benchmark.
 params:
   test: *all
   size: 3
   connections: 50
-  pipeline: 1
+  pipeline: 32

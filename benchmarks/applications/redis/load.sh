@@ -4,7 +4,7 @@
 require_count connections "${connections:?}"
 require_count pipeline "${pipeline:?}"
 # Whole pipelines, since it sends no less.
-requests=$(((10000 * HARNESS_EFFORT + pipeline - 1) / pipeline * pipeline))
+requests=$(((100000 * HARNESS_EFFORT + pipeline - 1) / pipeline * pipeline))
 
 redis-benchmark -h 127.0.0.1 -p "$PORT" -t "${test:?}" -n "$requests" -c "$connections" \
     -P "$pipeline" -d "${size:?}" --csv

@@ -14,5 +14,6 @@ done
 
 # redis-benchmark's values have no tilde, so a SET must change this one.
 head -c "$size" /dev/zero | tr '\0' '~' | redis-cli -e -s socket -x SET key:__rand_int__
+redis-cli -e -s socket CONFIG RESETSTAT
 redis-cli -e -s socket CONFIG SET port "$PORT"
 wait
