@@ -11,3 +11,26 @@ choices:
   test: &all [files, threads, processes, programs, allocations]
 params:
   test: *all
+
+with_upstream:
+  description: OSBench's five tests, from upstream binaries
+  notes: >-
+    osbench ran the OSBench binaries that were given, and not our own implementation. Each runs
+    for five seconds and reports its fastest round.
+  build: []
+  binaries:
+    create_files: {test: files}
+    create_threads: {test: threads}
+    create_processes: {test: processes}
+    launch_programs: {test: programs}
+    mem_alloc: {test: allocations}
+  command: '"$BINARY"'
+  parser: osbench
+  cases:
+    test:
+      files:
+        command: folder=$(mktemp -d) && trap 'rm -rf "$folder"' EXIT && "$BINARY" "$folder"
+      threads: {}
+      processes: {}
+      programs: {}
+      allocations: {}

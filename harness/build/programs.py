@@ -12,6 +12,7 @@ from pathlib import Path
 from harness.build import recipes
 from harness.build.cache import Cache, Entry, Facts
 from harness.build.tools import Need
+from harness.build.upstream import Upstream
 from harness.model.architecture import Architecture
 from harness.model.program import Program, Recipe
 from harness.support.errors import HarnessError
@@ -25,6 +26,7 @@ class Programs:
         self.recipes = list(dict.fromkeys(r for program in programs for r in program.build))
         self.packages = sorted({name for program in programs for name in program.packages})
         self.built: dict[Recipe, Entry] = {}
+        self.upstream = Upstream(programs)
         # For each directory, the files that go along to another machine, and those that are run.
         self.files: dict[Path, set[Path]] = {}
         self.listed: set[Path] = set()
@@ -47,7 +49,7 @@ class Programs:
             # A file that a command only names may be its output, which differs after a run.
             for file in sorted(f for f in files if f in self.listed or _is_code(f)):
                 facts[f"file {file.relative_to(directory)}"] = f"[{digest(file)[:12]}]"
-        return facts
+        return facts | self.upstream.facts()
 
     def host_executables(self) -> Facts:
         """What the commands may run on this machine, from outside their own directories."""

@@ -1,9 +1,9 @@
 """What a target runs. Workloads and checks are both programs."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Self
 
-from pydantic import field_validator
+from pydantic import field_validator, model_validator
 
 from harness.model.fields import (
     Command,
@@ -18,6 +18,7 @@ from harness.model.fields import (
     Variable,
 )
 from harness.model.kernel import Kernel
+from harness.model.upstream import choose_implementation
 
 
 class Recipe(Record):
@@ -54,3 +55,20 @@ class Program(Record):
     build: Annotated[tuple[Recipe, ...], OneOrMany] = ()
     packages: Packages = ()
     timeout: Seconds = 600
+
+    upstream: ExistingPath | None = None  # A directory of the user's own binaries.
+    # The names that the one to run may have there, each with the variables' values that it is for.
+    binaries: dict[str, dict[Variable, str]] = {}
+    # What a guest needs for a binary that is linked with a library, where a copy will not do.
+    library_packages: dict[str, Packages] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _choose_implementation(cls, tree: Any) -> Any:
+        return choose_implementation(tree)
+
+    @model_validator(mode="after")
+    def _can_use_upstream(self) -> Self:
+        if self.upstream and not self.binaries:
+            raise ValueError("`upstream` needs `binaries`, the names of what to run from there")
+        return self

@@ -108,6 +108,8 @@ class LocalTarget:
         env = {**os.environ, "PATH": process.SEARCH_PATH, **program.env, **process.OWNER_MARK}
         folders = [str(self.programs.built[recipe].path / "bin") for recipe in program.build]
         env |= {"PATH": ":".join([*folders, env["PATH"]]), "PWD": str(program.directory)}
+        if binary := self.programs.upstream.binary_of(program):
+            env["BINARY"] = str(binary)
         words = program.command.split()
         found = None
         if _PLAIN_WORDS.fullmatch(program.command) and words[0] not in _DIFFER_FROM_BUILT_IN:

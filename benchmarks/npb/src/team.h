@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The workers. Each kernel is written once, for ranks that hold a share of the
- * data and threads that share a rank's loops. team-openmp.c makes one rank of
- * many threads, and team-mpi.c many ranks of one thread.
+ * data and threads that share a rank's loops. team/openmp.c makes one rank of
+ * many threads, and team/mpi.c many ranks of one thread.
  *
  * Every rank must make the same calls in the same order, outside any OMP() loop.
  */

@@ -30,6 +30,11 @@ class Initramfs:
         self.root = root
         self.directories = {path: f"harness/work/{n}" for n, path in enumerate(programs.files)}
         self.bins = {recipe: f"harness/bin/{n}" for n, recipe in enumerate(programs.built)}
+        self.upstream = programs.upstream
+        self.binaries = {
+            path: f"harness/upstream/{n}/{path.name}"
+            for n, path in enumerate(self.upstream.binaries)
+        }
         # Packed once, so that every boot gets the same files even if the user edits them.
         self.shared = os.memfd_create("harness-programs")
         with os.fdopen(self.shared, "wb", closefd=False) as file:
@@ -45,6 +50,11 @@ class Initramfs:
                 for path in sorted(files):
                     name = f"{self.directories[directory]}/{path.relative_to(directory)}"
                     writer.add_file(name, path)
+            for path, name in self.binaries.items():
+                writer.add_file(name, path)
+            # The loader looks here last, so a library from the guest's own packages wins.
+            for name, path in self.upstream.guest_libraries.items():
+                writer.add_file(f"usr/lib/{name}", path)
             writer.finish()
 
     @property
@@ -55,6 +65,8 @@ class Initramfs:
         """A program as `guest/init/main.c` reads it."""
         env = {"HOME": "/root", "PATH": _PATH, "HARNESS_SEED": str(seed), **program.env}
         env["PATH"] = ":".join([*(f"/{self.bins[r]}" for r in program.build), env["PATH"]])
+        if binary := self.upstream.binary_of(program):
+            env["BINARY"] = f"/{self.binaries[binary]}"
         return [
             mode,
             counters,

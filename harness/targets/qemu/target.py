@@ -55,7 +55,8 @@ class QemuTarget:
         # Kernels come last, so that a slip in anything quicker shows first.
         program_facts = self.programs.build(cache)
         init = recipes.build_recipe(cache, INIT, self.arch)
-        root = guest_root.build_root(cache, self.arch, self.settings.suite, self.programs.packages)
+        packages = [*self.programs.packages, *self.programs.upstream.guest_packages]
+        root = guest_root.build_root(cache, self.arch, self.settings.suite, packages)
         self.initramfs = Initramfs(root.path / "root.cpio", init.path / "bin/init", self.programs)
         # Unpacking holds the files twice, and a root in memory may fill half of it.
         if (needed := 3 * (self.initramfs.size >> 20) + 128) > self.settings.memory_mib:

@@ -2,7 +2,7 @@
 /* Ranks of one thread each. MPI ends the job if a call fails, so none is checked. */
 #include <mpi.h>
 
-#include "team.h"
+#include "../team.h"
 
 struct team team = {
 	.threads = 1,

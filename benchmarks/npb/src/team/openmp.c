@@ -2,7 +2,7 @@
 /* One rank, whose threads share all the data. */
 #include <string.h>
 
-#include "team.h"
+#include "../team.h"
 
 #define UNUSED __attribute__((unused))
 

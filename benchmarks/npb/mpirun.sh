@@ -1,0 +1,35 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# Usage: mpirun.sh RANKS PROGRAM [ARGUMENT...]
+# Starts ranks on this machine alone, with the MPI that PROGRAM is linked with, or with $MPIRUN.
+set -eu
+ranks=$1
+shift
+case $ranks in
+'' | 0* | *[!0-9]*)
+    echo "ranks must be a whole number from 1 up, not '$ranks'" >&2
+    exit 2
+    ;;
+esac
+
+# Settings for Open MPI, where the caller has made none. Ranks talk through shared memory, and
+# to their launcher over loopback. There may be more of them than processors.
+set -a
+: "${OMPI_MCA_pml=ob1}" "${OMPI_MCA_btl=self,vader}" "${OMPI_MCA_plm=isolated}"
+: "${OMPI_MCA_oob_tcp_if_include=lo}" "${OMPI_MCA_rmaps_base_oversubscribe=1}"
+: "${OMPI_ALLOW_RUN_AS_ROOT=1}" "${OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1}"
+# Its account of a failed rank would push the rank's own message out of the report.
+: "${OMPI_MCA_orte_execute_quiet=1}"
+set +a
+
+# Debian's launchers have names of their own, and a guest has no `mpiexec` that leads to one.
+links_with() { grep -qF "$1" "$(command -v "$2")"; }
+if [ -n "${MPIRUN:-}" ]; then
+    launcher=$MPIRUN
+elif links_with libmpich "$1" || links_with libmpi.so.12 "$1"; then
+    launcher=$(command -v mpiexec.mpich || echo mpiexec)
+else
+    launcher=$(command -v mpiexec.openmpi || echo mpiexec)
+fi
+# shellcheck disable=SC2086 # $MPIRUN may have options.
+exec $launcher -n "$ranks" "$@"

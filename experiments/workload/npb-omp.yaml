@@ -1,0 +1,30 @@
+description: Five of the NAS Parallel Benchmarks for OpenMP, in our own implementation
+notes: >-
+  npb-omp is our own implementation of EP, IS, CG, MG and FT, so its rates cannot be set beside
+  those of NASA's code. BT, SP and LU are missing: workloads.npb-omp.upstream=DIR runs all eight
+  from your own NPB binaries.
+category: application
+build: npb-omp
+packages: libgomp1
+directory: ../../benchmarks/npb
+command: OMP_NUM_THREADS=$threads sh expect-workers.sh threads $threads npb-omp $benchmark $class
+parser: npb
+env:
+  # Threads that spin while they wait would swamp a count of instructions.
+  OMP_WAIT_POLICY: passive
+choices:
+  benchmark: [ep, is, cg, mg, ft, bt, sp, lu]
+params:
+  benchmark: [ep, is, cg, mg, ft]
+  class: S
+  threads: 4
+
+with_upstream:
+  description: The NAS Parallel Benchmarks for OpenMP, from upstream binaries
+  notes: npb-omp ran the NPB binaries that were given, and not our own implementation.
+  build: []
+  packages: []
+  binaries: {$benchmark.$class.x: {}, $benchmark.$class: {}}
+  command: OMP_NUM_THREADS=$threads sh expect-workers.sh threads $threads "$BINARY"
+  extra_params:
+    benchmark: [bt, sp, lu]
