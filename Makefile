@@ -10,7 +10,8 @@ run:
 	@$(BIN)/python -m harness run "experiment=$$EXPERIMENT" $(ARGS)
 
 dev-setup:
-	@ALSO_INSTALL='git patch' sh scripts/setup.sh requirements-dev.lock experiment=quickstart
+	@ALSO_INSTALL='git patch' sh scripts/setup.sh requirements-dev.lock experiment=quickstart \
+		+workloads.npb-omp=npb-omp +workloads.npb-mpi=npb-mpi
 
 test: lint
 	$(BIN)/pytest

@@ -5,6 +5,12 @@
 # MPI binaries the same names, and one started the wrong way still prints a verified result.
 kind=$1 count=$2
 shift 2
+case $count in
+'' | 0* | *[!0-9]*)
+    echo "The number of $kind must be a whole number from 1 up, not '$count'" >&2
+    exit 2
+    ;;
+esac
 output=$("$@")
 status=$?
 printf '%s\n' "$output"

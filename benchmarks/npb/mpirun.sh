@@ -5,12 +5,6 @@
 set -eu
 ranks=$1
 shift
-case $ranks in
-'' | 0* | *[!0-9]*)
-    echo "ranks must be a whole number from 1 up, not '$ranks'" >&2
-    exit 2
-    ;;
-esac
 
 # Settings for Open MPI, where the caller has made none. Ranks talk through shared memory, and
 # to their launcher over loopback. There may be more of them than processors.
@@ -20,6 +14,8 @@ set -a
 : "${OMPI_ALLOW_RUN_AS_ROOT=1}" "${OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1}"
 # Its account of a failed rank would push the rank's own message out of the report.
 : "${OMPI_MCA_orte_execute_quiet=1}"
+# To look for graphics cards, it would connect to every X display.
+: "${HWLOC_COMPONENTS=-gl}"
 set +a
 
 # Debian's launchers have names of their own, and a guest has no `mpiexec` that leads to one.

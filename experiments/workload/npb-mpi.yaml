@@ -1,8 +1,10 @@
 description: Five of the NAS Parallel Benchmarks for MPI, in our own implementation
-notes: >-
-  npb-mpi is our own implementation of EP, IS, CG, MG and FT, so its rates cannot be set beside
-  those of NASA's code. BT, SP and LU are missing: workloads.npb-mpi.upstream=DIR runs all eight
-  from your own NPB binaries.
+notes:
+  - >-
+    npb-mpi is our own implementation of EP, IS, CG, MG and FT, so its rates cannot be set beside
+    those of NASA's code. BT, SP and LU are missing: workloads.npb-mpi.upstream=DIR runs all eight
+    from your own NPB binaries.
+  - &idle Open MPI idles briefly as it starts and stops, which is outside the part that npb-mpi times.
 category: application
 build: npb-mpi
 packages: openmpi-bin
@@ -13,20 +15,25 @@ env:
   # Ranks that spin while they wait would swamp a count of instructions.
   OMPI_MCA_mpi_yield_when_idle: "1"
 choices:
-  benchmark: [ep, is, cg, mg, ft, bt, sp, lu]
+  benchmark: &all [ep, is, cg, mg, ft, bt, sp, lu]
 params:
   benchmark: [ep, is, cg, mg, ft]
   class: S
   ranks: 4
 
+upstream_only:
+  benchmark: [bt, sp, lu]
+  class: [B, C, D, E, F]
 with_upstream:
   description: The NAS Parallel Benchmarks for MPI, from upstream binaries
-  notes: npb-mpi ran the NPB binaries that were given, and not our own implementation.
+  notes:
+    - npb-mpi ran the NPB binaries that were given, and not our own implementation.
+    - *idle
   build: []
   packages: []
   # Before NPB 3.4, a binary was built for one number of ranks.
   binaries: {$benchmark.$class.x: {}, $benchmark.$class.$ranks: {}}
   library_packages: {libmpi.so.40: openmpi-bin, libmpich.so.12: mpich, libmpi.so.12: mpich}
   command: sh expect-workers.sh processes $ranks sh mpirun.sh $ranks "$BINARY"
-  extra_params:
-    benchmark: [bt, sp, lu]
+  params:
+    benchmark: *all

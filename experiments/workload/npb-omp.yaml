@@ -13,12 +13,15 @@ env:
   # Threads that spin while they wait would swamp a count of instructions.
   OMP_WAIT_POLICY: passive
 choices:
-  benchmark: [ep, is, cg, mg, ft, bt, sp, lu]
+  benchmark: &all [ep, is, cg, mg, ft, bt, sp, lu]
 params:
   benchmark: [ep, is, cg, mg, ft]
   class: S
   threads: 4
 
+upstream_only:
+  benchmark: [bt, sp, lu]
+  class: [B, C, D, E, F]
 with_upstream:
   description: The NAS Parallel Benchmarks for OpenMP, from upstream binaries
   notes: npb-omp ran the NPB binaries that were given, and not our own implementation.
@@ -26,5 +29,5 @@ with_upstream:
   packages: []
   binaries: {$benchmark.$class.x: {}, $benchmark.$class: {}}
   command: OMP_NUM_THREADS=$threads sh expect-workers.sh threads $threads "$BINARY"
-  extra_params:
-    benchmark: [bt, sp, lu]
+  params:
+    benchmark: *all

@@ -72,7 +72,9 @@ def _find(directory: Path, candidates: Sequence[Path]) -> Path:
             "Name the directory that holds the binaries."
         ) from None
     if not candidates:
-        raise HarnessError(f"upstream: for some parameters, `binaries` names nothing in {directory}")
+        raise HarnessError(
+            f"upstream: for some parameters, `binaries` names nothing in {directory}"
+        )
     if not found:
         wanted = " or ".join(path.name for path in candidates)
         holds = ", ".join(held[:12]) + ", ..." * (len(held) > 12)
@@ -93,7 +95,7 @@ def _libraries(binary: Path, env: Mapping[str, str]) -> dict[str, Path]:
         if "not a dynamic executable" in error.output:  # Linked statically, or a script.
             return {}
         raise
-    found = {name: path for name, path in _LDD_LINE.findall(listing)}
+    found = dict(_LDD_LINE.findall(listing))
     if missing := [name for name, path in found.items() if not path]:
         raise HarnessError(
             f"upstream: {binary} needs {', '.join(missing)}, which this machine lacks. "

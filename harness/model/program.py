@@ -70,5 +70,5 @@ class Program(Record):
     @model_validator(mode="after")
     def _can_use_upstream(self) -> Self:
         if self.upstream and not self.binaries:
-            raise ValueError("`upstream` needs `binaries`, the names of what to run from there")
+            raise ValueError("it cannot use `upstream`, as it names no `binaries` to run")
         return self

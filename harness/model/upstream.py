@@ -1,50 +1,62 @@
 """A user's own binaries of a suite, which run in place of the program that a workload builds."""
 
+from pathlib import Path
 from typing import Any
 
 from harness.model.fields import Text
 
+Files = set[Path | None]  # None is the command line.
 
-def choose_implementation(tree: Any) -> Any:
-    """Applies a program's `with_upstream` if it has an `upstream` directory, and drops it."""
-    if not isinstance(tree, dict):
+
+def choose_implementation(written: Any) -> Any:
+    """Applies `with_upstream` if there is an `upstream`, and `upstream_only` if there is none."""
+    if not isinstance(written, dict):
+        return written
+    tree = dict(written)
+    changes, reserved = _take(tree, "with_upstream"), _take(tree, "upstream_only")
+    if tree.get("upstream") is None:
+        _refuse_reserved(tree.get("params"), reserved)
         return tree
-    tree = dict(tree)
-    changes = _mapping(tree.pop("with_upstream", None), "with_upstream")
-    extra = _mapping(changes.pop("extra_params", None), "with_upstream.extra_params")
-    if tree.get("upstream") is not None:
-        tree |= changes
-    if extra and isinstance(tree.get("params"), dict):
-        params = tree["params"] = dict(tree["params"])
-        for name in extra.keys() & params.keys():
-            values, more = _listed(params[name]), _listed(extra[name])
-            if tree.get("upstream") is None:
-                _refuse_missing(name, values, more)
-            elif _are_defaults(values, more):
-                params[name] = [*values, *more]
-    return tree
+    home = _files([key for key in written if key == "with_upstream"])
+    if "build" in changes:  # A recipe may come from any file, so its origin says nothing.
+        tree.pop("build", None)
+    return _with_defaults_changed(tree, changes, home)
 
 
-def _mapping(node: Any, key: str) -> dict[str, Any]:
-    if not isinstance(node, dict | None):
+def _take(tree: dict[str, Any], key: str) -> dict[str, Any]:
+    if not isinstance(node := tree.pop(key, None), dict | None):
         raise ValueError(f"`{key}` takes `key: value` pairs")
-    return dict(node or {})
+    return node or {}
+
+
+def _files(node: Any) -> Files:
+    """Where the texts in a tree were written."""
+    if isinstance(node, dict | list):
+        return set().union(*map(_files, node.values() if isinstance(node, dict) else node))
+    return {node.file} if isinstance(node, Text) else set()
+
+
+def _with_defaults_changed(tree: dict[str, Any], changes: dict[str, Any], home: Files) -> Any:
+    """What was set away from `home`, the workload's own file, is the user's choice and stays."""
+    changed = dict(tree)
+    for key, change in changes.items():
+        value = tree.get(key)
+        if isinstance(value, dict) and isinstance(change, dict):
+            changed[key] = _with_defaults_changed(value, change, home)
+        elif _files(value) <= home:
+            changed[key] = change
+    return changed
 
 
 def _listed(node: Any) -> list[Any]:
     return node if isinstance(node, list) else [node]
 
 
-def _are_defaults(values: list[Any], more: list[Any]) -> bool:
-    """Values from another file, or from the command line, are the user's choice."""
-    files = {value.file if isinstance(value, Text) else None for value in [*values, *more]}
-    return len(files) == 1 and not any(value in more for value in values)
-
-
-def _refuse_missing(name: str, values: list[Any], upstream_only: list[Any]) -> None:
-    for value in values:
-        if value in upstream_only:
-            raise ValueError(
-                f"the {name} '{value}' needs upstream binaries. "
-                "Name their directory in this workload's `upstream`."
-            )
+def _refuse_reserved(params: Any, reserved: dict[str, Any]) -> None:
+    for name, values in params.items() if isinstance(params, dict) else ():
+        for value in _listed(values):
+            if value in _listed(reserved.get(name, [])):
+                raise ValueError(
+                    f"{name}={value} needs upstream binaries. "
+                    "Name their directory in this workload's `upstream`."
+                )
