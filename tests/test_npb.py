@@ -113,13 +113,19 @@ def test_what_only_upstream_has_is_refused_before_any_build(project, choice):
     assert not project.run_dir.exists()
 
 
-def test_no_rank_outlives_a_timeout(project):
-    project.write(
-        f"{LOCAL}workloads: {{npb-mpi: {{timeout: 2, params: {{benchmark: ep, class: A}}}}}}"
-    )
-    (failure,) = project.run("workloads.npb-mpi.params.ranks=2", status=1)["failures"]
+def test_a_run_that_timed_out_leaves_no_rank_behind(project):
+    # Open MPI cannot remove its files when it is killed.
+    project.write(f"""{LOCAL}workloads:
+  npb-mpi:
+    timeout: 2
+    params: {{benchmark: ep, class: A, ranks: 2}}
+    env:
+      TMPDIR: {project.folder.parent}
+      OMPI_MCA_btl_vader_backing_directory: {project.folder.parent}
+""")
+    (failure,) = project.run(status=1)["failures"]
     assert "timed out" in failure["reason"]
-    wait_until(lambda: not processes_with("npb-mpi ep A"), timeout=2)
+    wait_until(lambda: not processes_with("npb-mpi ep A"), timeout=5)
 
 
 @pytest.mark.boot

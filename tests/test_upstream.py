@@ -1,6 +1,7 @@
 """A user's own NPB and OSBench binaries, with stand-ins for them."""
 
 import json
+import os
 import shutil
 import subprocess
 
@@ -88,17 +89,21 @@ def test_binaries_of_the_other_form_fail(project, binaries):
     assert "did not report 'Total processes = 1'" in one(failures, workload="npb-mpi")["reason"]
 
 
-def test_mpirun_names_another_launcher(project, binaries):
-    launcher = project.write('#!/bin/sh\necho "got $1 $2 $3" >&2; exit 7', "start", executable=True)
-    shutil.copy(launcher, binaries / "mpi/start")
+def test_the_launcher_is_the_binarys_own_or_the_one_named(project, binaries):
+    for name in ("mpiexec.mpich", "mine"):
+        project.write(f'#!/bin/sh\necho "{name} $1 $2 $3" >&2; exit 7', f"bin/{name}", True)
+    with (binaries / "mpi/bt.S.2").open("ab") as binary:
+        binary.write(b"\0libmpich.so.12\0")
     project.write(f"""{LOCAL}workloads:
-  npb-mpi:
+  npb-mpi: &given
     upstream: my suites/mpi
     params: {{benchmark: bt, ranks: 2}}
-    env: {{PATH: "{binaries}/mpi:/usr/bin:/bin", MPIRUN: start --option}}
+  named: {{<<: *given, use: npb-mpi, env: {{MPIRUN: mine --option}}}}
 """)
-    (failure,) = project.run(status=1)["failures"]
-    assert "got --option -n 2" in failure["reason"]
+    path = {"PATH": f"{project.folder}/bin:{os.environ['PATH']}"}
+    failures = project.run(status=1, env=os.environ | path)["failures"]
+    assert "mpiexec.mpich -n 2" in one(failures, workload="npb-mpi")["reason"]
+    assert "mine --option -n 2" in one(failures, workload="named")["reason"]
 
 
 @pytest.mark.parametrize(

@@ -18,11 +18,13 @@ set -a
 : "${HWLOC_COMPONENTS=-gl}"
 set +a
 
+# BusyBox's grep sees nothing after a NUL.
+is_for_mpich() { tr '\0' '\n' <"$(command -v "$1")" | grep -qE '^lib(mpich|mpi\.so\.12)'; }
+
 # Debian's launchers have names of their own, and a guest has no `mpiexec` that leads to one.
-links_with() { grep -qF "$1" "$(command -v "$2")"; }
 if [ -n "${MPIRUN:-}" ]; then
     launcher=$MPIRUN
-elif links_with libmpich "$1" || links_with libmpi.so.12 "$1"; then
+elif is_for_mpich "$1"; then
     launcher=$(command -v mpiexec.mpich || echo mpiexec)
 else
     launcher=$(command -v mpiexec.openmpi || echo mpiexec)
