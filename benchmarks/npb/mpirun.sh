@@ -21,13 +21,14 @@ set +a
 # BusyBox's grep sees nothing after a NUL.
 is_for_mpich() { tr '\0' '\n' <"$(command -v "$1")" | grep -qE '^lib(mpich|mpi\.so\.12)'; }
 
-# Debian's launchers have names of their own, and a guest has no `mpiexec` that leads to one.
 if [ -n "${MPIRUN:-}" ]; then
-    launcher=$MPIRUN
-elif is_for_mpich "$1"; then
-    launcher=$(command -v mpiexec.mpich || echo mpiexec)
-else
-    launcher=$(command -v mpiexec.openmpi || echo mpiexec)
+    # shellcheck disable=SC2086 # It may have options.
+    exec $MPIRUN -n "$ranks" "$@"
 fi
-# shellcheck disable=SC2086 # $MPIRUN may have options.
-exec $launcher -n "$ranks" "$@"
+# Debian's launchers have names of their own, and a guest has no `mpiexec` that leads to one.
+launcher=mpiexec.openmpi
+if is_for_mpich "$1"; then
+    launcher=mpiexec.mpich
+fi
+command -v "$launcher" >/dev/null || launcher=mpiexec
+exec "$launcher" -n "$ranks" "$@"

@@ -4,7 +4,7 @@ notes:
     npb-mpi is our own implementation of EP, IS, CG, MG and FT, so its rates cannot be set beside
     those of NASA's code. BT, SP and LU are missing: workloads.npb-mpi.upstream=DIR runs all eight
     from your own NPB binaries.
-  - &idle Open MPI idles briefly as it starts and stops, which is outside the part that npb-mpi times.
+  - &idle MPI idles briefly as it starts and stops, outside the part that npb-mpi times.
 category: application
 build: npb-mpi
 packages: openmpi-bin
@@ -27,7 +27,9 @@ upstream_only:
 with_upstream:
   description: The NAS Parallel Benchmarks for MPI, from upstream binaries
   notes:
-    - npb-mpi ran the NPB binaries that were given, and not our own implementation.
+    - >-
+      npb-mpi ran the NPB binaries that were given, and not our own implementation. If they use
+      MPICH, which spins, with fewer processors than ranks, their figures are mostly waiting.
     - *idle
   build: []
   packages: []

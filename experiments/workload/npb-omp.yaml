@@ -24,7 +24,9 @@ upstream_only:
   class: [B, C, D, E, F]
 with_upstream:
   description: The NAS Parallel Benchmarks for OpenMP, from upstream binaries
-  notes: npb-omp ran the NPB binaries that were given, and not our own implementation.
+  notes: >-
+    npb-omp ran the NPB binaries that were given, and not our own implementation. LU's threads spin
+    as they wait, so with fewer processors than threads, its figure is mostly waiting.
   build: []
   packages: []
   binaries: {$benchmark.$class.x: {}, $benchmark.$class: {}}
