@@ -60,3 +60,55 @@ claims:
   nginx-8-workers-100: {<<: *nginx, params: {workers: 8, size: 100}, published: 0.983}
   nginx-8-workers-200: {<<: *nginx, params: {workers: 8, size: 200}, published: 0.941}
   nginx-8-workers-500: {<<: *nginx, params: {workers: 8, size: 500}, published: 1.010}
+
+suites:
+  # Every group of Figure 2.10, and memcached.
+  full:
+    target: {memory_mib: 1280}
+    repeats: {min: 3, max: 5, within: 2}
+    workloads:
+      npb-omp: &applied {systems: *measured}
+      npb-mpi: *applied
+      openssl: *applied
+      python: *applied
+      git: *applied
+      kernel-compile: *applied
+      redis: *applied
+      apache: *applied
+      memcached: *applied
+    scales:
+      paper:
+        target: {memory_mib: 8192}
+        workloads:
+          npb-omp: {params: {class: A}, timeout: 7200}
+          npb-mpi: {params: {class: A}, timeout: 7200}
+          kernel-compile: {params: {build: defconfig}, timeout: 86400}
+    claims:
+      npb-mpi-bt: &mpi
+        {<<: *osbench, workload: npb-mpi, params: {benchmark: bt}, published: 1.047}
+      npb-mpi-cg: {<<: *mpi, params: {benchmark: cg}, published: 1.037}
+      npb-mpi-ep: {<<: *mpi, params: {benchmark: ep}, published: 0.999}
+      npb-mpi-ft: {<<: *mpi, params: {benchmark: ft}, published: 1.035}
+      npb-mpi-is: {<<: *mpi, params: {benchmark: is}, published: 1.048}
+      npb-mpi-lu: {<<: *mpi, params: {benchmark: lu}, published: 1.037}
+      npb-mpi-mg: {<<: *mpi, params: {benchmark: mg}, published: 1.053}
+      npb-mpi-sp: {<<: *mpi, params: {benchmark: sp}, published: 1.053}
+      npb-omp-bt: &omp
+        {<<: *osbench, workload: npb-omp, params: {benchmark: bt}, published: 1.018}
+      npb-omp-cg: {<<: *omp, params: {benchmark: cg}, published: 1.055}
+      npb-omp-ep: {<<: *omp, params: {benchmark: ep}, published: 1.013}
+      npb-omp-ft: {<<: *omp, params: {benchmark: ft}, published: 1.040}
+      npb-omp-is: {<<: *omp, params: {benchmark: is}, published: 1.041}
+      npb-omp-lu: {<<: *omp, params: {benchmark: lu}, published: 1.028}
+      npb-omp-mg: {<<: *omp, params: {benchmark: mg}, published: 1.053}
+      npb-omp-sp: {<<: *omp, params: {benchmark: sp}, published: 1.056}
+      openssl: {<<: *osbench, workload: openssl, published: 1.000}
+      python: {<<: *osbench, workload: python, published: 1.001}
+      git: {<<: *osbench, workload: git, published: 1.004}
+      kernel-compile: {<<: *osbench, workload: kernel-compile, published: 1.036}
+      redis-get: &redis
+        {<<: *osbench, workload: redis, metric: requests_per_second, params: {test: GET},
+         published: 1.000}
+      redis-set: {<<: *redis, params: {test: SET}}
+      apache: {<<: *osbench, workload: apache, metric: requests_per_second, published: 1.109}
+      nginx: {<<: *osbench, workload: nginx, metric: requests_per_second, published: 1.153}

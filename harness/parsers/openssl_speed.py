@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from harness.model.sample import Metric, Metrics
 from harness.parsers import Invalid
-from harness.parsers.text import Lines, field
+from harness.parsers.text import Lines, field, matches
 from harness.parsers.tool import Tool, by_repeated_test
 from harness.parsers.units import amount, rate
 
 _SIZES = re.compile(r"type(?: \d{1,12} bytes)+$")
 _OPERATIONS = re.compile(r"(?:[a-z]+ )+(?:[a-z]+\.?/s ?)+$")
 _CELL = re.compile(r"(?:[\d.]+|-?inf|-?nan)[ks]?")
+_MACHINE_READABLE = r"\+(?:DTP?|F\d*|H):"
 _ERROR = r"((?:\w+:error:|speed: |.{0,80}(?:failure|failed)\b).{0,200})"
 
 
@@ -51,6 +52,8 @@ def _rates(name: str, operations: list[str], cells: list[str]) -> Iterator[tuple
 def _read(lines: Lines) -> Metrics:
     if error := field(_ERROR, (line for line in lines if not line.startswith("compiler:"))):
         raise Invalid(f"openssl reported {error}")
+    if matches(_MACHINE_READABLE, lines):
+        raise Invalid("the units of -mr changed between versions. Run `openssl speed` without it.")
     metrics: Metrics = {}
     header: list[str] = []
     is_filled = True
@@ -72,4 +75,6 @@ def _read(lines: Lines) -> Metrics:
 
 
 _HEADERS = rf"Doing .+ for \d+s|The 'numbers' are in|{_SIZES.pattern}|{_OPERATIONS.pattern}"
-parse = Tool("openssl speed", _read, by_repeated_test(_test_of, _HEADERS))
+parse = Tool(
+    "openssl speed", _read, by_repeated_test(_test_of, f"{_HEADERS}|{_MACHINE_READABLE}|speed: ")
+)
