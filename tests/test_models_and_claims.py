@@ -97,7 +97,7 @@ def test_formulas_agree_with_python():
 
     def formula(depth):
         if not depth:
-            return draw.choice(["a", "b", "2.0", "0.25"])
+            return draw.choice(["a", "-b", "2.0", "0.25"])
         text = f"{formula(depth - 1)} {draw.choice('+-*')} {formula(depth - 1)} / b"
         return draw.choice([text, f"({text})"])
 
@@ -110,11 +110,11 @@ def test_differences_and_crossovers(project):
     claims = {
         "of: difference, params: {size: 10}, published: 250": (250, "reproduced"),
         "of: difference, published: 50": (50, "reproduced"),  # The mean of 250, 100 and -200.
-        "of: difference, against: guess, published: 50": (None, "not-comparable"),
+        "of: difference, metric: cycels, published: 50": (None, "not-comparable"),
         f"{crossover}, published: 60": (60, "reproduced"),
         f"{crossover}, metric: rate, published: 70": (60, "differs"),
-        f"{crossover}, against: batched, published: 60": (None, "differs"),
-        f"{crossover}, against: batched, published: 600": (None, "not-comparable"),
+        f"{crossover}, metric: share, published: 60": (None, "differs"),
+        f"{crossover}, metric: share, published: 600": (None, "not-comparable"),
     }
     lines = [f"      c{n}: {{{CLAIM}, {claim}}}\n" for n, claim in enumerate(claims)]
     project.write(f"{STUDY}    claims:\n{''.join(lines)}")
@@ -130,6 +130,8 @@ def test_differences_and_crossovers(project):
         ("against: baseline", "`against` needs"),
         ("of: crossover, along: sise", "unknown parameter 'sise'"),
         ("of: crossover, along: size, params: {size: 10}", "cannot fix it"),
+        ("of: difference, against: guess", "guess is a model"),
+        ("of: difference, against: batched", "another system"),
         ("of: difference, against: nobody", "unknown system 'nobody'"),
     ],
 )

@@ -39,3 +39,7 @@ claims:
   baseline-luts: &baseline {<<: *value, system: baseline, published: 9528}
   baseline-flip-flops: {<<: *baseline, metric: flip_flops, published: 7362}
   baseline-block-ram: {<<: *baseline, metric: block_ram, published: 18432}
+
+# It has one size.
+scales:
+  paper: {}

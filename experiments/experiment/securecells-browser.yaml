@@ -27,3 +27,7 @@ checks:
   write-code: {<<: *probe, env: {ACCESS: code, VICTIM: ""}, reason: store page fault}
   enter-past-gate: {<<: *probe, env: {ACCESS: gate, VICTIM: ""}, reason: ILL_TGT}
   forge-return: {<<: *probe, env: {ACCESS: return, VICTIM: ""}, reason: refused}
+
+# It has one size.
+scales:
+  paper: {}

@@ -145,3 +145,7 @@ checks:
     {use: securecells-probe, env: {PROBE: offer-outlives-inval}, reason: INV_SDID.*0x100000001$}
   exclusive-while-shared:
     {use: securecells-probe, env: {PROBE: exclusive-while-shared}, reason: not exclusive}
+
+# It has one size.
+scales:
+  paper: {}

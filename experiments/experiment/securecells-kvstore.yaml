@@ -79,6 +79,7 @@ claims:
      workload: kvstore, system: securecells, params: *smallest, published: 1.015}
   added-cycles-8KiB: {<<: *cost, of: difference, tolerance: 10, published: 16}
   cheri-8KiB: {<<: *value, system: cheri, fidelity: modelled, published: 1040.4}
+  cpi-8KiB: {<<: *value, metric: cpi, published: 1.256}
   cost-32MiB:
     {<<: *cost, tolerance: 2, params: &largest {pattern: published, size: 32MiB}, published: 0.9145}
   cycles-32MiB: {<<: *value, params: *largest, published: 890.4}

@@ -1,7 +1,8 @@
 description: A driver, a firewall and a NAT in three divisions, passing packets by copy or by rights
 notes: >-
   Each figure is the second pass over a ring of 16 packets, of which the firewall drops four. Every
-  packet that leaves is verified, so all systems give the same ones.
+  packet that leaves in the first pass is verified, and the last of the second, so all systems give
+  the same ones.
 target: verilator
 systems:
   baseline: {use: rocket, env: {HANDOVER: pointer, STAGES: shared}}

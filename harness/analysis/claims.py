@@ -95,7 +95,10 @@ def judge(
     values = [value for value, _ in found]
     is_geometric = claim.of in ("cost", "value") and len(values) > 1
     if not values or (is_geometric and min(values) <= 0):
-        return Judgement(*stated, None, None, "not-comparable", "this run did not measure it")
+        names = {m.metric for m in measurements if m.workload == claim.workload}
+        is_unknown = names and claim.metric and claim.metric not in names
+        why = f"there is no metric {claim.metric}" if is_unknown else "this run did not measure it"
+        return Judgement(*stated, None, None, "not-comparable", why)
     if claim.along:
         measured, verdict, why = _crossover(claim, claim.along, found)
     else:

@@ -79,6 +79,14 @@ class Experiment(Record):
             self._require_run(f"checks.{name}.expect", check.expect)
         for name, claim in self.claims.items():
             _require("system", f"claims.{name}", [claim.system, claim.against], self.systems)
+            if claim.of != "value":
+                self._require_run(f"claims.{name}", [claim.system, claim.against])
+            if claim.of in ("difference", "crossover") and (
+                claim.against or self.baseline_of(claim.system)
+            ) in (None, claim.system):
+                raise ValueError(
+                    f"claims.{name}: name another system to compare with, in `against`"
+                )
             _require("workload", f"claims.{name}", [claim.workload], self.workloads)
             known = self.workloads[claim.workload].params
             _require("parameter", f"claims.{name}", [*claim.params, claim.along], known)

@@ -22,6 +22,11 @@ def _compile(node: ast.expr) -> _Calculation:
             return lambda _: float(number)
         case ast.Name(name):
             return lambda values: values[name]
+        case ast.Attribute(ast.Name(prefix), name):  # As in counters.NAME.
+            return lambda values: values[f"{prefix}.{name}"]
+        case ast.UnaryOp(ast.USub(), operand):
+            positive = _compile(operand)
+            return lambda values: -positive(values)
         case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
             first, second = _compile(left), _compile(right)
             return lambda values: _OPERATORS[type(sign)](first(values), second(values))

@@ -329,3 +329,22 @@ def test_an_isolated_program_has_no_entrance_but_its_gates(experiment):
         return entries - len(re.findall(r" (\w+_gate|sc_return|refused)$", listing, re.MULTILINE))
 
     assert bare_entrances("isolated") == 0 < bare_entrances("shared")
+
+
+def test_the_isolated_firewall_keeps_only_a_buffer_that_it_was_offered(project):
+    nfv = REPOSITORY / "benchmarks/securecells/nfv"
+    project.write(f"""
+        target: verilator
+        repeats: 1
+        systems: {{securecells: {{}}}}
+        workloads:
+          probe:
+            command: program
+            build:
+              use: securecells-program
+              inputs: ["{nfv}", "{REPOSITORY}/tests/securecells/nfv_pointers.c"]
+              command: tar -xf runtime.tar && sh runtime/securecells-cc program nfv_*.c functions.c
+    """)
+    project.run(status=1)
+    (sample,) = project.stored()
+    assert re.match("offered 1\nits own table 0\n.*division 2: INV_SDID", sample["stdout"])

@@ -48,7 +48,7 @@ struct app app_create(long division)
 	struct app app = {
 		.division = division,
 		.code = sc_cell_create(4096, SC_RWX | SC_PINNED),
-		.data = sc_cell_create(sizeof(*app.data), SC_RW),
+		.data = sc_cell_create(sizeof(*app.data), SC_RW | SC_PINNED),
 	};
 
 	if (!app.code || !app.data)

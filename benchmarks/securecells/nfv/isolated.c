@@ -4,22 +4,21 @@
 SC_PRIVATE(FIREWALL) static struct rules blocked;
 SC_PRIVATE(NAT) static struct rules mappings;
 
-/* Each stage learns its buffers once, so that no later caller can aim it at other memory. */
-#define MOST_TRIPS 16
-struct buffers {
-	long count;
-	struct trip trips[MOST_TRIPS];
-};
-SC_PRIVATE(FIREWALL) static struct buffers firewalls_buffers;
-SC_PRIVATE(NAT) static struct buffers nats_buffers;
+#define MOST_PACKETS 16
+SC_PRIVATE(FIREWALL) static struct packet *drivers_packets[MOST_PACKETS];
+SC_PRIVATE(FIREWALL) static struct trip firewalls_trip;
+SC_PRIVATE(NAT) static struct trip nats_trip;
 static const struct trip *drivers_trips;
 
-static bool learn(struct buffers *buffers, struct trip trip)
+/*
+ * A stage keeps a pointer only after RECV has shown that its caller held that cell. The image's own
+ * cells touch each other, so it refuses those: past the end of any other lies a gap, which faults.
+ */
+static bool is_in_image(const struct packet *packet)
 {
-	if (buffers->count == MOST_TRIPS)
-		return false;
-	buffers->trips[buffers->count++] = trip;
-	return true;
+	extern const char pool_start[];
+
+	return (uintptr_t)packet < (uintptr_t)pool_start;
 }
 
 SC_GATE(FIREWALL, SC_FROM(DRIVER), firewall_starts, void)
@@ -34,25 +33,34 @@ SC_GATE(NAT, SC_FROM(DRIVER), nat_starts, void)
 	return 0;
 }
 
-/* The trips share the firewall's one buffer, which comes with the first. */
-SC_GATE(FIREWALL, SC_FROM(DRIVER), firewall_learns, struct packet *from, struct packet *to,
-	long size, long tuned)
+SC_GATE(FIREWALL, SC_FROM(DRIVER), firewall_takes, struct packet *copy, long size, long tuned)
 {
-	sc_recv(from, DRIVER, SC_R);
-	if (!firewalls_buffers.count) {
-		sc_recv(to, DRIVER, SC_RW);
-		sc_grant(to, NAT, SC_R);
-	}
-	return learn(&firewalls_buffers, (struct trip){ from, to, NULL, size, tuned });
+	if (is_in_image(copy))
+		return false;
+	sc_recv(copy, DRIVER, SC_RW);
+	sc_grant(copy, NAT, SC_R);
+	firewalls_trip = (struct trip){ NULL, copy, NULL, size, tuned };
+	return true;
 }
 
-SC_GATE(NAT, SC_FROM(DRIVER), nat_learns, struct packet *from, struct packet *to, long size,
+SC_GATE(FIREWALL, SC_FROM(DRIVER), firewall_learns, struct packet *packet, unsigned long number)
+{
+	if (is_in_image(packet))
+		return false;
+	sc_recv(packet, DRIVER, SC_R);
+	drivers_packets[number % MOST_PACKETS] = packet;
+	return true;
+}
+
+SC_GATE(NAT, SC_FROM(DRIVER), nat_takes, struct packet *from, struct packet *to, long size,
 	long tuned)
 {
+	if (is_in_image(from) || is_in_image(to))
+		return false;
+	sc_recv(from, FIREWALL, SC_R);
 	sc_recv(to, DRIVER, SC_RW);
-	if (!nats_buffers.count)
-		sc_recv(from, FIREWALL, SC_R);
-	return learn(&nats_buffers, (struct trip){ NULL, from, to, size, tuned });
+	nats_trip = (struct trip){ NULL, from, to, size, tuned };
+	return true;
 }
 
 static void prepare(enum handover handover, const struct trip *trips, int count)
@@ -63,18 +71,19 @@ static void prepare(enum handover handover, const struct trip *trips, int count)
 	if (handover != BY_COPY)
 		return;
 	sc_tfer(trips->firewalls_copy, FIREWALL, SC_RW);
-	for (const struct trip *trip = trips; trip < trips + count; trip++) {
-		sc_grant(trip->packet, FIREWALL, SC_R);
-		firewall_learns(trip->packet, trip->firewalls_copy, trip->size, trip->tuned);
-		sc_grant(trip->nats_copy, NAT, SC_RW);
-		sc_prot(trip->nats_copy, SC_R); /* To verify what leaves. */
-		nat_learns(trip->firewalls_copy, trip->nats_copy, trip->size, trip->tuned);
+	firewall_takes(trips->firewalls_copy, trips->size, trips->tuned);
+	sc_grant(trips->nats_copy, NAT, SC_RW);
+	sc_prot(trips->nats_copy, SC_R); /* To verify what leaves. */
+	nat_takes(trips->firewalls_copy, trips->nats_copy, trips->size, trips->tuned);
+	for (int number = 0; number < count; number++) {
+		sc_grant(trips[number].packet, FIREWALL, SC_R);
+		firewall_learns(trips[number].packet, number);
 	}
 }
 
-SC_GATE(NAT, SC_FROM(FIREWALL), nat_copies, unsigned long number)
+SC_GATE(NAT, SC_FROM(FIREWALL), nat_copies, void)
 {
-	const struct trip *trip = &nats_buffers.trips[number % MOST_TRIPS];
+	const struct trip *trip = &nats_trip;
 
 	copy_packet(trip->nats_copy, trip->firewalls_copy, trip->size, trip->tuned);
 	return nat_translates(&mappings, trip->nats_copy);
@@ -82,10 +91,11 @@ SC_GATE(NAT, SC_FROM(FIREWALL), nat_copies, unsigned long number)
 
 SC_GATE(FIREWALL, SC_FROM(DRIVER), firewall_copies, unsigned long number)
 {
-	const struct trip *trip = &firewalls_buffers.trips[number % MOST_TRIPS];
+	const struct trip *trip = &firewalls_trip;
 
-	copy_packet(trip->firewalls_copy, trip->packet, trip->size, trip->tuned);
-	return firewall_passes(&blocked, trip->firewalls_copy) && nat_copies(number);
+	copy_packet(trip->firewalls_copy, drivers_packets[number % MOST_PACKETS], trip->size,
+		    trip->tuned);
+	return firewall_passes(&blocked, trip->firewalls_copy) && nat_copies();
 }
 
 static bool by_copy(const struct trip *trip)
@@ -97,6 +107,8 @@ SC_GATE(NAT, SC_FROM(FIREWALL), nat_receives, struct packet *packet)
 {
 	bool sent;
 
+	if (is_in_image(packet))
+		return false;
 	sc_recv(packet, FIREWALL, SC_RW);
 	sent = nat_translates(&mappings, packet);
 	sc_inval(packet);
@@ -105,6 +117,8 @@ SC_GATE(NAT, SC_FROM(FIREWALL), nat_receives, struct packet *packet)
 
 SC_GATE(FIREWALL, SC_FROM(DRIVER), firewall_receives, struct packet *packet)
 {
+	if (is_in_image(packet))
+		return false;
 	sc_recv(packet, DRIVER, SC_RW);
 	if (!firewall_passes(&blocked, packet)) {
 		sc_inval(packet);

@@ -14,7 +14,7 @@ enum handover { BY_POINTER, BY_COPY, BY_TRANSFER };
 
 struct trip {
 	struct packet *packet;
-	struct packet *firewalls_copy, *nats_copy; /* For BY_COPY. */
+	struct packet *firewalls_copy, *nats_copy; /* For BY_COPY. Every trip has the same two. */
 	long size, tuned;
 };
 

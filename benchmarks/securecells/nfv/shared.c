@@ -1,4 +1,6 @@
 /* As published: the divisions share their code, stack and tables, and switch with no checks. */
+#include <stdlib.h>
+
 #include "pipeline.h"
 
 SC_SHARED static struct rules blocked, mappings;
@@ -15,14 +17,18 @@ static void share(const volatile void *cell)
 
 static void prepare(enum handover handover, const struct trip *trips, int count)
 {
+	for (long division = FIREWALL; division <= NAT; division++)
+		if (sc_division_create() != division)
+			abort();
 	firewall_init(&blocked);
 	nat_init(&mappings);
 	share(__builtin_frame_address(0));
-	for (const struct trip *trip = trips; handover == BY_COPY && trip < trips + count; trip++) {
+	if (handover != BY_COPY)
+		return;
+	share(trips->firewalls_copy);
+	share(trips->nats_copy);
+	for (const struct trip *trip = trips; trip < trips + count; trip++)
 		share(trip->packet);
-		share(trip->firewalls_copy);
-		share(trip->nats_copy);
-	}
 }
 
 static bool by_pointer(const struct trip *trip)
