@@ -213,3 +213,11 @@ def test_rights_without_the_valid_bit_are_held_and_allow_nothing(core):
     steps = [script.load(WORD), script.tfer(CELL, 1, R), script.recv(CELL, 1, R), script.load(WORD)]
     script.run(core)
     assert [step.trap for step in steps] == [(LOAD_FAULT, WORD), None, None, None]
+
+
+@pytest.mark.parametrize("divisions", [3, 9])
+def test_a_scan_reaches_the_last_division(core, divisions):
+    script = with_cell({1: RW, divisions - 1: R}, divisions=divisions)
+    exclusive, invalidation = script.excl(CELL, R), script.inval(CELL)
+    script.run(core)
+    assert (exclusive.result, invalidation.trap) == (0, (INV_CELL_STATE, 2))
