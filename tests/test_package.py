@@ -22,6 +22,7 @@ LAYERS = {
     "targets": {*BASE, "build"},
     "analysis": {*BASE, "store"},
     "report": {*BASE, "store", "analysis"},
+    "importing": {*BASE, "parsers", "store"},
     "runner": {*BASE, "parsers", "config", "store", "build", "workloads", "targets", "analysis"},
 }
 

@@ -64,8 +64,8 @@ claims:
 suites:
   # Every group of Figure 2.10, and memcached.
   full:
-    target: {memory_mib: 1280}
-    repeats: {min: 3, max: 5, within: 2}
+    target: {memory_mib: 1536}
+    repeats: {min: 3, max: 3}
     workloads:
       npb-omp: &applied {systems: *measured}
       npb-mpi: *applied
@@ -78,7 +78,7 @@ suites:
       memcached: *applied
     scales:
       paper:
-        target: {memory_mib: 8192}
+        target: {memory_mib: 4096}
         workloads:
           npb-omp: {params: {class: A}, timeout: 7200}
           npb-mpi: {params: {class: A}, timeout: 7200}

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     from harness.importing.outputs import find_tool, read_output
-    from harness.report.readings import as_json, as_text
+    from harness.importing.readings import as_json, as_text
 
     readings = read_output(find_tool(arguments.tool), arguments.file)
     print(json.dumps(as_json(readings), indent=1) if arguments.json else as_text(readings))
