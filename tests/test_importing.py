@@ -125,6 +125,9 @@ def test_a_spreadsheets_csv_reads_as_a_clean_one(tmp_path, contents):
         ("system,value,Value\na,1,2", "same name"),
         ('system,value,unit\n"a,1,s', "quotes"),
         ("baseline,patched\n1,2", "no row that names"),
+        ("system,run,value,unit\na,1,1,s\na,Average,1,s", "is a summary"),
+        ("system,value (ms),unit\na,1,s", "Keep one"),
+        ("system,2nd,value,unit\na,x,1,s", "rename"),
         ("system,value,unit\n", "no samples"),
         ("\0" * 9, "not text"),
     ],
@@ -169,3 +172,19 @@ def test_a_point_that_only_some_systems_have_is_named(project):
     project.write(CLEAN + "patched,cpoy,64,time,1,s\n", "typo.csv")
     warnings = imported(project, "csv", "typo.csv")["warnings"]
     assert any("Not every system has time of cpoy size=64" in text for text in warnings)
+
+
+@pytest.mark.parametrize(
+    ("contents", "params"),
+    [
+        (
+            "system,Block (KiB),value,unit\na,4,1,s\na,64,9,s",
+            [{"block": "4 KiB"}, {"block": "64 KiB"}],
+        ),
+        ("system,size (KiB),value,unit\na,4,1,s", [{"size": 4096}]),
+        (";system;value;unit\nread;a;1;s\nwrite;a;9;s", [{"row": "read"}, {"row": "write"}]),
+        ("run,system,value,unit\n# note\n#1,a,1,s\n#2,a,2,s", [{}, {}]),
+    ],
+)
+def test_no_row_or_parameter_is_lost(tmp_path, contents, params):
+    assert [one[2] for one in read(tmp_path, contents)] == params

@@ -20,6 +20,12 @@ PUBLIC = sorted(
 )
 FILES = [file for file in OWN + PUBLIC if file.parent.name in TOOLS]
 
+NOTES = """*** System restart required ***
+Last failed login: Monday
+Latency 5ms netem
+99% 1000 rps target
+"""
+
 
 def each(files):
     return pytest.mark.parametrize("file", files, ids=lambda f: f"{f.parent.name}/{f.name}")
@@ -62,11 +68,12 @@ def test_our_own_captures(file):
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
         lambda text: re.sub(r"(\d+\.\d+)", "\x1b[1;32m\\1\x1b[0m", text).encode(),
         lambda text: f"Caf\xe9 OS 3.1\nme@box:~$ ./run 2>&1\n{text}\nme@box:~$ ".encode("cp1252"),
+        lambda text: f"{NOTES}{text}\nreal 18.00\nexit code: 0\n".encode(),
         lambda text: f"[==>  ] 50%\r[=====] 100%\r{text}".encode(),
         lambda text: re.sub(r"(?m)^", "2026-01-02T03:04:05.678Z ", text).encode(),
         lambda text: re.sub(r"(?m)^", "\t  ", text).encode(),
     ],
-    ids=["windows", "powershell", "colour", "prompt", "progress", "ci-log", "indented"],
+    ids=["windows", "powershell", "colour", "prompt", "notes", "progress", "ci-log", "indented"],
 )
 def test_how_it_was_saved_changes_nothing(file, dress):
     assert readings(file, decode(dress(decode(file.read_bytes())))) == readings(file)
@@ -80,7 +87,8 @@ def test_several_runs_stay_apart(file):
         find_tool(file.parent.name)(text * 2)
 
 
-@each([file for file in FILES if file not in GOOD])
+# Before a table, lines like those of -mr are the workers of -multi.
+@each([file for file in FILES if file not in GOOD and "machine-readable" not in file.name])
 def test_a_failed_run_is_not_hidden_by_a_good_one(file):
     good = next(
         decode(one.read_bytes()) for one in [*GOOD, file] if one.parent.name == file.parent.name
@@ -123,6 +131,11 @@ def test_damage_is_read_or_refused(file, start, length, junk):
 
 
 LEVELDB = "LevelDB:    version 1.23\nfillseq      :       2.500 micros/op;   44.0 MB/s\n"
+RSA_TWICE = """keygen encaps decaps keygens/s encaps/s decaps/s
+rsa2048 0.020000s 0.010000s 0.100000s 50.0 100.0 10.0
+keygen signs verify keygens/s sign/s verify/s
+rsa2048 0.040000s 0.200000s 0.001000s 25.0 5.0 1000.0
+"""
 TIMED_OUT = (
     "*** FAILED ***                       (timeout) after             10000001 simulation cycles"
 )
@@ -148,6 +161,15 @@ TIMED_OUT = (
         ("npb", "Time in seconds = 1.0\nMop/s total = 2.0\nVerification = UNSUCCESSFUL", "UNSUCC"),
         ("npb", "Time in seconds = 0.00\nMop/s total = 0.00\nVerification = SUCCESSFUL", "no rate"),
         ("npb", "Time in seconds = 1.0\nMop/s total = *****\nVerification = SUCCESSFUL", "finite"),
+        (
+            "redis-benchmark",
+            "SET: 8.00 requests per second\nGET: 8.1 requests per sec",
+            "no complete",
+        ),
+        ("redis-benchmark", "SET: 8.00 requests per second\nexit code: 0", [8]),
+        ("db-bench", LEVELDB + "Received signal 11 (Segmentation fault)", "signal 11"),
+        ("openssl-speed", RSA_TWICE, [50, 100, 10, 25, 5, 1000]),
+        ("openssl-speed", RSA_TWICE + "Doing md5 for 3s on 16 size blocks:", "holds 2 runs"),
         ("wrk", "unable to connect to 127.0.0.1:80 Connection refused", "Connection refused"),
         (
             "pts",

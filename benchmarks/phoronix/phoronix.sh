@@ -17,7 +17,7 @@ home=$HOME/.phoronix-test-suite config_is_shared=
 [ -w /etc ] && [ -w /var/lib ] && home=/var/lib/phoronix-test-suite config_is_shared=1
 [ -w $system_config ] && config_is_shared=1
 
-work=$(mktemp -d)
+work=$(mktemp -d -t harness-phoronix.XXXXXX)
 clean_up() {
     rm -rf "$work"
     if [ "$config_is_shared" ]; then
@@ -25,8 +25,8 @@ clean_up() {
         [ ! -e $system_config.before-harness ] || mv $system_config.before-harness $system_config
     fi
 }
-# If a killed run left the user's config aside, that is the one to keep.
-if [ "$config_is_shared" ] && [ -e $system_config ] && [ ! -e $system_config.before-harness ]; then
+# A killed run leaves our config in place, which is known by its directory for results.
+if [ "$config_is_shared" ] && [ -e $system_config ] && ! grep -q harness-phoronix $system_config; then
     mv $system_config $system_config.before-harness
 fi
 trap clean_up EXIT

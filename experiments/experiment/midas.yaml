@@ -111,4 +111,6 @@ suites:
          published: 1.000}
       redis-set: {<<: *redis, params: {test: SET}}
       apache: {<<: *osbench, workload: apache, metric: requests_per_second, published: 1.109}
-      nginx: {<<: *osbench, workload: nginx, metric: requests_per_second, published: 1.153}
+      nginx:
+        {<<: *osbench, workload: nginx, metric: requests_per_second, params: {workers: 1},
+         published: 1.153}

@@ -57,6 +57,11 @@ class Estimate(NamedTuple):
         return self.value / factor, self.value * factor
 
 
+def _ratio(logarithm: float) -> float:
+    """Kept within what a float can hold."""
+    return math.exp(max(-600, min(logarithm, 600)))
+
+
 class UnpairedEstimate(NamedTuple):
     """For samples taken apart: a weighted sum of the means of independent groups of logarithms."""
 
@@ -64,7 +69,7 @@ class UnpairedEstimate(NamedTuple):
 
     @property
     def value(self) -> float:
-        return math.exp(math.fsum(weight * fmean(logs) for weight, logs in self.groups))
+        return _ratio(math.fsum(weight * fmean(logs) for weight, logs in self.groups))
 
     def interval(self, alpha: float = ALPHA) -> Interval | None:
         """Welch's, with Satterthwaite's degrees of freedom."""

@@ -48,12 +48,14 @@ def main(arguments: argparse.Namespace) -> int:
     assigned = from_tools.assign(words)
     told = from_csv.Hints(arguments.unit, arguments.better, arguments.decimal, arguments.ignore)
     if arguments.format == "csv":
-        found = [m for system, file in assigned for m in from_csv.measurements(file, system, told)]
+        spellings: dict[tuple[str, str], str] = {}
+        found = [m for s, file in assigned for m in from_csv.measurements(file, s, told, spellings)]
     elif told.unit or told.better or told.decimal:
         raise HarnessError("--unit, --better and --decimal are for csv. A tool states its own.")
     else:
+        ignored = {name.lower() for name in told.ignore}
         found = [
-            one._replace(params={k: v for k, v in one.params.items() if k not in told.ignore})
+            one._replace(params={k: v for k, v in one.params.items() if k not in ignored})
             for system, file in assigned
             for one in from_tools.measurements(arguments.format, system, file)
         ]

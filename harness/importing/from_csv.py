@@ -18,15 +18,25 @@ from harness.parsers.units import UNITS, Unit, find_unit
 from harness.support.errors import HarnessError, suggest
 
 _MEANINGFUL = ("system", "workload", "metric", "value", "unit", "better", "status", "failure")
-# These number or annotate a row. The last line's are what `harness.load` adds.
-_PASSED_OVER = {
-    *("repetition", "repeat", "rep", "run", "trial", "sample", "iteration", "id", "index"),
-    *("note", "notes", "comment", "comments", "remark", "remarks", "date", "timestamp"),
-    *("experiment", "block", "seed", "position", "idle_share", "target", "fidelity"),
-}
+_COUNTING = {"repetition", "repeat", "rep", "run", "trial", "sample", "iteration"}
+_NOTES = {"note", "notes", "comment", "comments", "remark", "remarks", "date", "timestamp"}
+_FROM_LOAD = {"experiment", "block", "seed", "position", "idle_share", "target", "fidelity"}
+_SUMMARY = re.compile(
+    r"(geo|harmonic)? ?(mean|average|avg|median|total|sum|min|max|sd|st(d|dev|d ?dev|derr))\W*",
+    re.IGNORECASE,
+)
 _OTHER_NAMES = {"benchmark": "workload", "units": "unit", "direction": "better"}
 _DIRECTIONS: dict[str, Direction] = {"lower": "lower", "higher": "higher", "neither": "neither"}
-_STATUSES = {"": True, "ok": True, "passed": True, "failed": False, "error": False}
+_STATUSES = {
+    "": True,
+    "ok": True,
+    "passed": True,
+    "pass": True,
+    "success": True,
+    "fail": False,
+    "failed": False,
+    "error": False,
+}
 
 
 class Hints(NamedTuple):
@@ -38,7 +48,27 @@ class Hints(NamedTuple):
     ignore: Collection[str] = ()
 
 
-def measurements(path: Path, system: str | None, told: Hints) -> Iterator[Measured]:
+def _passed_over(rows: list[Row]) -> set[str]:
+    """The columns that only number or annotate a row."""
+    columns = rows[0].cells.keys()
+    for row in rows:
+        for column in _COUNTING & columns:
+            if _SUMMARY.fullmatch(text := row.cells.get(column, "")):
+                raise HarnessError(f"{row.place}: '{text}' is a summary and no sample. Remove it.")
+    # Row numbers never repeat. A column of the same name that does is a parameter.
+    numbering = {
+        column
+        for column in {"row", "id", "index"} & columns
+        if all(row.cells.get(column, "").isdecimal() for row in rows)
+        and len({row.cells[column] for row in rows}) == len(rows)
+    }
+    return _COUNTING | _NOTES | numbering | (_FROM_LOAD if columns >= _FROM_LOAD else set())
+
+
+def measurements(
+    path: Path, system: str | None, told: Hints, spellings: dict[tuple[str, str], str] | None = None
+) -> Iterator[Measured]:
+    """Files that share `spellings` give a name as the first of them spelt it."""
     sheet = read_sheet(path, ["value"] if system else ["system", "value"])
     if system and "system" in sheet.remarks:
         raise HarnessError(f"{path} has a column `system`, so leave out `{system}=`")
@@ -52,7 +82,12 @@ def measurements(path: Path, system: str | None, told: Hints) -> Iterator[Measur
     ]
     values = ((row.place, row.cells.get("value", "")) for row in rows)
     mark = decimals.MARKS.get(told.decimal or "") or decimals.find_mark(values, sheet.delimiter)
-    spellings: dict[tuple[str, str], str] = {}
+    spellings = {} if spellings is None else spellings
+    passed_over = _passed_over(rows)
+    rows = [
+        Row(place, {k: c for k, c in cells.items() if k not in passed_over})
+        for place, cells in rows
+    ]
     repetitions: Counter[object] = Counter()
     samples: dict[object, Measured] = {}
     for row in rows:
@@ -87,15 +122,19 @@ def _measured(
         return spellings.setdefault((column, plain), text)
 
     params = {
-        column: _parameter(column, text and name(column, None), mark)
+        column: _parameter(
+            column, f"{name(column, None)} {sheet.remarks.get(column, '')}".strip(), mark
+        )
         for column, text in row.cells.items()
-        if text and column not in _MEANINGFUL and column not in _PASSED_OVER
+        if text and column not in _MEANINGFUL
     }
     point = name("system", system), name("workload", "imported"), params
     origin = row.place.rpartition("/")[2]
     if (status := row.cells.get("status", "").lower()) not in _STATUSES:
         raise ValueError(f"the status '{status[:40]}' is neither ok nor failed")
-    if (failure := row.cells.get("failure")) or not _STATUSES[status]:
+    if (failure := row.cells.get("failure", "")).lower() in ("no", "false", "0", "none"):
+        failure = ""
+    if failure or not _STATUSES[status]:
         return Measured(*point, failure or "its status is failed", {}, origin)
     return Measured(
         *point, None, {name("metric", "value"): _metric(row, sheet, told, mark)}, origin
@@ -103,7 +142,12 @@ def _measured(
 
 
 def _parameter(column: str, text: str, mark: str) -> ParamValue:
-    number = decimals.read(text, mark) if len(text) < 16 else None
+    if not re.fullmatch(r"[a-z_]\w*", column, re.ASCII):
+        raise ValueError(
+            f"a parameter's name starts with a letter and is ASCII, so rename '{column}'"
+        )
+    is_doubtful = re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text)  # It then stays text.
+    number = decimals.read(text, mark) if len(text) < 16 and not is_doubtful else None
     if column == "size" and re.fullmatch(r"[\d.]+ ?[kKMG]i?B", text):
         return size_in_bytes(text)
     if number is not None and number.is_integer() and abs(number) < 2**53:
@@ -119,7 +163,12 @@ def _metric(row: Row, sheet: Sheet, told: Hints, mark: str) -> Metric:
             f"the value '{text[:40]}' is not a number. A unit goes in the column `unit`, and a "
             "sample that failed has `failed` in a column `status`."
         )
-    if not (unit_name := row.cells.get("unit") or sheet.remarks["value"] or told.unit):
+    stated = [name for name in (row.cells.get("unit"), sheet.remarks["value"]) if name]
+    if sheet.remarks["value"] and told.unit:
+        stated.append(told.unit)
+    if len({find_unit(name) or name for name in stated}) > 1:
+        raise ValueError(f"its unit is given as {' and as '.join(stated)}. Keep one.")
+    if not (unit_name := stated[0] if stated else told.unit):
         raise ValueError("it has no unit, and none is assumed. Add a column `unit`, or use --unit.")
     direction = (row.cells.get("better") or told.better or "").lower().removesuffix(" is better")
     if direction and direction not in _DIRECTIONS:

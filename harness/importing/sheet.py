@@ -67,11 +67,13 @@ def read_sheet(path: Path, required: Collection[str]) -> Sheet:
     names = [_heading(cell)[0] for cell in header]
     if len(set(filter(None, names))) < len(list(filter(None, names))):
         raise HarnessError(f"{place}: two columns have the same name. Rename or remove one.")
-    # pandas writes its row numbers in a first column with no name.
-    unnamed = [number for number, name in enumerate(names) if not name and number]
+    if not names[0] and "row" not in names:  # As pandas writes its row numbers.
+        names[0] = "row"
+    unnamed = [number for number, name in enumerate(names) if not name]
     rows = []
     for place, cells in records:
-        if not any(cells) or cells == header or cells[0].startswith(("#", "```")):
+        is_comment = cells and cells[0].startswith(("#", "```")) and not any(cells[1:])
+        if not any(cells) or cells == header or is_comment:
             continue
         if any(cells[len(names) :]) or any(cells[n] for n in unnamed if n < len(cells)):
             raise HarnessError(

@@ -4,7 +4,7 @@ from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
 from harness.parsers.text import Lines, field, matches
-from harness.parsers.tool import Tool, by_landmarks, numbers
+from harness.parsers.tool import Tool, by_landmarks, numbers, url_path
 from harness.parsers.units import SECONDS, amount, count, rate, seconds
 
 _ERRORS = r"(?:Failed requests|Write errors|Non-2xx responses): (?!0$)"
@@ -31,7 +31,7 @@ def _read(lines: Lines) -> Metrics:
         "latency_mean_seconds": seconds(amount(latency, SECONDS["ms"])),
         "requests": count(amount(requests)),
     }
-    if p99 := field(r"99% (\S+)", lines):
+    if p99 := field(r"99% (\S+)$", lines):
         metrics["latency_p99_seconds"] = seconds(amount(p99, SECONDS["ms"]))
     if errors := [match.string[:80] for match in matches(_ERRORS, lines)[:3]]:
         raise Invalid(f"ab reported {', '.join(errors)}", printed=metrics)
@@ -39,7 +39,8 @@ def _read(lines: Lines) -> Metrics:
 
 
 def _settings(lines: Lines) -> Params:
-    return numbers(lines, connections=r"Concurrency Level: (\d{1,9})$")
+    connections = numbers(lines, connections=r"Concurrency Level: (\d{1,9})$")
+    return url_path("Document Path: ", lines) | connections
 
 
 _LANDMARKS = ("This is ApacheBench", "Server Software:", "Concurrency Level:", "Transfer rate:")

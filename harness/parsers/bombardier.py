@@ -8,7 +8,7 @@ from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
 from harness.parsers.text import Lines, field, matches
-from harness.parsers.tool import Tool, by_landmarks, numbers
+from harness.parsers.tool import Tool, by_landmarks, numbers, url_path
 from harness.parsers.units import BINARY_BYTES, SECONDS, amount, count, quantity, rate, seconds
 
 _INCOMPLETE = "the output holds no complete report from bombardier"
@@ -49,7 +49,7 @@ def _from_json(result: dict[str, Any]) -> Metrics:
 
 def _from_text(lines: Lines) -> Metrics:
     per_second = field(r"Reqs/sec (\S+)", lines)
-    latency = field(r"Latency (?!Distribution)(\S+)", lines)
+    latency = field(r"Latency (\d\S*) \d\S* \d\S*$", lines)
     throughput = field(r"Throughput: (\S+)/s", lines)
     rows = ", ".join(match.string for match in matches(r"(?:1xx|others) - ", lines))
     codes = {code: amount(n) for code, n in re.findall(r"\b(\d..|others) - ([^\s,]+)", rows)}
@@ -62,7 +62,7 @@ def _from_text(lines: Lines) -> Metrics:
         "latency_mean_seconds": seconds(quantity(latency, SECONDS)),
         "requests": count(requests),
     }
-    if p99 := field(r"99% (\S+)", lines):
+    if p99 := field(r"99% (\S+)$", lines):
         metrics["latency_p99_seconds"] = seconds(quantity(p99, SECONDS))
     bad = ", ".join(f"{code} - {n:.0f}" for code, n in codes.items() if n)
     if bad or "Errors:" in lines:
@@ -74,7 +74,8 @@ def _from_text(lines: Lines) -> Metrics:
 
 def _settings(lines: Lines) -> Params:
     pattern = r'(?:Bombarding \S+ .{0,80} using |.{0,200}"numberOfConnections": ?)(\d{1,9})'
-    return numbers(lines, connections=pattern)
+    path = url_path(r'(?:Bombarding |.{0,400}"url": ?")', lines)
+    return path | numbers(lines, connections=pattern)
 
 
 _LANDMARKS = ("Bombarding ", r'Statistics Avg |.{0,200}\{ ?"spec"|"spec": ', "1xx - ")

@@ -7,22 +7,24 @@ import re
 from collections import Counter
 
 from harness.model.sample import Metrics
+from harness.model.workload import Params
 from harness.parsers import Invalid
 from harness.parsers.text import Lines, field, matches
-from harness.parsers.tool import Tool, by_landmarks
+from harness.parsers.tool import Tool, by_landmarks, numbers
 from harness.parsers.units import SECONDS, amount, rate, seconds
 
 # Its progress messages end with no line break, so one may stand before the result.
 _RESULT = r"(?:\.\.\. finished \d+ ops ?)*+(\w+) ?: (\S+) micros/op([^;]*);(.*)"
 _UNFINISHED = r"\w+ ?: [\d.]+(?: m[a-z/]*.*)?$|\.\.\. finished \d+ ops$"
 _ERROR = r"(?:\.\.\. finished \d+ ops ?)*+(\w*(?:open|put|del|get) error: .*|unknown benchmark .*)"
+_KILLED = r"(Received signal .*|Segmentation fault.*|Aborted.*|Killed)$"
 _FAILURE = re.compile(r"fail|error|not supported|skipped", re.IGNORECASE)
 
 
 def _read(lines: Lines) -> Metrics:
     metrics: Metrics = {}
     seen: Counter[str] = Counter()
-    failure = field(_ERROR, lines)
+    failure = field(_ERROR, lines) or field(_KILLED, lines)
     for name, micros, more, remarks in (match.groups() for match in matches(_RESULT, lines)):
         seen[name] += 1
         test = name if seen[name] == 1 else f"{name}#{seen[name]}"
@@ -50,4 +52,8 @@ def _split(lines: Lines) -> list[Lines]:
     return _by_header(lines) or ([lines] if matches(_RESULT, lines) else [])
 
 
-parse = Tool("db_bench", _read, _split)
+def _settings(lines: Lines) -> Params:
+    return numbers(lines, size=r"Values: (\d{1,12}) bytes each", entries=r"Entries: (\d{1,15})$")
+
+
+parse = Tool("db_bench", _read, _split, _settings)

@@ -12,9 +12,11 @@ from harness.parsers.text import without_colour
 from harness.parsers.units import UNITS, Unit, find_unit, number
 from harness.support.errors import HarnessError
 
-# So that `(\d+)` does not read 1,234 as 1, nor `([\d.]+)` read 1.5e3 as 1.5.
-_NUMBER_GOES_ON = re.compile(r"\d|[.,]\d|[eE][-+]?\d")
-_NUMBER_BEGAN = re.compile(r"(?:\d|\d[.,]|\d[eE][-+]?|(?<!\w)-)\Z")
+# So that `.*(\d+)` does not read 1234 as 4, nor `([\d.]+)` read 1.5e3 as 1.5.
+_GOES_ON, _BEGAN = re.compile(r"\.?\d|[eE][-+]?\d"), re.compile(r"(?:\d\.?|\d[eE][-+]?)\Z")
+# These may also part two numbers, so they count only where the pattern does not mention them.
+_MAY_GO_ON = re.compile(r"[,'_:]\d| \d{3}(?!\d)")
+_MAY_HAVE_BEGUN = re.compile(r"(?:\d[,'_:hm]|(?<!\w)-)\Z")
 
 
 def _documents(output: str) -> Iterator[Any]:
@@ -56,9 +58,13 @@ def _by_regex(regex: str, output: str) -> Iterator[tuple[str, str | None]]:
         start, end = match.span(group)
         if start < 0:
             continue
-        # What the pattern itself matches beside the group is meant.
-        if (end == match.end() and _NUMBER_GOES_ON.match(output, end)) or (
-            start == match.start() and _NUMBER_BEGAN.search(output[max(0, start - 3) : start])
+        before = output[max(0, start - 3) : start]
+        is_last_group = re.search(r"\d \Z", before) and re.fullmatch(r"\d{3}", match[group])
+        if (
+            _GOES_ON.match(output, end)
+            or _BEGAN.search(before)
+            or (end == match.end() and _MAY_GO_ON.match(output, end))
+            or (start == match.start() and (_MAY_HAVE_BEGUN.search(before) or is_last_group))
         ):
             around = output[max(0, start - 12) : end + 12]
             raise Invalid(f"the regex takes {match[group][:40]!r} from a longer number: {around!r}")

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from harness.model.sample import Metric, Metrics
 from harness.parsers import Invalid
 from harness.parsers.text import Lines, field, matches
-from harness.parsers.tool import Tool, by_repeated_test
+from harness.parsers.tool import Tool, cut
 from harness.parsers.units import amount, rate
 
 _SIZES = re.compile(r"type(?: \d{1,12} bytes)+$")
 _OPERATIONS = re.compile(r"(?:[a-z]+ )+(?:[a-z]+\.?/s ?)+$")
 _CELL = re.compile(r"(?:[\d.]+|-?inf|-?nan)[ks]?")
 _MACHINE_READABLE = r"\+(?:DTP?|F\d*|H):"
-_ERROR = r"((?:\w+:error:|speed: |.{0,80}(?:failure|failed)\b).{0,200})"
+_ERROR = r"((?:\w+:error:|speed: |(?:[A-Z]{3}|EdDSA)\S* .{0,60}(?:failure|failed)\b).{0,200})"
+_AT_WORK = re.compile(rf"Doing .+ for \d+s|{_MACHINE_READABLE}|speed: ")
+_SHORT_NAMES = {"signs": "sign", "verifies": "verify"}
 
 
 def _row(line: str) -> tuple[str, list[str]]:
@@ -23,14 +25,6 @@ def _row(line: str) -> tuple[str, list[str]]:
     while end > 1 and _CELL.fullmatch(words[end - 1]):
         end -= 1
     return "_".join(words[:end]), words[end:]
-
-
-def _test_of(line: str) -> str | None:
-    name, cells = _row(line)
-    if not cells or line.startswith("Doing ") or not re.fullmatch(r".+k|0\.00|.+\.\d", cells[-1]):
-        return None
-    # ML-DSA and RSA each stand in several tables, which differ in their width.
-    return f"{name} {len(cells)}" if cells[0].endswith(("k", "s")) or cells[0] == "0.00" else None
 
 
 def _throughputs(name: str, sizes: list[str], cells: list[str]) -> Iterator[tuple[str, Metric]]:
@@ -49,32 +43,57 @@ def _rates(name: str, operations: list[str], cells: list[str]) -> Iterator[tuple
             yield f"{name}.{operation}_per_second", rate(value)
 
 
-def _read(lines: Lines) -> Metrics:
-    if error := field(_ERROR, (line for line in lines if not line.startswith("compiler:"))):
-        raise Invalid(f"openssl reported {error}")
-    if matches(_MACHINE_READABLE, lines):
-        raise Invalid("the units of -mr changed between versions. Run `openssl speed` without it.")
-    metrics: Metrics = {}
+def _is_header(line: str) -> bool:
+    return bool(_SIZES.match(line) or _OPERATIONS.match(line))
+
+
+def _rows(lines: Lines) -> Iterator[tuple[int, list[str], str, list[str]]]:
+    """For each row: where its table starts, the table's header, its name and its cells."""
     header: list[str] = []
-    is_filled = True
-    for line in lines:
+    start = 0
+    for number, line in enumerate(lines):
         name, cells = _row(line)
-        if _SIZES.match(line) or _OPERATIONS.match(line):
-            header, is_filled = line.split(), False
-        elif not header or not cells or line.startswith("Doing "):
-            header = header if not is_filled else []
-        elif header[0] == "type":
-            metrics.update(_throughputs(name, header[1::2], cells))
-            is_filled = True
+        is_first = bool(header) and number == start + 1
+        if _is_header(line):
+            start, header = number, line.split()
+            if number + 1 == len(lines):
+                yield start, header, "its first algorithm", []
+        elif is_first or (header and cells and (cells[0][-1] in "ks" or cells[0] == "0.00")):
+            yield start, header, name, cells
         else:
-            metrics.update(_rates(name, header[: len(header) // 2], cells))
-            is_filled = True
-    if not metrics or not is_filled:
+            header = []
+
+
+def _read(lines: Lines) -> Metrics:
+    if error := field(_ERROR, lines):
+        raise Invalid(f"openssl reported {error}")
+    metrics: Metrics = {}
+    for _, header, name, cells in _rows(lines):
+        if header[0] == "type":
+            metrics.update(_throughputs(name, header[1::2], cells))
+            continue
+        # From 3.2 on, RSA makes keys both in the table of KEMs and in that of signatures.
+        names = _SHORT_NAMES | ({"keygen": "kem_keygen"} if "encaps" in header else {})
+        operations = [names.get(word, word) for word in header[: len(header) // 2]]
+        metrics.update(_rates(name, operations, cells))
+    if not metrics and matches(_MACHINE_READABLE, lines):
+        raise Invalid("it holds no table. The units of -mr changed between versions, so omit that.")
+    if not metrics:
         raise Invalid("the output holds no complete table of `openssl speed`")
     return metrics
 
 
-_HEADERS = rf"Doing .+ for \d+s|The 'numbers' are in|{_SIZES.pattern}|{_OPERATIONS.pattern}"
-parse = Tool(
-    "openssl speed", _read, by_repeated_test(_test_of, f"{_HEADERS}|{_MACHINE_READABLE}|speed: ")
-)
+def _split(lines: Lines) -> list[Lines]:
+    """A run begins where openssl is at work after a table, or at a table with a row seen before."""
+    rows = [(start, " ".join([*header, name])) for start, header, name, _ in _rows(lines)]
+    at_work = [(number, "") for number, line in enumerate(lines) if _AT_WORK.match(line)]
+    starts, seen = [0], set[str]()
+    for position, row in sorted(rows + at_work):
+        if seen and (not row or row in seen) and position > starts[-1]:
+            starts.append(position)
+            seen.clear()
+        seen.update(filter(None, [row]))
+    return cut(lines, starts) if rows or at_work else []
+
+
+parse = Tool("openssl speed", _read, _split)

@@ -18,7 +18,7 @@ _RESULT = rf"(\S+) (\S+) / ({'|'.join(_TESTS)})$"
 
 
 def _read(lines: Lines) -> Metrics:
-    if error := field(r"\*\*\* ?(.{0,200})", lines):
+    if error := field(r"\*\*\* ?(?!.*\*\*\*$)(.{0,200})", lines):
         raise Invalid(f"OSBench reported {error}")
     if not (found := matches(_RESULT, lines)):
         raise Invalid("the output holds no complete OSBench result")

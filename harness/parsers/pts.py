@@ -86,7 +86,7 @@ def entries(lines: Lines) -> list[Entry]:
     found: list[Entry] = []
     seen: Counter[tuple[str, str]] = Counter()
     for result in root.iterfind("Result"):
-        if _text(result, "DisplayFormat") == "LINE_GRAPH":  # A sensor's readings over time.
+        if re.search("LINE_GRAPH|PLOT|IMAGE", _text(result, "DisplayFormat")):  # No one figure.
             continue
         profile = _text(result, "Identifier") or _text(result, "Title")
         test = f"{profile} {_text(result, 'Description')}".strip()

@@ -3,9 +3,10 @@
 import re
 
 from harness.model.sample import Metrics
+from harness.model.workload import Params
 from harness.parsers import Invalid
 from harness.parsers.text import Lines, field
-from harness.parsers.tool import Tool, by_repeated_test
+from harness.parsers.tool import Tool, by_repeated_test, numbers
 from harness.parsers.units import SECONDS, amount, rate, seconds
 
 _CSV_HEADER = '"test","rps"'
@@ -15,7 +16,7 @@ _CSV_ROW = re.compile(r'"(.+?)"((?:,"[-\w.]{1,40}"){7}|,"[-\w.]{1,40}")$')
 _QUIET = re.compile(r"(.+): (\S{1,40}) requests per second(?:, p50=\S{1,40} msec)?$")
 _HEADING = re.compile(r"====== (.+) ======$")
 _RATE = re.compile(r"(?:throughput summary: )?(\S+) requests per second$")
-_PROGRESS = re.compile(r"(.+): (?:rps=|\d+\.?\d*$)")
+_PROGRESS = re.compile(r"([A-Z]{3}.*): (?:rps=|[\d.]+(?: r.{0,40})?$)")
 _ERROR = r"((?:Error(?: from server)?:|ERROR:|Could not connect to|Writing to socket:).{0,200})"
 
 
@@ -63,12 +64,18 @@ def _read(lines: Lines) -> Metrics:
             raise Invalid(f"the row {line[:80]} is cut short")
         elif (match := _QUIET.match(line)) and not line.startswith("throughput summary"):
             _add(metrics, match[1], {"rps": match[2]})
-    if lines and (match := _PROGRESS.match(lines[-1])):
+    if lines and not _QUIET.match(lines[-1]) and (match := _PROGRESS.match(lines[-1])):
         wanted.add(f"{match[1]}.requests_per_second")
     if not metrics or wanted - metrics.keys():
         raise Invalid("the output holds no complete report of redis-benchmark")
     return metrics
 
 
+def _settings(lines: Lines) -> Params:
+    return numbers(
+        lines, connections=r"(\d{1,9}) parallel clients", size=r"(\d{1,9}) bytes payload"
+    )
+
+
 _split = by_repeated_test(_test_of, rf"{_CSV_HEADER}|Could not connect to Redis|Error from server")
-parse = Tool("redis-benchmark", _read, _split)
+parse = Tool("redis-benchmark", _read, _split, _settings)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
-from harness.parsers.text import Lines, plain_lines
+from harness.parsers.text import Lines, field, plain_lines
 
 Splitter = Callable[[Lines], list[Lines]]
 
@@ -86,6 +86,8 @@ def by_repeated_test(test_of: Callable[[str], str | None], header: str) -> Split
                 first_header, is_ours = None, True
             elif first_header is None and is_header(line):
                 first_header, is_ours = position, True
+        if seen and first_header is not None:  # A last run, with no result.
+            starts.append(first_header)
         return cut(lines, starts) if is_ours else []
 
     return split
@@ -99,3 +101,9 @@ def numbers(lines: Lines, **patterns: str) -> Params:
     """Each whole number that a line gives, for `Tool.settings`."""
     found = ((name, re.compile(pattern).match) for name, pattern in patterns.items())
     return {name: int(m[1]) for name, match in found for line in lines if (m := match(line))}
+
+
+def url_path(before: str, lines: Lines) -> Params:
+    """The host and the port are left out, since they may well differ between systems."""
+    path = field(rf'{before}(?:\w+://[^/\s"]*)?(/[^\s"]+)', lines)
+    return {"path": path} if path else {}

@@ -4,7 +4,7 @@ from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
 from harness.parsers.text import Lines, field
-from harness.parsers.tool import Tool, by_landmarks, numbers
+from harness.parsers.tool import Tool, by_landmarks, numbers, url_path
 from harness.parsers.units import BINARY_BYTES, SECONDS, amount, count, quantity, rate, seconds
 
 
@@ -12,7 +12,7 @@ def _read(lines: Lines) -> Metrics:
     requests = field(r"(\d+) requests in ", lines)
     per_second = field(r"Requests/sec: (\S+)", lines)
     transfer = field(r"Transfer/sec: (\S+)", lines)
-    latency = field(r"Latency (?!Distribution)(\S+)", lines)
+    latency = field(r"Latency (\S+) \S+ \S+ \S+%$", lines)
     if not (requests and per_second and transfer and latency):
         why = field(r"(unable to (?:connect|resolve) .{0,200})", lines)
         raise Invalid(f"wrk was {why}" if why else "the output holds no complete wrk report")
@@ -26,7 +26,7 @@ def _read(lines: Lines) -> Metrics:
     }
     # wrk2 prints the corrected distribution first. What follows the report is a script's own.
     report = lines[: next(n for n, line in enumerate(lines) if line.startswith("Requests/sec: "))]
-    if p99 := field(r"99(?:\.000)?% (\S+)", report):
+    if p99 := field(r"99(?:\.000)?% (\S+)$", report):
         metrics["latency_p99_seconds"] = seconds(quantity(p99, SECONDS))
     if errors := field(r"((?:Socket errors|Non-2xx or 3xx responses):.{0,200})", lines):
         raise Invalid(f"wrk reported {errors}", printed=metrics)
@@ -34,7 +34,7 @@ def _read(lines: Lines) -> Metrics:
 
 
 def _settings(lines: Lines) -> Params:
-    return numbers(
+    return url_path(r"Running \S+ test @ ", lines) | numbers(
         lines,
         threads=r"(\d{1,9}) threads and \d+ connections",
         connections=r"\d+ threads and (\d{1,9}) connections",
