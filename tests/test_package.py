@@ -23,6 +23,7 @@ LAYERS = {
     "analysis": {*BASE, "store"},
     "report": {*BASE, "store", "analysis"},
     "importing": {*BASE, "parsers", "store"},
+    "notebooks": {*BASE, "store", "analysis", "report"},
     "runner": {*BASE, "parsers", "config", "store", "build", "workloads", "targets", "analysis"},
 }
 

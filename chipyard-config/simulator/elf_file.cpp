@@ -6,7 +6,7 @@
 #include <fstream>
 
 static constexpr uint64_t LARGEST_FILE = 2 * Ram::SIZE;
-static constexpr size_t LONGEST_NAME = 64; // Of the few symbols that are looked up.
+static constexpr size_t LONGEST_NAME = 128; // A longer one is cut.
 
 ElfFile::ElfFile(const std::string &file) : path(file)
 {
@@ -85,10 +85,27 @@ void ElfFile::read_symbols(const Elf64_Ehdr &header)
                 continue;
             const char *name = contents.data() + names.sh_offset + symbol.st_name;
             const size_t room = std::min(names.sh_size - symbol.st_name, LONGEST_NAME);
-            symbols[std::string(name, strnlen(name, room))] = symbol.st_value;
+            const std::string text(name, strnlen(name, room));
+            symbols[text] = symbol.st_value;
+            note_if_code(header, symbol, text);
         }
         return; // A file has one such table at most.
     }
+}
+
+void ElfFile::note_if_code(const Elf64_Ehdr &header, const Elf64_Sym &symbol,
+                           const std::string &name)
+{
+    if (symbol.st_shndx >= header.e_shnum || name.empty() || name[0] == '$' || name[0] == '.')
+        return;
+    const auto section = record<Elf64_Shdr>(header.e_shoff, symbol.st_shndx);
+    if (!(section.sh_flags & SHF_EXECINSTR) || symbol.st_value - section.sh_addr >= section.sh_size)
+        return;
+    code_symbols.try_emplace(section.sh_addr + section.sh_size);
+    // Assembly leaves its labels with no type, and so does the linker its marks.
+    std::string &known = code_symbols[symbol.st_value];
+    if (known.empty() || ELF64_ST_TYPE(symbol.st_info) == STT_FUNC)
+        known = name;
 }
 
 std::optional<uint64_t> ElfFile::physical(uint64_t address, uint64_t size) const

@@ -17,6 +17,8 @@ public:
 
     uint64_t entry() const { return entry_address; }
     std::optional<uint64_t> variable(const std::string &name) const; // Of 8 bytes.
+    // By their linked addresses. An empty name marks the end of a section of code.
+    const std::map<uint64_t, std::string> &functions() const { return code_symbols; }
     bool overlaps(const ElfFile &other) const;
     void load(Ram &ram) const;
 
@@ -28,10 +30,12 @@ private:
     void read_contents();
     void read_segments(const Elf64_Ehdr &header);
     void read_symbols(const Elf64_Ehdr &header);
+    void note_if_code(const Elf64_Ehdr &header, const Elf64_Sym &symbol, const std::string &name);
     std::optional<uint64_t> physical(uint64_t address, uint64_t size) const;
 
     std::string contents;
     std::vector<Elf64_Phdr> segments;
     std::map<std::string, uint64_t> symbols;
+    std::map<uint64_t, std::string> code_symbols;
     uint64_t entry_address;
 };

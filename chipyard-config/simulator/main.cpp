@@ -33,7 +33,7 @@ static ElfFile firmware_for(const ElfFile &program, const Options &options)
     return firmware;
 }
 
-static std::vector<Mailbox> load(Ram &ram, const Options &options)
+static std::vector<Mailbox> load(Ram &ram, const Options &options, Profile &profile)
 {
     std::vector<ElfFile> files = {ElfFile(options.command[0])};
     const uint64_t entry = files[0].entry();
@@ -42,6 +42,7 @@ static std::vector<Mailbox> load(Ram &ram, const Options &options)
     std::vector<Mailbox> mailboxes;
     for (const ElfFile &file : files) {
         file.load(ram);
+        profile.add_functions(file);
         set_variable(ram, file, "simulator_seed", options.seed);
         set_variable(ram, file, "simulator_zeroed_memory", true);
         set_variable(ram, file, "simulator_warms_cache", true);
@@ -59,12 +60,12 @@ static std::vector<Mailbox> load(Ram &ram, const Options &options)
 static int simulate(const Options &options)
 {
     Ram ram;
-    const std::vector<Mailbox> mailboxes = load(ram, options);
+    Machine machine(ram, options);
+    const std::vector<Mailbox> mailboxes = load(ram, options, machine.observer.profile);
     // The name alone, so that where the file lies does not change what the program does.
     std::vector<std::string> arguments = options.command;
     arguments[0] = std::filesystem::path(arguments[0]).filename();
 
-    Machine machine(ram, options);
     const std::clock_t started = std::clock();
     const uint64_t code = Host(machine, mailboxes, arguments).run_to_exit();
     const double seconds = double(std::clock() - started) / CLOCKS_PER_SEC;

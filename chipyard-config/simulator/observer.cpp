@@ -23,6 +23,8 @@ void Observer::observe(const VTop &top, uint64_t cycle)
 {
     pc = top.retired_pc;
     privilege = top.retired_privilege;
+    if (!options.profile.empty())
+        profile.observe(pc, top.retired_instruction, top.retired_trap, cycle - last_cycle);
     last_cycle = cycle;
     if (trace && cycle >= options.record_from)
         write_line(top, cycle);
@@ -51,6 +53,8 @@ void Observer::write_line(const VTop &top, uint64_t cycle)
 
 void Observer::finish()
 {
+    if (!options.profile.empty())
+        profile.write(options.profile);
     if (trace && (std::fflush(trace.get()) || std::ferror(trace.get())))
         throw Failure("cannot write ", options.trace, ": ", std::strerror(errno));
 }

@@ -8,8 +8,10 @@
 
 #include "VTop.h"
 #include "options.h"
+#include "profile.h"
 
-// Follows the instructions that retire: counts them, traces them, and notices a trap that repeats.
+// Follows the instructions that retire: counts, traces and profiles them, and notices a trap that
+// repeats.
 class Observer {
 public:
     explicit Observer(const Options &options);
@@ -19,6 +21,7 @@ public:
     std::string whereabouts() const;
 
     uint64_t instructions = 0;
+    Profile profile;
 
 private:
     struct Trap {

@@ -17,6 +17,7 @@ Runs a RISC-V ELF file on the core, and exits with its status, or with 125 if it
   --llc-ways=N
   --llc-latency=N     cycles that a hit there takes, at the memory port
   --dram-latency=N    cycles that a miss adds
+  --profile=FILE      write the cycles spent in each stack of functions
   --trace=FILE        write a line for each instruction and trap
   --waveform=FILE     write a VCD file, if the simulator was built with WAVEFORM=1
   --record-from=N     the first cycle of the trace and the waveform
@@ -38,6 +39,7 @@ Options parse_options(int argc, char **argv)
     Options options;
     const std::map<std::string, std::string *> files = {
         {"--firmware", &options.firmware},
+        {"--profile", &options.profile},
         {"--trace", &options.trace},
         {"--waveform", &options.waveform},
     };

@@ -6,7 +6,7 @@
 
 struct Options {
     std::vector<std::string> command; // The program's file, then its arguments.
-    std::string firmware, trace, waveform;
+    std::string firmware, profile, trace, waveform;
     uint64_t max_cycles = 50'000'000;
     uint64_t record_from = 0;
     uint64_t seed = 0;

@@ -3,6 +3,7 @@ description: Midas against unpatched Linux, as published and in hybrid mode
 notes: >-
   Changing a page's permission takes few instructions, but on hardware it also interrupts other
   processors and empties TLBs. An instruction count therefore flatters the page modes.
+notebook: ../../notebooks/midas.ipynb
 
 workloads:
   syscalls: {systems: &measured [baseline, midas, midas-write, midas-hybrid]}

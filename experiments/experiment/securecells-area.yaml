@@ -4,6 +4,7 @@ notes: >-
   LUTs include those used as memory, and multipliers. The paper used Vivado, which packs logic
   differently. `walker` includes the second-level TLB and any permission unit, and `mmu` is the sum of
   `itlb`, `dtlb` and `walker`. Nothing was placed, routed or timed.
+notebook: ../../notebooks/securecells.ipynb
 target: static
 systems:
   baseline: {env: {CORE: rocket}, description: Page TLBs and the page-table walker}

@@ -4,6 +4,7 @@ description: What each SecureCells instruction costs on the RTL, and whether div
 notes: >-
   Our switch and our firmware are our own designs, so a claim differs when we are faster too. The
   paper does not say how many divisions its INVAL and EXCL looked through.
+notebook: ../../notebooks/securecells.ipynb
 target: verilator
 systems:
   baseline: rocket

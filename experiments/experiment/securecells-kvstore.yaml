@@ -3,6 +3,7 @@ description: A store after memcached's, with its interface and its data in separ
 notes: >-
   With METHOD=sampled, each figure comes from windows of the second pass over a prepared store, with
   caches and TLBs warmed from a replay. METHOD=full runs both passes. Every reply is verified.
+notebook: ../../notebooks/securecells.ipynb
 target: verilator
 systems:
   baseline: {use: rocket, env: {PROGRAM: shared}}

@@ -3,6 +3,7 @@ notes: >-
   Each figure is the second pass over a ring of 16 packets, of which the firewall drops four. Every
   packet that leaves in the first pass is verified, and the last of the second, so all systems give
   the same ones.
+notebook: ../../notebooks/securecells.ipynb
 target: verilator
 systems:
   baseline: {use: rocket, env: {HANDOVER: pointer, STAGES: shared}}

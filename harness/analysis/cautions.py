@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from harness.analysis.costs import Comparison, Measurement
+from harness.model.sample import Profile
 from harness.model.workload import point_label
 from harness.store.manifest import Manifest
 
@@ -35,7 +36,7 @@ def notes(manifest: Manifest, measurements: Sequence[Measurement]) -> list[str]:
     return list(dict.fromkeys([*known, *manifest.experiment.notes, *own]))
 
 
-def _some(names: Iterable[str]) -> str:
+def some(names: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(names))
     return "; ".join(distinct[:4]) + (f" and {len(distinct) - 4} more" if distinct[4:] else "")
 
@@ -46,7 +47,7 @@ def _unmatched(measurements: Sequence[Measurement]) -> Iterator[str]:
         systems[f"{m.metric} of {point_label(m.workload, m.params)}"].add(m.system)
     everyone = set().union(*systems.values())
     if partial := [figure for figure, sharing in systems.items() if sharing != everyone]:
-        yield f"Not every system has {_some(partial)}. Is a name or a parameter spelt two ways?"
+        yield f"Not every system has {some(partial)}. Is a name or a parameter spelt two ways?"
 
 
 def warnings(
@@ -68,7 +69,7 @@ def warnings(
     if idle := [m for m in counted if (m.idle_share or 0) > IDLE_SHARE_LIMIT]:
         yield (
             f"The guest was idle for up to {max(m.idle_share or 0 for m in idle):.0%} of the time "
-            f"in {_some(point_label(m.workload, m.params) for m in idle)}. Their times may "
+            f"in {some(point_label(m.workload, m.params) for m in idle)}. Their times may "
             "include waiting, and so not be instruction counts; only `time_seconds` on one CPU "
             "has it taken out."
         )
@@ -81,10 +82,17 @@ def warnings(
     if wide and repeats.min < repeats.max and manifest.status != "partial":
         yield (
             f"The interval is wider than the ±{repeats.within:g}% wanted for "
-            f"{_some(point_label(c.workload, c.params) for c in wide)}. More repetitions narrow it."
+            f"{some(point_label(c.workload, c.params) for c in wide)}. More repetitions narrow it."
         )
     if zero := [m for m in measurements if m.better != "neither" and m.n > 1 and not m.interval]:
-        yield f"No cost is given for {_some(m.metric for m in zero)}: a value was not above zero."
+        yield f"No cost is given for {some(m.metric for m in zero)}: a value was not above zero."
     for name, check in experiment.checks.items():
         if "blocked" in (outcomes := check.expect.values()) and "allowed" not in outcomes:
             yield f"No system is expected to let {name} through, so nothing shows that it can fail."
+
+
+def failed_profiles(profiles: Iterable[Profile]) -> Iterator[str]:
+    for profile in profiles:
+        if profile.failure:
+            point = point_label(profile.workload, profile.params)
+            yield f"There is no profile of {point} on {profile.system}: {profile.failure}"

@@ -50,7 +50,7 @@ class Mean:
     fidelity: Fidelity
 
 
-def _subject(series: Series) -> dict[str, Any]:
+def subject_of(series: Series) -> dict[str, Any]:
     return {field.name: getattr(series, field.name) for field in fields(Subject)}
 
 
@@ -64,7 +64,7 @@ def measure(series: Series, manifest: Manifest) -> Measurement:
         value, interval = statistics.fmean(values.values()), None
     idle_share = max(series.idle_shares, default=None)
     return Measurement(
-        **_subject(series), n=len(values), value=value, interval=interval, idle_share=idle_share
+        **subject_of(series), n=len(values), value=value, interval=interval, idle_share=idle_share
     )
 
 
@@ -87,7 +87,7 @@ def compare(pairs: list[Pair], manifest: Manifest) -> list[Comparison]:
         value, baseline_value = map(statistics.geometric_mean, used)
         comparisons.append(
             Comparison(
-                **_subject(variant),
+                **subject_of(variant),
                 n=min(map(len, used)),
                 value=value,
                 interval=interval,

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from harness.analysis import cautions, costs, series
+from harness.analysis import cautions, costs, method, series
 from harness.analysis.claims import Judgement, judge
 from harness.analysis.differences import Difference, differences
+from harness.analysis.profiles import Attribution, attribute, contrasts
 from harness.model.sample import Observation, Sample
 from harness.model.workload import Params
 from harness.store.manifest import Manifest, Status
@@ -42,6 +43,7 @@ class Result:
     differences: list[Difference]
     notes: list[str]
     warnings: list[str]
+    profiles: list[Attribution]
 
     @property
     def all_well(self) -> bool:
@@ -69,7 +71,7 @@ def analyse(run: Run, baseline: str | None = None) -> Result:
     manifest = run.manifest if baseline is None else _against(baseline, run.manifest)
     experiment = manifest.experiment
     failures: dict[object, Failure] = {}
-    all_series = series.collect(_noting_failures(run.samples(), failures), manifest)
+    all_series = series.collect(noting_failures(run.samples(), failures), manifest)
     pairs = series.pairs(all_series, manifest)
     measurements = [costs.measure(one, manifest) for one in all_series]
     comparisons = costs.compare(pairs, manifest)
@@ -87,25 +89,30 @@ def analyse(run: Run, baseline: str | None = None) -> Result:
     checks = sorted(
         run.observations(), key=lambda c: (order.get(c.name, 0), order.get(c.system, 0))
     )
+    means, profiles = costs.means(pairs, manifest), run.profiles()
+    warnings = [
+        *cautions.warnings(manifest, measurements, comparisons),
+        *method.weaknesses(manifest, all_series, comparisons),
+        *cautions.failed_profiles(profiles),
+    ]
     return Result(
         experiment=experiment.name,
         status=manifest.status,
         run=str(run.path),
         measurements=measurements,
         comparisons=comparisons,
-        means=costs.means(pairs, manifest),
+        means=means,
         failures=list(failures.values()),
         checks=checks,
         claims=claims,
         differences=differences(run, experiment),
         notes=cautions.notes(manifest, measurements),
-        warnings=list(dict.fromkeys(cautions.warnings(manifest, measurements, comparisons))),
+        warnings=list(dict.fromkeys(warnings)),
+        profiles=[attribute(contrast, experiment) for contrast in contrasts(profiles, manifest)],
     )
 
 
-def _noting_failures(
-    samples: Iterable[Sample], failures: dict[object, Failure]
-) -> Iterator[Sample]:
+def noting_failures(samples: Iterable[Sample], failures: dict[object, Failure]) -> Iterator[Sample]:
     for sample in samples:
         if sample.failure is None:
             yield sample

@@ -26,6 +26,12 @@ def _spread(logs: Sequence[float], alpha: float) -> float:
     return _t(len(logs) - 1, alpha) * math.sqrt(squares / (len(logs) - 1))
 
 
+def standard_error(interval: Interval, repetitions: int) -> float:
+    """Of the logarithm, from a 95% interval."""
+    low, high = interval
+    return math.log(high / low) / 2 / _t(max(repetitions - 1, 1), ALPHA) if low > 0 else 0
+
+
 def repetitions_needed(first_stage: Sequence[float], within_percent: float) -> int:
     """Stein's rule. It looks at the first stage's noise once, and never at the mean."""
     if len(first_stage) < 2:

@@ -22,6 +22,7 @@ _PACKAGE_OF = {
     "java": "default-jre-headless",
     "ld": "binutils",
     "mvn": "maven",
+    "perf": "linux-perf",
     "xz": "xz-utils",
     DEBIAN_KEYRING: "debian-archive-keyring",
     "/usr/include/gelf.h": "libelf-dev",

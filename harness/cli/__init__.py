@@ -21,6 +21,11 @@ COMMANDS = {
     "shell": "boot one system to a prompt",
     "resume": "finish an interrupted run",
     "report": "print a run's result, and write its page and figures",
+    "compare": "compare runs with the first, and gate on a regression",
+    "dashboard": "build a static site of a folder of runs, over their commits",
+    "bisect": "find the commit behind a regression",
+    "export": "pack a run with its inputs, for someone else",
+    "rerun": "repeat a run or its archive, and list the inputs that have changed",
     "parse": "read a benchmark tool's output",
     "import": "make a run from tools' outputs, or from a CSV of samples",
     "list": "show the experiments, kernels, targets and workloads that are shipped",
@@ -41,7 +46,7 @@ def _stop(number: int, _frame: object) -> None:
 
 def _top_parser() -> argparse.ArgumentParser:
     question = "Does an isolation mechanism hold, and what does it cost?"
-    commands = "\n".join(f"  {name:8}{summary}" for name, summary in COMMANDS.items())
+    commands = "\n".join(f"  {name:11}{summary}" for name, summary in COMMANDS.items())
     parser = argparse.ArgumentParser(
         prog="harness",
         usage="harness COMMAND [ARGUMENTS]",

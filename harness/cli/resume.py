@@ -12,4 +12,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from harness.runner.sweep import resume
 
-    return resume(arguments.run, lambda run: shared.present(run, arguments.json))
+    return resume(arguments.run, lambda run: shared.conclude(run, arguments.json))

@@ -19,4 +19,4 @@ def main(arguments: argparse.Namespace, checks_only: bool = False) -> int:
         plans = ["\n".join(describe(plan)) for plan in sweep.plans]
         print(json.dumps({"plans": plans}) if arguments.json else "\n\n".join(plans))
         return 0
-    return sweep.run(arguments.multirun, lambda run: shared.present(run, arguments.json))
+    return sweep.run(arguments.multirun, lambda run: shared.conclude(run, arguments.json))

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import json
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from harness.support import progress
@@ -21,6 +23,8 @@ _OVERRIDES = """overrides:
   kernel=NAME               another kernel source, such as linux-6.1
   suite=NAME, scale=NAME    more workloads, or larger ones, where the experiment has them
   only=NAME                 one workload or check
+  profile=true              also find the functions that the cost goes to
+  repository=DIR            whose commit to record (default: the kernel's, or the experiment's)
   dry_run=true              print the plan, and stop
   KEY.SUBKEY=VALUE          any key of the experiment; +KEY=VALUE adds one, ~KEY removes one"""
 
@@ -47,8 +51,27 @@ def load_requests(
     return requests
 
 
-def present(run: Run, as_json: bool) -> int:
-    """Prints the result, writes the page, and returns the exit status."""
+def percentage(text: str) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 <= (value := float(text.rstrip("% "))) <= 10**6:
+            return value
+    raise argparse.ArgumentTypeError(f"expected a percentage such as 1 or 0.5, but found '{text}'")
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, indent=1), flush=True)
+
+
+def conclude(run: Run, as_json: bool, more: Mapping[str, object] | None = None) -> int:
+    """For a run just made. `report` executes no notebook, since a run may be a stranger's."""
+    from harness.report.execution import execute_notebook
+
+    execute_notebook(run)
+    return present(run, as_json, more)
+
+
+def present(run: Run, as_json: bool, more: Mapping[str, object] | None = None) -> int:
+    """Prints the result, with `more` in its JSON, writes the page, and returns the exit status."""
     from harness.analysis.result import analyse
     from harness.report.page import write_page
     from harness.report.terminal import print_result
@@ -59,7 +82,7 @@ def present(run: Run, as_json: bool) -> int:
     except OSError as error:
         where = f"Warning: the page was not written ({error}). `harness report` tries again."
     if as_json:
-        print(json.dumps(result.as_json(), indent=1), flush=True)
+        print_json({**result.as_json(), **(more or {})})
         progress.note(where)
     else:
         print_result(result)

@@ -26,6 +26,7 @@ class Options(Record):
     run_dir: Path | None = None
     dry_run: bool = False
     system: str | None = None
+    repository: ExistingPath | None = None
 
 
 class Request(NamedTuple):
@@ -40,15 +41,37 @@ def load(arguments: Sequence[str], sweep: bool = False) -> list[Request]:
     return [_request(overrides, seed) for overrides in grammar.parse(arguments, sweep)]
 
 
-def _request(overrides: list[Override], seed: int) -> Request:
+def amended(experiment: Experiment, arguments: Sequence[str]) -> tuple[Experiment, Options]:
+    """A stored experiment with overrides. Its files, and so its other suites, are not read."""
+    (overrides,) = grammar.parse(arguments, sweep=False)
+    for override in overrides:
+        _require_known(override.key.split(".")[0])
+        if override.key in ("experiment", "suite", "scale", "system", "repository"):
+            raise HarnessError(f"a stored run cannot take {override.key}=. Use `harness run`.")
+    steering = _steering(overrides)
+    if changes := [override for override in overrides if override.key not in steering]:
+        tree = experiment.model_dump(mode="json")
+        _apply(tree, changes, Groups(Path.cwd()))
+        _inherit(tree)
+        _set_directories(tree, Path.cwd())
+        experiment = validate(Experiment, tree)
+    return experiment, validate(Options, steering | {"experiment": Path()})
+
+
+def _steering(overrides: list[Override]) -> Tree:
     steering = {o.key: o.value for o in overrides if o.key in Options.model_fields}
-    if not isinstance(name := steering.get("experiment"), Text):
-        shipped = ", ".join(options("experiment"))
-        raise HarnessError(f"say what to run: experiment=FILE.yaml, or one of {shipped}")
     if steering.get("run_dir") == "":
         raise HarnessError("run_dir is empty. Name a directory, or leave it out.")
     if "run_dir" in steering:
         steering["run_dir"] = Text(steering["run_dir"] or "").as_path()
+    return steering
+
+
+def _request(overrides: list[Override], seed: int) -> Request:
+    steering = _steering(overrides)
+    if not isinstance(name := steering.get("experiment"), Text):
+        shipped = ", ".join(options("experiment"))
+        raise HarnessError(f"say what to run: experiment=FILE.yaml, or one of {shipped}")
     path = locate("experiment", name, None)
     changes = [override for override in overrides if override.key not in steering]
     tree = {"name": path.stem, "seed": seed, **_compose(path, changes)}
@@ -68,6 +91,13 @@ def _compose(path: Path, overrides: list[Override]) -> Tree:
     for key, default in (("suite", DEFAULT_SUITE), ("scale", DEFAULT_SCALE)):
         tree = _in_variant(tree, key, default, overrides)
         groups.expand(tree)
+    _apply(tree, overrides, groups)
+    _inherit(tree)
+    _set_directories(tree, Path.cwd() if path.is_relative_to(DATA) else path.parent)
+    return tree
+
+
+def _apply(tree: Tree, overrides: list[Override], groups: Groups) -> None:
     # As in Hydra, groups are chosen first, so `target.accel=tcg target=qemu` works too.
     for override in sorted(overrides, key=lambda override: not override.chooses_an_option()):
         if override.chooses_an_option():
@@ -76,9 +106,6 @@ def _compose(path: Path, overrides: list[Override]) -> Tree:
         else:
             grammar.apply(tree, override)
             groups.expand(tree)
-    _inherit(tree)
-    _set_directories(tree, Path.cwd() if path.is_relative_to(DATA) else path.parent)
-    return tree
 
 
 def _in_variant(tree: Tree, key: str, default: str, overrides: list[Override]) -> Tree:

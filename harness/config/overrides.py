@@ -53,7 +53,7 @@ def _alternatives(argument: str, sweep: bool) -> list[Override]:
     sign, key, written = match.groups("")
     if key.count(".") + sum(map(written.count, "[{(")) > 1000 or _depth(written) > MAX_DEPTH:
         raise HarnessError(f"{key[:80]}: {TOO_DEEP}")
-    is_path = key == "run_dir" or (key == "experiment" and not sweep)
+    is_path = key in ("run_dir", "repository") or (key == "experiment" and not sweep)
     values = [Text(written)] if is_path else _values(key, written, sweep)
     if len(values) == 1:
         return [Override(sign, key, values[0], argument)]

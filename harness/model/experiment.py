@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from harness.model.check import Check
 from harness.model.claim import Claim
-from harness.model.fields import Name, Percent, Record, Texts
+from harness.model.fields import ExistingPath, Name, Percent, Record, Texts
 from harness.model.system import Kernel, Model, System
 from harness.model.target import TargetSpec
 from harness.model.workload import Workload
@@ -15,6 +15,8 @@ from harness.support.errors import suggest
 
 DEFAULT_SCALE = "small"
 DEFAULT_SUITE = "default"
+# Hardware needs far more operations than a count of instructions does to rise above its noise.
+HARDWARE_EFFORT = 50
 
 Count = Annotated[int, Field(ge=1, le=1_000_000)]
 
@@ -64,6 +66,9 @@ class Experiment(Record):
     seed: Annotated[int, Field(ge=0, lt=2**31)]
     effort: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
     only: Texts = ()
+
+    profile: bool = False
+    notebook: ExistingPath | None = None
 
     @model_validator(mode="after")
     def _names_resolve(self) -> Self:

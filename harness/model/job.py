@@ -20,6 +20,14 @@ class Job(NamedTuple):
     log: str  # A file for the console, where the target has one.
     cancelled: threading.Event
     is_timed: bool = True
+    is_profiled: bool = False
+
+
+class Stacks(NamedTuple):
+    """Where one execution's work went. A stack is its functions from the outermost, with `;`."""
+
+    unit: str
+    amounts: dict[str, float]
 
 
 class Execution(NamedTuple):
@@ -32,6 +40,7 @@ class Execution(NamedTuple):
     idle_share: float | None = None
     counters: tuple[str, str] | None = None  # The system's file of them, before and after.
     cycles: int | None = None  # Where they are counted, `seconds` is only the host's time.
+    stacks: Stacks | None = None  # For a profiled job.
 
 
 def timeout_fault(program: Program) -> str:

@@ -37,6 +37,17 @@ class Sample(NamedTuple):
         return self.workload, tuple(self.params.values())
 
 
+class Profile(NamedTuple):
+    """Where the work of one point on one system went. A failure has a reason and no stacks."""
+
+    system: str
+    workload: str
+    params: Params
+    failure: str | None
+    unit: str
+    stacks: dict[str, float]
+
+
 class Observation(NamedTuple):
     """What one check saw on one system."""
 

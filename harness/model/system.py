@@ -44,6 +44,7 @@ class System(Record):
     target: TargetSpec | None = None
     env: dict[Variable, str] = {}
     counters: TargetPath | None = None
+    breakdown: dict[str, Regex] = {}  # Kinds of work in a profile, by the functions that do them.
 
     core: Core | None = None
     model: Model | None = None

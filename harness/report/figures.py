@@ -1,9 +1,12 @@
 """Plots of a result. Each names its fidelity, and none mixes two."""
 
 import itertools
+import logging
 import math
 import textwrap
+import warnings
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import matplotlib
@@ -78,10 +81,10 @@ class _Plotter:
         all_rows = list(dict.fromkeys(dot.row for dot in dots))
         rows = all_rows[:MAX_ROWS]
         systems = list(dict.fromkeys(dot.system for dot in dots))
-        labels = [_wrapped(row, 40) for row in rows]
+        labels = [wrapped(row, 40) for row in rows]
         lines = max(text.count("\n") + 1 for text in labels)
         row_height = max(0.14 + 0.09 * min(len(systems), 8), 0.16 * lines + 0.05)
-        height = 1.3 + len(rows) * row_height + _legend_height(systems)
+        height = 1.3 + len(rows) * row_height + legend_height(systems)
         figure = Figure(figsize=(7.5, height), layout="constrained")
         axes = figure.add_subplot()
         for number, system in enumerate(systems):
@@ -91,23 +94,28 @@ class _Plotter:
         axes.set_yticks(range(len(rows)), labels)
         axes.set_ylim(len(rows) - 0.4, -0.6)
         cut = f"; first {MAX_ROWS} of {len(all_rows)}" if all_rows != rows else ""
-        axes.set_xlabel(_wrapped(label + cut, 66))
-        _finish(figure, axes, title)
+        axes.set_xlabel(wrapped(label + cut, 66))
+        finish(figure, axes, title)
         return figure, axes
 
     def costs(self, baseline: str) -> Figure:
         shown = [c for c in self.result.comparisons if c.baseline == baseline and c.headline]
         means = [mean for mean in self.result.means if mean.baseline == baseline]
         fidelity = shown[0].fidelity
+        metrics = {(c.workload, c.metric) for c in shown}
+        name_metrics = len(metrics) > len({workload for workload, _ in metrics})
         dots = [
-            Dot(self.names[c.workload, describe(c.params)], c.system, c.cost, c.interval)
+            Dot(
+                self.names[c.workload, describe(c.params)] + f": {c.metric}" * name_metrics,
+                *(c.system, c.cost, c.interval),
+            )
             for c in shown
         ]
         dots += [Dot(formats.mean_label(m), m.system, m.cost, m.interval) for m in means]
         label = f"Cost against {baseline} (above 1× is worse){_with_interval(dots)}"
         figure, axes = self.dot_plot(dots, f"{self.result.experiment} ({fidelity})", label)
         axes.axvline(1, color="black", linewidth=0.8)
-        mean_rows = {_wrapped(formats.mean_label(mean), 40) for mean in means}
+        mean_rows = {wrapped(formats.mean_label(mean), 40) for mean in means}
         for tick in axes.get_yticklabels():
             tick.set_fontweight("bold" if tick.get_text() in mean_rows else "normal")
         _fit_value_axis(axes, "x", [1, *(dot.value for dot in dots)], from_zero=False, suffix="×")
@@ -136,9 +144,9 @@ class _Plotter:
             _fit_value_axis(axes, "x", values, from_zero=True)
             return figure
         systems = list(dict.fromkeys(m.system for m in shown))
-        figure = Figure(figsize=(7.5, 3.6 + _legend_height(systems)), layout="constrained")
+        figure = Figure(figsize=(7.5, 3.6 + legend_height(systems)), layout="constrained")
         across = f"{swept} (bytes)" if swept == "size" else swept
-        axes = figure.add_subplot(xlabel=across, ylabel=_wrapped(label, 44))
+        axes = figure.add_subplot(xlabel=across, ylabel=wrapped(label, 44))
         places = sorted({float(m.params[swept]) for m in shown})
         for system in systems:
             own = {float(m.params[swept]): dot(m) for m in shown if m.system == system}
@@ -146,7 +154,7 @@ class _Plotter:
             self.draw(axes, [own.get(place, gap) for place in places], places, upright=True)
         _fit_value_axis(axes, "x", places, from_zero=False)
         _fit_value_axis(axes, "y", values, from_zero=True)
-        _finish(figure, axes, title)
+        finish(figure, axes, title)
         return figure
 
 
@@ -186,7 +194,7 @@ def _tick(value: float) -> str:
     return f"{value / divisor:g}{prefix}"
 
 
-def _wrapped(text: str, width: int) -> str:
+def wrapped(text: str, width: int) -> str:
     """Long labels differ at their ends, so it is the middle that goes."""
     lines = textwrap.wrap(text, width)
     return "\n".join(lines if len(lines) <= 4 else [lines[0], "…", *lines[-2:]])
@@ -196,23 +204,33 @@ def _legend_columns(systems: Sequence[str]) -> int:
     return max(1, min(4, 100 // (max(map(len, systems)) + 8)))
 
 
-def _legend_height(systems: Sequence[str]) -> float:
+def legend_height(systems: Sequence[str]) -> float:
     return 0.2 * math.ceil(len(systems) / _legend_columns(systems))
 
 
-def _finish(figure: Figure, axes: Axes, title: str) -> None:
+def finish(figure: Figure, axes: Axes, title: str) -> None:
     axes.grid()
-    axes.set_title(_wrapped(title, 48), loc="left", fontweight="bold")
+    axes.set_title(wrapped(title, 48), loc="left", fontweight="bold")
     columns = _legend_columns(axes.get_legend_handles_labels()[1])
     figure.legend(loc="outside lower center", ncols=columns, frameon=False)
 
 
-def figures(result: Result) -> Iterator[tuple[str, Figure]]:
+def save(figure: Figure, stem: Path) -> Path:
+    """Writes a PDF and a PNG, and returns the second."""
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
+    with warnings.catch_warnings(), matplotlib.rc_context(STYLE):
+        warnings.simplefilter("ignore", UserWarning)  # For a letter that the font lacks.
+        figure.savefig(f"{stem}.pdf", metadata={"CreationDate": None})
+        figure.savefig(f"{stem}.png", dpi=160)
+    return Path(f"{stem}.png")
+
+
+def figures(result: Result, with_values: bool = True) -> Iterator[tuple[str, Figure]]:
     """Each figure with a name for its file: the costs, then each workload's headline metric."""
     plotter = _Plotter(result)
     baselines = list(dict.fromkeys(c.baseline for c in result.comparisons if c.headline))
     groups: dict[tuple[str, ...], list[Measurement]] = {}
-    for m in result.measurements:
+    for m in result.measurements if with_values else ():
         if m.headline and m.fidelity != "emulated":
             groups.setdefault((m.workload, m.fidelity, m.metric, m.unit), []).append(m)
     with matplotlib.rc_context(STYLE):

@@ -1,6 +1,8 @@
 """How figures are written, the same in every report."""
 
 import math
+from collections.abc import Collection
+from pathlib import Path
 
 from harness.analysis.costs import Comparison, Mean
 from harness.analysis.result import Failure, Result
@@ -62,6 +64,13 @@ def plus_minus(interval: Interval | None) -> str:
 def mean_label(mean: Mean) -> str:
     part = f"{mean.count}" if mean.count == mean.of else f"only {mean.count} of {mean.of}"
     return f"{mean.over}: geometric mean of {part}"
+
+
+def short_names(paths: Collection[Path]) -> dict[Path, str]:
+    """The ends of the paths: as little as tells them apart."""
+    lengths = range(1, max(len(path.parts) for path in paths) + 1)
+    length = next(n for n in lengths if len({p.parts[-n:] for p in paths}) == len(set(paths)))
+    return {path: str(Path(*path.parts[-length:])) for path in paths}
 
 
 def grouped_failures(result: Result) -> list[tuple[str, str]]:

@@ -1,52 +1,83 @@
-"""Writes `report.html`, which needs no other file, and the figures beside it."""
+"""Writes `report.html`, which needs no other file, and the figures and tables beside it."""
 
 import base64
-import logging
+import re
 import shlex
-import warnings
+from collections.abc import Mapping
 from pathlib import Path
 
-import jinja2
-
+from harness.analysis.profiles import Contrast, contrasts
 from harness.analysis.result import Result
-from harness.report import formats, tables
-from harness.report.figures import figures
+from harness.model.workload import point_label
+from harness.report import flame, formats, summary, tables
+from harness.report.markup import printable
+from harness.report.table_files import write_tables
+from harness.report.templating import template
+from harness.store.manifest import Manifest
 from harness.store.reader import Run
 from harness.support.files import write_atomically
 
-
-def _save_figures(result: Result, folder: Path) -> dict[str, str]:
-    """Returns each PNG in base64."""
-    logging.getLogger("matplotlib").setLevel(logging.ERROR)
-    folder.mkdir(exist_ok=True)
-    images = {}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # For a letter that the font lacks.
-        for name, figure in figures(result):
-            figure.savefig(folder / f"{name}.png", dpi=160)
-            figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
-            images[name] = base64.b64encode((folder / f"{name}.png").read_bytes()).decode()
-    return images
+MOST_FLAME_GRAPHS = 24
+# Starts the name of each figure that the experiment's notebook drew.
+FROM_NOTEBOOK = "notebook-"
 
 
-def write_page(run: Run, result: Result) -> Path:
-    manifest = run.manifest
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
+def flame_graph(contrast: Contrast) -> str:
+    variant = contrast.variant
+    title = (
+        f"{point_label(variant.workload, variant.params)}: {variant.system} against "
+        f"{contrast.baseline.system} ({contrast.fidelity})"
     )
+    return template("flame.svg").render(flame=flame.lay_out(contrast), title=printable(title))
+
+
+def _save_flame_graphs(run: Run, result: Result, folder: Path) -> dict[int, str]:
+    """Those of the dearest points, by their places in `result.profiles`."""
+    found = contrasts(run.profiles(), run.manifest)[: len(result.profiles)]
+    dearest = sorted(range(len(found)), key=lambda n: -abs(result.profiles[n].extra))
+    graphs = {number: flame_graph(found[number]) for number in dearest[:MOST_FLAME_GRAPHS]}
+    for number, graph in graphs.items():
+        variant = found[number].variant
+        name = f"{point_label(variant.workload, variant.params)[:100]} {variant.system} {number}"
+        write_atomically(folder / f"flame-{re.sub(r'[^A-Za-z0-9.]+', '-', name)}.svg", graph)
+    return graphs
+
+
+def render(
+    manifest: Manifest,
+    result: Result,
+    images: Mapping[str, str] | None = None,
+    flame_graphs: Mapping[int, str] | None = None,
+    home: str | None = None,
+) -> str:
+    """`images` are PNGs in base64. `home` is a page to link back to."""
     overrides = [text for text in manifest.overrides if not text.startswith("seed=")]
     command = ["harness", "check" if manifest.checks_only else "run", *overrides]
-    html = templates.get_template("report.html").render(
+    return template("report.html").render(
         result=result,
         manifest=manifest,
         experiment=manifest.experiment,
-        images=_save_figures(result, run.path / "figures"),
+        verdict=list(summary.lines(result)),
+        images=images or {},
+        flame_graphs=flame_graphs or {},
+        home=home,
         failures=formats.grouped_failures(result),
         correction_note=formats.correction_note(result),
         tables=tables,
+        point_label=point_label,
         command=shlex.join([*command, f"seed={manifest.experiment.seed}"]),
     )
+
+
+def write_page(run: Run, result: Result) -> Path:
+    from harness.report.figures import figures, save  # Matplotlib is slow to import.
+
+    folder = run.path / "figures"
+    folder.mkdir(exist_ok=True)
+    files = [save(figure, folder / name) for name, figure in figures(result)]
+    files += sorted(folder.glob(f"{FROM_NOTEBOOK}*.png"))
+    images = {file.stem: base64.b64encode(file.read_bytes()).decode() for file in files}
+    write_tables(result, run.path / "tables")
+    html = render(run.manifest, result, images, _save_flame_graphs(run, result, folder))
     write_atomically(run.path / "report.html", html)
     return run.path / "report.html"

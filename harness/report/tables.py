@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from harness.analysis.profiles import Attribution
 from harness.analysis.result import Result
 from harness.model.sample import COUNTER_PREFIX
 from harness.model.workload import Params, describe
@@ -13,10 +14,10 @@ class Table(NamedTuple):
     title: str
     columns: tuple[str, ...]
     rows: list[tuple[str, ...]]
-    all_numbers: bool = False  # But for the first column.
+    numbers: tuple[str, ...] = ()  # Columns of numbers, besides the usual ones.
 
     def is_numeric(self, column: int) -> bool:
-        return column > 0 if self.all_numbers else self.columns[column] in NUMERIC_COLUMNS
+        return self.columns[column] in NUMERIC_COLUMNS or self.columns[column] in self.numbers
 
 
 MAX_LISTED_CHECKS = 24
@@ -29,6 +30,9 @@ NUMERIC_COLUMNS = {
     "n",
     "Published",
     "Measured",
+    "Before",
+    "After",
+    "Extra",
 }
 # How a cell with this text stands out.
 TONES = {
@@ -170,7 +174,37 @@ def counters(result: Result) -> Iterator[Table]:
         ]
         if shown:
             title = f"Counters of {system}, over one whole execution"
-            yield Table(title, ("Workload", *shown), rows, all_numbers=True)
+            yield Table(title, ("Workload", *shown), rows, tuple(shown))
+
+
+def profile_overview(result: Result) -> Iterator[Table]:
+    names = point_names(result)
+    for system, baseline, fidelity in dict.fromkeys(
+        (p.system, p.baseline, p.fidelity) for p in result.profiles
+    ):
+        rows: list[tuple[str, ...]] = [
+            (
+                names.get((p.workload, describe(p.params)), p.workload),
+                f"{p.extra:+.1%}",
+                ", ".join(f"{part.name} {part.extra:+.1%}" for part in p.functions[:3]),
+            )
+            for p in result.profiles
+            if p.system == system
+        ]
+        title = f"Where {system} does more than {baseline} ({fidelity})"
+        yield Table(title, ("Workload", "Extra", "Mostly in"), rows)
+
+
+def profile(found: Attribution) -> Iterator[Table]:
+    for what, parts in (("Kind of work", found.breakdown), ("Function", found.functions)):
+        rows: list[tuple[str, ...]] = [
+            (part.name, f"{part.baseline_share:.2%}", f"{part.share:.2%}", f"{part.extra:+.2%}")
+            for part in parts
+        ]
+        if rows:
+            title = f"By {what.lower()} ({found.fidelity})"
+            systems = (found.baseline, found.system)
+            yield Table(title, (what, *systems, "Extra"), rows, systems)
 
 
 def differences(result: Result) -> Iterator[Table]:

@@ -1,9 +1,8 @@
 """A result in the terminal. Piped, it has no colour and no line is cut."""
 
 import itertools
-import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -11,40 +10,58 @@ from rich.text import Text
 
 from harness.analysis.result import Result
 from harness.report import formats, tables
+from harness.report.markup import printable
 
 _MAY_MOVE_TO_TITLE = ("n", "Fidelity", "Against")
-_STYLES = {"bad": "bold red", "good": "green", "unsure": "yellow", None: ""}
+_STYLES = {"bad": "bold red", "good": "green", "unsure": "yellow", "title": "bold", None: ""}
 
 
 def _text(text: str, style: str = "") -> Text:
-    """A workload's output may hold escape sequences, which must not reach the terminal."""
-    return Text(re.sub(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text), style)
+    return Text(printable(text), style)
+
+
+class Screen:
+    def __init__(self) -> None:
+        self.console = Console(width=None if sys.stdout.isatty() else 10_000, highlight=False)
+
+    def say(self, text: str = "", tone: str | None = None) -> None:
+        self.console.print(_text(text, _STYLES[tone]))
+
+    def warn(self, warnings: Iterable[str]) -> None:
+        for warning in warnings:
+            self.say(f"Warning: {warning}", "unsure")
+
+    def tables(self, shown: Iterable[tables.Table]) -> None:
+        for table in shown:
+            self.say()
+            for line in _lines(table, self.console.width):
+                self.console.print(line, soft_wrap=True)
 
 
 def print_result(result: Result) -> None:
-    console = Console(width=None if sys.stdout.isatty() else 10_000, highlight=False)
-    console.print(_text(f"\n{result.experiment}: {result.status}", "bold"))
-    for table in (
-        *tables.check_overview(result),
-        *tables.checks(result),
-        *tables.claims(result),
-        *tables.costs(result),
-        *tables.means(result),
-        *tables.values(result, uncompared_only=True),
-    ):
-        console.print()
-        for line in _lines(table, console.width):
-            console.print(line, soft_wrap=True)
+    screen = Screen()
+    screen.say(f"\n{result.experiment}: {result.status}", "title")
+    screen.tables(
+        [
+            *tables.check_overview(result),
+            *tables.checks(result),
+            *tables.claims(result),
+            *tables.costs(result),
+            *tables.means(result),
+            *tables.values(result, uncompared_only=True),
+            *tables.profile_overview(result),
+        ]
+    )
     failed = [(f"{c.name} on {c.system}", c.detail) for c in result.checks if c.observed == "error"]
     for what, reason in [*formats.grouped_failures(result), *failed]:
-        console.print(_text(f"\nFailed: {what}:", _STYLES["bad"]), _text(reason), soft_wrap=True)
-    console.print()
+        heading = _text(f"\nFailed: {what}:", _STYLES["bad"])
+        screen.console.print(heading, _text(reason), soft_wrap=True)
+    screen.say()
     if result.comparisons:
-        console.print("A cost above 1 is worse, for a time and for a rate alike.")
+        screen.say("A cost above 1 is worse, for a time and for a rate alike.")
     for note in filter(None, [formats.correction_note(result), *result.notes]):
-        console.print(_text(note))
-    for warning in result.warnings:
-        console.print(_text(f"Warning: {warning}", _STYLES["unsure"]))
+        screen.say(note)
+    screen.warn(result.warnings)
 
 
 def _lines(table: tables.Table, room: int) -> Iterator[Text]:

@@ -8,6 +8,8 @@ from harness.model.workload import point_label
 from harness.runner.plan import Placement, Plan
 from harness.store.secrets import without_secrets
 
+_NOT_SHOWN = {"kernel", "target", "breakdown"}
+
 
 def describe(plan: Plan) -> Iterator[str]:
     experiment, repeats = plan.experiment, plan.experiment.repeats
@@ -28,13 +30,15 @@ def describe(plan: Plan) -> Iterator[str]:
     if steps := sum(len(placement.steps) for placement in plan.placements):
         upper = f" to {repeats.max} (for ±{repeats.within:g}%)" * (repeats.max > repeats.min)
         yield f"Repetitions: {repeats.min}{upper}, of {steps} samples each"
+    if steps and experiment.profile:
+        yield "Then a profile of each workload on each system"
     if missing := tools.missing_packages(plan.needs()):
         yield f"To be installed first: {tools.install_command(missing)}"
 
 
 def _system(plan: Plan, placement: Placement) -> Iterator[str]:
     system = without_secrets(plan.experiment).systems[placement.system]
-    settings = system.model_dump(mode="json", exclude_defaults=True, exclude={"kernel", "target"})
+    settings = system.model_dump(mode="json", exclude_defaults=True, exclude=_NOT_SHOWN)
     if placement.target.traits.boots_kernel:
         kernel = system.kernel or plan.experiment.kernel
         shown = {*SOURCE_KEYS, "version", "revision", "base_config", "config", "make_args"}

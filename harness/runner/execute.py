@@ -12,7 +12,7 @@ from harness.model.job import Execution, Job
 from harness.model.sample import Sample
 from harness.runner import judging, modelling
 from harness.runner.order import block_seed, system_order
-from harness.runner.plan import Placement, Plan, Probe
+from harness.runner.plan import Placement, Plan, Probe, Step
 from harness.store.reader import Run
 from harness.store.writer import RunWriter
 from harness.support import progress
@@ -52,6 +52,8 @@ class Executor:
                 self._run_blocks(
                     repeats.min + 1, repetitions(self.run.samples(), self.run.manifest)
                 )
+        if self.plan.experiment.profile:
+            self._run_profiles()
         return not self.failures and all(seen.ok for seen in self.run.observations())
 
     def _count(self, sample: Sample) -> None:
@@ -134,6 +136,31 @@ class Executor:
                 self.writer.add_sample(sample, execution)
                 self._count(sample)
                 self._add_models(sample)
+                task.advance()
+
+    def _run_profiles(self) -> None:
+        """Apart from the blocks, since sampling would disturb them."""
+        stored = {(p.system, (p.workload, tuple(p.params.values()))) for p in self.run.profiles()}
+        due = self.has_worked - stored
+        pending = [
+            (placement, steps)
+            for system, placement in self.measured.items()
+            if (steps := [step for step in placement.steps if (system, step.point) in due])
+        ]
+        if pending:
+            with progress.task("Profiling", sum(len(steps) for _, steps in pending)) as task:
+                self._dispatch(
+                    (placement, functools.partial(self._profile, placement, steps, task))
+                    for placement, steps in pending
+                )
+
+    def _profile(self, placement: Placement, steps: list[Step], task: progress.Task) -> None:
+        system, seed = placement.system, block_seed(self.plan.experiment.seed, 1)
+        programs, log = [step.program for step in steps], f"{self.logs}/profiles-{system}.log"
+        job = Job(system, programs, seed, log, self.cancelled, is_profiled=True)
+        with contextlib.closing(placement.target.run(job)) as stream:
+            for step, execution in zip(steps, stream, strict=True):
+                self.writer.add_profile(judging.read_profile(system, step, execution))
                 task.advance()
 
     def _add_models(self, source: Sample) -> None:

@@ -5,7 +5,7 @@ import re
 
 from harness.model.check import Outcome
 from harness.model.job import Execution
-from harness.model.sample import Metric, Metrics, Observation
+from harness.model.sample import Metric, Metrics, Observation, Profile
 from harness.parsers import Invalid, counters, outcome
 from harness.runner.plan import Placement, Probe, Step
 from harness.support.errors import last_lines, suggest
@@ -43,6 +43,14 @@ def _is_sound(metric: object) -> bool:
     return (
         isinstance(metric, Metric) and math.isfinite(metric.value) and metric.better in directions
     )
+
+
+def read_profile(system: str, step: Step, execution: Execution) -> Profile:
+    point = (system, step.workload, step.params)
+    if execution.fault or not execution.stacks or not execution.stacks.amounts:
+        reason = execution.fault or "it was too brief to be sampled"
+        return Profile(*point, _with_output(reason, execution._replace(stdout="")), "", {})
+    return Profile(*point, None, *execution.stacks)
 
 
 def _read_probe(execution: Execution, label: str = "") -> outcome.Probe:

@@ -3,18 +3,17 @@
 import contextlib
 import datetime
 import errno
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from harness import __version__
 from harness.build import tools
 from harness.build.cache import Cache
-from harness.build.kernel.changes import patch_files
-from harness.runner import modelling
+from harness.runner import inputs, modelling
 from harness.runner.execute import Executor
 from harness.runner.plan import Placement, Plan
 from harness.store import secrets
-from harness.store.manifest import Manifest, SystemRecord
+from harness.store.manifest import Inputs, Manifest, Revision, SystemRecord
 from harness.store.reader import Run
 from harness.store.writer import RunWriter, require_unused
 from harness.support import progress
@@ -33,8 +32,14 @@ def built(plan: Plan) -> Iterator[list[tuple[Placement, BuiltSystem]]]:
         yield [(p, by_target[id(p.target)][p.system]) for p in plan.placements]
 
 
-def create(plan: Plan, path: Path, overrides: Sequence[str]) -> None:
-    """Writes a run that has measured nothing yet."""
+def create(
+    plan: Plan,
+    path: Path,
+    overrides: Sequence[str],
+    revision: Revision | None = None,
+    roots: Mapping[str, Path] | None = None,
+) -> None:
+    """Writes a run that has measured nothing yet. `roots` names the folders of its inputs."""
     manifest = Manifest(
         checks_only=plan.checks_only,
         started=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
@@ -42,6 +47,8 @@ def create(plan: Plan, path: Path, overrides: Sequence[str]) -> None:
         overrides=tuple(map(secrets.override_without_secret, overrides)),
         host=host_facts(),
         experiment=secrets.without_secrets(plan.experiment),
+        revision=revision,
+        inputs=Inputs(roots={name: str(folder) for name, folder in (roots or {}).items()}),
     )
     writer = RunWriter(path, str)
     with writer.exclusive():
@@ -63,7 +70,7 @@ def finish(path: Path, plan: Plan | None = None) -> Run:
         writer.mend_torn_lines()
         try:
             if not manifest.is_built:
-                _keep_inputs(plan, writer)
+                manifest = _with_inputs_kept(plan, manifest, writer)
             with built(plan) as systems:
                 manifest = _record(plan, systems, Run(path).manifest, writer)
                 all_well = Executor(plan, Run(path), writer).execute()
@@ -113,19 +120,14 @@ def _record(
     return manifest
 
 
-def _keep_inputs(plan: Plan, writer: RunWriter) -> None:
-    """Before the build, during which the user may well go on editing."""
-    for name in {p.system for p in plan.placements if p.target.traits.boots_kernel}:
-        system = plan.experiment.systems[name]
-        fragments = (*(system.kernel or plan.experiment.kernel).config, *system.config)
-        patches = patch_files(system.patches)
-        writer.keep_inputs(
-            name, {"overlay": system.overlay, "patches": patches, "config": fragments}
-        )
-    for name in {p.system for p in plan.placements}:
-        if core := plan.experiment.systems[name].core:
-            sources = [path for recipe in core.simulator.with_used() for path in recipe.inputs]
-            writer.keep_inputs(name, {"core": dict.fromkeys(sources)})
+def _with_inputs_kept(plan: Plan, manifest: Manifest, writer: RunWriter) -> Manifest:
+    """Just before the build, during which the user may well go on editing."""
+    roots = manifest.inputs.roots if manifest.inputs else {}
+    found = inputs.find(plan, {name: Path(folder) for name, folder in roots.items()})
+    inputs.keep(found, writer.path, writer.scrub)
+    manifest = manifest.model_copy(update={"inputs": found})
+    writer.write_manifest(manifest)
+    return manifest
 
 
 def _require_unchanged(stored: dict[str, SystemRecord], current: dict[str, SystemRecord]) -> None:

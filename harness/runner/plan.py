@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from harness.build.tools import Need
 from harness.model.check import Check
-from harness.model.experiment import Experiment
+from harness.model.experiment import HARDWARE_EFFORT, Experiment
 from harness.model.fields import param_text
 from harness.model.program import Program
 from harness.model.target import TargetSpec
@@ -17,8 +17,6 @@ from harness.workloads import Family, family_of
 
 MAX_STEPS_PER_BLOCK = 20_000
 MAX_SAMPLES = 10_000_000
-# Hardware needs far more operations than a count of instructions does to rise above its noise.
-HARDWARE_EFFORT = 50
 
 
 class Step(NamedTuple):
@@ -146,9 +144,16 @@ class Plan:
             ]
             systems = {name: experiment.systems[name] for name in by_system}
             spec = specs[key]
-            target = make_target(
-                spec.kind, Assignment(spec.settings, systems, experiment.kernel, programs)
+            will_profile = experiment.profile and any(steps for steps, _ in by_system.values())
+            assignment = Assignment(
+                spec.settings, systems, experiment.kernel, programs, will_profile
             )
+            target = make_target(spec.kind, assignment)
+            if will_profile and not target.traits.profiles:
+                raise HarnessError(
+                    f"the target {spec.kind} cannot profile at {target.traits.fidelity} fidelity. "
+                    "Use profile=false, or another target or accel."
+                )
             for name, one in systems.items():
                 if one.core and not target.traits.simulates_core:
                     raise HarnessError(

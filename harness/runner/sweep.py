@@ -8,6 +8,7 @@ from harness.build import tools
 from harness.config.load import Request
 from harness.runner import lifecycle
 from harness.runner.plan import Plan
+from harness.runner.revision import measured_revision
 from harness.store.reader import Run, runs_at
 from harness.store.secrets import without_secrets
 from harness.store.writer import new_directory, require_unused
@@ -27,6 +28,10 @@ class Sweep:
             boots = any(target.traits.boots_kernel for target in plan.targets)
             if not boots and any(text.startswith("kernel") for text in request.overrides):
                 raise HarnessError("kernel= needs a target that boots one. Add target=qemu.")
+        self.revisions = [
+            measured_revision(plan, request.options.repository, request.options.experiment)
+            for request, plan in zip(requests, self.plans, strict=True)
+        ]
 
     def run(self, numbered: bool, present: Present) -> int:
         """With `numbered`, the runs go in 0/, 1/ and so on. Returns the worst exit status."""
@@ -37,16 +42,17 @@ class Sweep:
         for path in (root, *paths):
             require_unused(path)
         # All are stored first, so that `resume` can finish an interrupted sweep.
-        for request, plan, path in zip(self.requests, self.plans, paths, strict=True):
-            lifecycle.create(plan, path, request.overrides)
-        return _finish_all(root, dict(zip(paths, self.plans, strict=True)), present)
+        runs = zip(self.requests, self.plans, paths, self.revisions, strict=True)
+        for request, plan, path, revision in runs:
+            lifecycle.create(plan, path, request.overrides, revision)
+        return finish_all(root, dict(zip(paths, self.plans, strict=True)), present)
 
 
 def resume(root: Path, present: Present) -> int:
-    return _finish_all(root.resolve(), dict.fromkeys(runs_at(root)), present)
+    return finish_all(root.resolve(), dict.fromkeys(runs_at(root)), present)
 
 
-def _finish_all(root: Path, plans: Mapping[Path, Plan | None], present: Present) -> int:
+def finish_all(root: Path, plans: Mapping[Path, Plan | None], present: Present) -> int:
     worst = 0
     for path, plan in plans.items():
         try:

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from harness.model.experiment import Experiment
-from harness.model.fields import Fidelity, Record
+from harness.model.fields import Fidelity, Name, Record
 
 FORMAT = 1
 
@@ -18,6 +18,24 @@ class SystemRecord(Record):
     facts: dict[str, str]
 
 
+class Revision(Record):
+    """The commit that a run measured."""
+
+    commit: str
+    subject: str
+    committed: int  # In seconds since 1970.
+    depth: int  # How many first parents lead here. It orders commits made in one second.
+    has_changes: bool
+
+
+class Inputs(Record):
+    """The files that the experiment reads. A name is ROOT/PATH, as in the run's `inputs/`."""
+
+    roots: dict[Name, str] = {}  # Where each was.
+    folders: tuple[str, ...] = ()  # Those of which every file counts.
+    files: dict[str, str] = {}  # Each with its SHA-256.
+
+
 class Manifest(Record):
     format: int = FORMAT
     status: Status = "partial"
@@ -28,6 +46,8 @@ class Manifest(Record):
     overrides: tuple[str, ...]
     host: dict[str, str]
     experiment: Experiment
+    revision: Revision | None = None
+    inputs: Inputs | None = None
     # Empty until the builds are done. The second holds the targets that only checks use.
     systems: dict[str, SystemRecord] = {}
     check_systems: dict[str, SystemRecord] = {}

@@ -1,17 +1,24 @@
 """Opens a stored run."""
 
 import json
-import math
-from collections.abc import Callable, Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from harness.model.sample import Metric, Observation, Sample
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from harness.model.sample import Metric, Observation, Profile, Sample
 from harness.model.validation import validate
+from harness.store.lines import CheckLine, Lines, ProfileLine, SampleLine
 from harness.store.manifest import FORMAT, Manifest
+from harness.support import progress
 from harness.support.errors import HarnessError
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Struct)
+
+_SAMPLES, _CHECKS, _PROFILES = Lines(SampleLine), Lines(CheckLine), Lines(ProfileLine)
 
 
 def _directory(path: Path | str) -> Path:
@@ -28,14 +35,30 @@ def runs_at(path: Path) -> list[Path]:
     return sorted(numbered, key=lambda run: int(run.name))
 
 
+def runs_under(path: Path | str) -> list[Path]:
+    """Every run at any depth, and whatever looks like the remains of one."""
+    found = []
+    for folder, folders, files in os.walk(_directory(path)):
+        if "run.json" in files or {"blocks", "logs"} <= set(folders):
+            found.append(Path(folder))
+            folders.clear()
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+    return found
+
+
 def newest_runs(places: Path | str | Iterable[Path | str]) -> dict[str, Path]:
     """The latest run with samples of each experiment. A place is a run, or a folder of runs."""
     found: list[Run] = []
-    for place in map(_directory, [places] if isinstance(places, Path | str) else places):
-        found += map(Run, [*place.glob("run.json"), *place.glob("*/run.json")])
+    for place in [places] if isinstance(places, Path | str) else places:
+        for path in runs_under(place):
+            try:
+                run = Run(path)
+                if sum(bool(line.metrics) for batch in run.sample_lines() for line in batch):
+                    found.append(run)
+            except HarnessError as error:
+                progress.note(f"Left out: {error}")
     found.sort(key=lambda run: run.manifest.started)
-    with_samples = (run for run in found if any(sample.metrics for sample in run.samples()))
-    return {run.manifest.experiment.name: run.path for run in with_samples}
+    return {run.manifest.experiment.name: run.path for run in found}
 
 
 class Run:
@@ -45,6 +68,8 @@ class Run:
         if not file.is_file():
             inside = sorted(self.path.glob("*/run.json"))
             hint = f" It holds runs, such as {inside[-1].parent}." if inside else ""
+            if self.path.is_file() and self.path.name.endswith(".tar.gz"):
+                hint = " Unpack it first, with tar -xf."
             raise HarnessError(f"{self.path} is not a run: it has no run.json.{hint}")
         try:
             stored = json.loads(file.read_bytes())
@@ -53,66 +78,52 @@ class Run:
                     f"{self.path} has format {stored['format']}, and this harness reads up to "
                     f"{FORMAT}. Upgrade the harness."
                 )
-        except (ValueError, KeyError, TypeError, RecursionError) as error:
+        except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
             raise HarnessError(f"{file} is damaged: {error!r}") from None
         try:
             self.manifest = validate(Manifest, stored)
         except HarnessError as error:
             raise HarnessError(f"{file} is damaged: {error}") from None
 
+    def sample_lines(self) -> Iterator[list[SampleLine]]:
+        """Samples as they are stored, in batches, for a reader of very many."""
+        systems, workloads = self.manifest.systems, self.manifest.experiment.workloads
+        folder = f"{self.path}/blocks"
+        for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():  # noqa: PTH112, PTH208
+            for batch in _SAMPLES.read(f"{folder}/{name}") if name.endswith(".jsonl") else ():
+                for line in batch:
+                    if line.system not in systems or line.workload not in workloads:
+                        raise HarnessError(
+                            f"{folder}/{name} is damaged: the run has no {line.workload} on "
+                            f"{line.system}. Delete those lines to use the rest."
+                        )
+                yield batch
+
     def samples(self) -> Iterator[Sample]:
-        for file in sorted((self.path / "blocks").glob("*.jsonl")):
-            yield from _records(file, self._sample)
+        for batch in self.sample_lines():
+            for line in batch:
+                yield Sample(
+                    line.block,
+                    line.system,
+                    line.workload,
+                    line.params,
+                    line.seed,
+                    line.position,
+                    line.failure,
+                    {name: Metric(m.value, m.unit, m.better) for name, m in line.metrics.items()},
+                    line.idle_share,
+                )
 
     def observations(self) -> list[Observation]:
-        file = self.path / "checks.jsonl"
-        return list(_records(file, _observation)) if file.exists() else []
+        return [Observation(*astuple(line)) for line in self._lines("checks.jsonl", _CHECKS)]
+
+    def profiles(self) -> list[Profile]:
+        return [Profile(*astuple(line)) for line in self._lines("profiles.jsonl", _PROFILES)]
 
     def kernel_config(self, system: str) -> str | None:
         file = self.path / "systems" / system / "kernel.config"
         return file.read_text(errors="replace") if file.exists() else None
 
-    def _sample(self, line: dict[str, Any]) -> Sample:
-        if line["system"] not in self.manifest.systems:
-            raise KeyError(line["system"])
-        if line["workload"] not in self.manifest.experiment.workloads:
-            raise KeyError(line["workload"])
-        metrics = {
-            name: Metric(_finite(metric["value"]), metric["unit"], metric["better"])
-            for name, metric in line["metrics"].items()
-        }
-        return Sample(
-            int(line["block"]),
-            line["system"],
-            line["workload"],
-            dict(line["params"]),
-            line["seed"],
-            line["position"],
-            line["failure"],
-            metrics,
-            line["idle_share"],
-        )
-
-
-def _finite(value: float) -> float:
-    if not math.isfinite(value):
-        raise ValueError(value)
-    return value
-
-
-def _observation(line: dict[str, Any]) -> Observation:
-    return Observation(*(line[field] for field in Observation._fields))
-
-
-def _records(file: Path, convert: Callable[[dict[str, Any]], T]) -> Iterator[T]:
-    with file.open("rb") as lines:
-        for number, line in enumerate(lines, 1):
-            try:
-                if line.strip():
-                    yield convert(json.loads(line))
-            except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-                if not line.endswith(b"\n"):
-                    return  # The harness was killed as it wrote this, or is writing it now.
-                raise HarnessError(
-                    f"{file}:{number} is damaged ({error!r}). Delete that line to use the rest."
-                ) from None
+    def _lines(self, name: str, lines: Lines[T]) -> list[T]:
+        file = self.path / name
+        return [line for batch in lines.read(str(file)) for line in batch] if file.exists() else []

@@ -9,17 +9,19 @@ import shlex
 import shutil
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from harness.model.job import Execution
-from harness.model.sample import Observation, Sample
+from harness.model.sample import Observation, Profile, Sample
 from harness.store.manifest import Manifest
 from harness.support.errors import HarnessError
-from harness.support.files import files_under, write_atomically
+from harness.support.files import write_atomically
 from harness.support.locks import locked
 
-_OURS = ("run.json", "blocks", "checks.jsonl", "logs", "systems", "report.html", "figures")
+RESULTS = ("run.json", "blocks", "checks.jsonl", "profiles.jsonl", "systems")
+DERIVED = ("report.html", "notebook.ipynb", "figures", "tables")
+_OURS = (*RESULTS, "logs", "inputs", *DERIVED)
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
 
 
@@ -72,22 +74,13 @@ class RunWriter:
         with contextlib.suppress(OSError):
             self.path.rmdir()
 
-    def keep_inputs(self, system: str, inputs: Mapping[str, Iterable[Path]]) -> None:
-        shutil.rmtree(self.path / "systems" / system, ignore_errors=True)
-        for kind, paths in inputs.items():
-            for number, path in enumerate(paths, 1):
-                copy = self.path / "systems" / system / kind / f"{number:02}-{path.name}"
-                for file in files_under(path):
-                    destination = copy / file.relative_to(path) if path.is_dir() else copy
-                    destination.parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(file, destination)
-
     def keep_kernel_config(self, system: str, config: Path) -> None:
         (self.path / "systems" / system).mkdir(parents=True, exist_ok=True)
         shutil.copyfile(config, self.path / "systems" / system / "kernel.config")
 
     def mend_torn_lines(self) -> None:
-        for file in [*self.path.glob("blocks/*.jsonl"), *self.path.glob("checks.jsonl")]:
+        patterns = ("blocks/*.jsonl", "checks.jsonl", "profiles.jsonl")
+        for file in (file for pattern in patterns for file in self.path.glob(pattern)):
             data = file.read_bytes()
             whole = data.rfind(b"\n") + 1
             try:
@@ -110,6 +103,10 @@ class RunWriter:
             for execution in executions
         ]
         self._append(f"{self.path}/checks.jsonl", f"{_encode(line)}\n".encode())
+
+    def add_profile(self, profile: Profile) -> None:
+        line = profile._replace(failure=profile.failure and self.scrub(profile.failure))._asdict()
+        self._append(f"{self.path}/profiles.jsonl", f"{_encode(line)}\n".encode())
 
     def _append(self, file: str, data: bytes) -> None:
         with self._appending:

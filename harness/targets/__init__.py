@@ -27,6 +27,7 @@ class Assignment(NamedTuple):
     systems: Mapping[str, System]
     default_kernel: Kernel
     programs: Sequence[Program]
+    will_profile: bool = False
 
 
 class Traits(NamedTuple):
@@ -36,6 +37,7 @@ class Traits(NamedTuple):
     side_by_side: int = 1  # Above 1 only where jobs cannot disturb each other's results.
     boots_kernel: bool = False
     simulates_core: bool = False
+    profiles: bool = False  # Whether a job with `is_profiled` gets `stacks`.
 
 
 class BuiltSystem(NamedTuple):

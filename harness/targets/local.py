@@ -1,5 +1,6 @@
 """The machine that the harness runs on, as it is."""
 
+import functools
 import os
 import platform
 import re
@@ -27,7 +28,7 @@ from harness.model.program import Program
 from harness.model.validation import validate
 from harness.support import process
 from harness.support.errors import HarnessError
-from harness.targets import Assignment, BuiltSystem, Traits
+from harness.targets import Assignment, BuiltSystem, Traits, perf
 from harness.targets.host import cpu_model
 
 # A program that ran this long may have left work behind, so a pause follows it.
@@ -60,14 +61,18 @@ class LocalTarget:
                 )
         self.systems = assignment.systems
         self.programs = Programs(assignment.programs, None)
-        self.traits = Traits("hardware", cpu_model())
+        self.traits = Traits("hardware", cpu_model(), profiles=True)
+        self.will_profile = assignment.will_profile
         self._launches: dict[int, tuple[Program, _Launch]] = {}
         self._must_settle = self._was_suspended = False
 
     def needs(self) -> set[tools.Need]:
-        return self.programs.needs() | tools.packages(self.programs.packages)
+        for_profiles = perf.NEEDS if self.will_profile else set()
+        return self.programs.needs() | tools.packages(self.programs.packages) | for_profiles
 
     def build(self, cache: Cache) -> dict[str, BuiltSystem]:
+        if self.will_profile:
+            perf.require_permission()
         facts = {"running kernel": platform.release(), **self.programs.build(cache)}
         for name in self.programs.packages:
             facts[f"package {name}"] = tools.package_version(name) or tools.tool_identity(name)
@@ -92,6 +97,9 @@ class LocalTarget:
                 time.sleep(SETTLE_SECONDS)
             launch = self._launch(program)
             launch.env[b"HARNESS_SEED"] = b"%d" % job.seed
+            if job.is_profiled:
+                yield perf.profile(program, functools.partial(_execute_in, launch.env))
+                continue
             self._was_suspended = True
             while self._was_suspended:  # As by Ctrl-Z. The time would include the pause.
                 self._was_suspended = False
@@ -164,6 +172,10 @@ def _spawn(program: Program, launch: _Launch, stdout: int, stderr: int) -> tuple
     finally:
         os.fchdir(home)
         os.close(home)
+
+
+def _execute_in(env: dict[bytes, bytes], program: Program) -> Execution:
+    return _execute(program, _Launch(None, "", env))
 
 
 def _execute(program: Program, launch: _Launch) -> Execution:

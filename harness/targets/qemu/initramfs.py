@@ -26,7 +26,8 @@ _PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 
 class Initramfs:
-    def __init__(self, root: Path, init: Path, programs: Programs) -> None:
+    def __init__(self, root: Path, own: Mapping[str, Path], programs: Programs) -> None:
+        """`own` has the harness's programs, by their paths in the guest."""
         self.root = root
         self.directories = {path: f"harness/work/{n}" for n, path in enumerate(programs.files)}
         self.bins = {recipe: f"harness/bin/{n}" for n, recipe in enumerate(programs.built)}
@@ -40,7 +41,8 @@ class Initramfs:
         with os.fdopen(self.shared, "wb", closefd=False) as file:
             writer = CpioWriter(file)
             writer.add_tree(DATA / "guest/skeleton")
-            writer.add_file("init", init)
+            for name, path in own.items():
+                writer.add_file(name, path)
             for folder in ("root", "run", "var/tmp", *self.directories.values()):
                 writer.add_folder(folder)
             for recipe, entry in programs.built.items():

@@ -57,7 +57,8 @@ class Machine:
         model = f"{self.cpu} on {cpu_model()}" if self.accel == "kvm" else self.cpu
         counts = self.accel == "icount"
         side_by_side = (self.settings.jobs or cpu_count()) if counts else 1
-        return Traits(_FIDELITY[self.accel], model, counts, side_by_side, boots_kernel=True)
+        fidelity, profiles = _FIDELITY[self.accel], self.accel != "tcg"
+        return Traits(fidelity, model, counts, side_by_side, boots_kernel=True, profiles=profiles)
 
     def summary(self) -> str:
         return f"{self.settings.cpus} CPU, {self.settings.memory_mib} MiB, {self.accel}"

@@ -22,6 +22,7 @@ from harness.model.validation import validate
 from harness.support import process, progress
 from harness.support.errors import HarnessError, last_lines
 from harness.targets import Assignment, BuiltSystem
+from harness.targets.qemu import sampling
 from harness.targets.qemu.console import Console, Greeting, GuestLost
 from harness.targets.qemu.initramfs import INIT, Initramfs, Mode
 from harness.targets.qemu.machine import Machine, QemuSettings
@@ -46,6 +47,7 @@ class QemuTarget:
         self.traits = self.machine.traits()
         self.sources = Kernels(self.systems, assignment.default_kernel)
         self.programs = Programs(assignment.programs, self.arch)
+        self.will_profile = assignment.will_profile
 
     def needs(self) -> set[Need]:
         own = tools(self.arch.qemu) | guest_root.NEEDS | recipes.needs(INIT, self.arch)
@@ -57,7 +59,11 @@ class QemuTarget:
         init = recipes.build_recipe(cache, INIT, self.arch)
         packages = [*self.programs.packages, *self.programs.upstream.guest_packages]
         root = guest_root.build_root(cache, self.arch, self.settings.suite, packages)
-        self.initramfs = Initramfs(root.path / "root.cpio", init.path / "bin/init", self.programs)
+        own = {"init": init.path / "bin/init"}
+        if self.will_profile:
+            sampler = recipes.build_recipe(cache, sampling.SAMPLER, self.arch)
+            own[sampling.PLACE] = sampler.path / "bin/sampler"
+        self.initramfs = Initramfs(root.path / "root.cpio", own, self.programs)
         # Unpacking holds the files twice, and a root in memory may fill half of it.
         if (needed := 3 * (self.initramfs.size >> 20) + 128) > self.settings.memory_mib:
             raise HarnessError(
@@ -90,6 +96,15 @@ class QemuTarget:
         return built
 
     def run(self, job: Job) -> Generator[Execution, None, None]:
+        if not job.is_profiled:
+            yield from self._run(job)
+            return
+        sampler = sampling.Sampler(self.machine.accel)
+        sampled = job._replace(programs=list(map(sampler.around, job.programs)))
+        with contextlib.closing(self._run(sampled)) as executions:
+            yield from map(sampler.read, executions)
+
+    def _run(self, job: Job) -> Generator[Execution, None, None]:
         left = collections.deque(job.programs)
         # Several CPUs share one clock, so one's idle time holds the others' work.
         subtract_idle = self.machine.accel == "icount" and self.settings.cpus == 1

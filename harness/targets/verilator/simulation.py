@@ -5,12 +5,15 @@ import subprocess
 import tempfile
 import threading
 import time
+from collections import defaultdict
+from pathlib import Path
 from typing import IO
 
 from harness.model.job import (
     OUTPUT_LIMIT,
     OUTPUT_LIMIT_FAULT,
     Execution,
+    Stacks,
     status_fault,
     timeout_fault,
 )
@@ -41,6 +44,16 @@ def simulate(argv: list[str], program: Program, cancelled: threading.Event) -> E
             fault, _text(stdout, kept), _text(stderr, kept), time.monotonic() - started
         )
     return execution if fault else _with_verdict(execution, simulator.returncode)
+
+
+def take_stacks(file: Path) -> Stacks:
+    """Reads what `--profile` wrote, and deletes it."""
+    cycles: defaultdict[str, float] = defaultdict(float)
+    text = file.read_text(errors="backslashreplace") if file.exists() else ""
+    for stack, count in re.findall(r"^(.+) (\d+)$", text, re.MULTILINE):
+        cycles[stack] += int(count)  # Two static functions may share a name.
+    file.unlink(missing_ok=True)
+    return Stacks("cycles", dict(cycles))
 
 
 def _has_ended(simulator: subprocess.Popen[bytes]) -> bool:

@@ -20,7 +20,7 @@ from harness.support.errors import HarnessError
 from harness.support.files import digest
 from harness.targets import Assignment, BuiltSystem, Traits
 from harness.targets.verilator.command import find_program, words
-from harness.targets.verilator.simulation import simulate
+from harness.targets.verilator.simulation import simulate, take_stacks
 
 Cycles = Annotated[int, Field(ge=0, lt=2**63)]
 Latency = Annotated[int, Field(ge=0, le=100_000)]
@@ -79,6 +79,7 @@ class VerilatorTarget:
             deterministic=True,
             side_by_side=self.settings.jobs or cpu_count(),
             simulates_core=True,
+            profiles=True,
         )
         self.products: dict[Recipe, Path] = {}
 
@@ -132,10 +133,14 @@ class VerilatorTarget:
             argv = [*common, f"--seed={job.seed}"]
             argv += [f"--trace={stem}.trace"] * self.settings.trace
             argv += [f"--waveform={stem}.vcd"] * self.settings.waveform
+            argv += [f"--profile={stem}.stacks"] * job.is_profiled
             argv += [str(file or program.directory / name), *arguments]
             with Path(job.log).open("a", errors="backslashreplace") as log:
                 log.write(f"{number}: {shlex.join(argv)}\n")
-            yield simulate(argv, program, job.cancelled)
+            execution = simulate(argv, program, job.cancelled)
+            if job.is_profiled and not execution.fault:
+                execution = execution._replace(stacks=take_stacks(Path(f"{stem}.stacks")))
+            yield execution
 
     def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
         raise HarnessError(

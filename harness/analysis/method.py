@@ -1,0 +1,95 @@
+"""Weaknesses of a run's method, which a reviewer would ask about."""
+
+import contextlib
+import math
+import statistics
+from collections.abc import Iterator, Sequence
+
+from harness.analysis.cautions import some
+from harness.analysis.costs import Comparison
+from harness.analysis.series import Series
+from harness.model.workload import point_label
+from harness.store.manifest import Manifest
+
+FEWEST_REPETITIONS = 5
+LEAST_SERVER_LOAD = 0.8  # Of each worker's processor.
+MOST_SPREAD = 0.05  # Of one figure's samples, as a share of their mean.
+MOST_HOST_LOAD = 0.5  # For each processor.
+
+
+def weaknesses(
+    manifest: Manifest, all_series: Sequence[Series], comparisons: Sequence[Comparison]
+) -> Iterator[str]:
+    if few := [c.n for c in comparisons if 1 < c.n < FEWEST_REPETITIONS]:
+        yield (
+            f"Too few repetitions: some costs rest on {min(few)}, which says little of the noise. "
+            f"Use repeats={FEWEST_REPETITIONS} or more."
+        )
+    yield from _partial_suite(manifest, all_series)
+    yield from _unsaturated_servers(manifest, all_series)
+    yield from _noisy_host(manifest, [s for s in all_series if s.fidelity == "hardware"])
+
+
+def _partial_suite(manifest: Manifest, all_series: Sequence[Series]) -> Iterator[str]:
+    if manifest.checks_only or manifest.imported:
+        return
+    experiment, parts = manifest.experiment, []
+    for name, workload in experiment.workloads.items():
+        points = {tuple(s.params.values()) for s in all_series if s.workload == name}
+        if len(points) < (whole := workload.point_count(whole_suite=True)):
+            parts.append(f"{name} ({len(points)} of {whole})")
+    if parts:
+        yield f"A partial suite: there are no figures for some points of {some(parts)}."
+
+
+def _unsaturated_servers(manifest: Manifest, all_series: Sequence[Series]) -> Iterator[str]:
+    figures = {(s.system, point_label(s.workload, s.params), s.metric): s for s in all_series}
+    loads = {}
+    for (system, point, metric), work in figures.items():
+        rate = figures.get((system, point, "requests_per_second"))
+        if metric != "server_seconds_per_request" or not rate or work.fidelity == "emulated":
+            continue
+        target = manifest.experiment.systems[system].target or manifest.experiment.target
+        # On one busy processor, all that the generator leaves goes to the server.
+        is_full = work.idle_shares and max(work.idle_shares) < 1 - LEAST_SERVER_LOAD
+        if is_full and str(target.settings.get("cpus", 1)) == "1":
+            continue
+        workers = work.params.get("workers", 1)
+        load = math.prod(statistics.fmean(s.by_block.values()) for s in (work, rate))
+        load /= workers if isinstance(workers, int) and workers > 0 else 1
+        if load < LEAST_SERVER_LOAD:
+            loads[point] = load
+    if loads:
+        yield (
+            f"An unsaturated server: it worked for as little as {min(loads.values()):.0%} of the "
+            f"time in {some(loads)}. The rate then shows the load generator's limit, so judge by "
+            "server_seconds_per_request, or add connections or processors."
+        )
+
+
+def _noisy_host(manifest: Manifest, timed: Sequence[Series]) -> Iterator[str]:
+    if not timed:
+        return
+    signs = []
+    with contextlib.suppress(KeyError, ValueError):  # An imported run knows no host.
+        load, processors = manifest.host["load at start"], manifest.host["processor"].split()[0]
+        if float(load) > MOST_HOST_LOAD * int(processors):
+            signs.append(f"its load was {load} on {processors} processors at the start")
+    if (governor := manifest.host.get("governor", "none")) not in ("none", "performance"):
+        signs.append(f"its frequency governor is {governor}, and not performance")
+    spreads = {
+        point_label(series.workload, series.params): spread
+        for series in timed
+        if series.headline and (spread := _spread(list(series.by_block.values()))) > MOST_SPREAD
+    }
+    if spreads:
+        signs.append(f"samples vary by up to {max(spreads.values()):.0%} in {some(spreads)}")
+    if signs:
+        yield f"A noisy host: {'; '.join(signs)}."
+
+
+def _spread(values: Sequence[float]) -> float:
+    if len(values) < 2 or min(values) <= 0:
+        return 0
+    mean = math.fsum(value / len(values) for value in values)
+    return math.sqrt(math.fsum((value / mean - 1) ** 2 for value in values) / (len(values) - 1))

@@ -1,0 +1,34 @@
+import argparse
+from pathlib import Path
+
+from harness.cli import shared
+from harness.support.files import write_atomically
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("baseline", type=Path, metavar="BASELINE_RUN")
+    parser.add_argument("runs", type=Path, metavar="RUN", nargs="+")
+    parser.add_argument(
+        "--fail-above",
+        type=shared.percentage,
+        metavar="PERCENT",
+        help="fail if a cost is surely more than this, or a result is missing",
+    )
+    parser.add_argument("--markdown", type=Path, metavar="FILE", help="for a pull request")
+    parser.add_argument("--junit", type=Path, metavar="FILE", help="for a CI server")
+    shared.add_json(parser)
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from harness.analysis.gate import compare_runs
+    from harness.report import gate as report
+
+    gate = compare_runs([arguments.baseline, *arguments.runs], arguments.fail_above)
+    for file, written in ((arguments.markdown, report.markdown), (arguments.junit, report.junit)):
+        if file and file.exists() and not file.is_file():  # Such as /dev/stdout.
+            file.write_text(written(gate))
+        elif file:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(file.resolve(), written(gate))
+    shared.print_json(gate.as_json()) if arguments.json else report.print_gate(gate)
+    return 1 if gate.problems else 0

@@ -1,0 +1,25 @@
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("run", type=Path, metavar="RUN")
+    parser.add_argument(
+        "-o",
+        "--out",
+        type=Path,
+        help="NAME.tar.gz, or else a directory (default: RUN's name.tar.gz)",
+    )
+    parser.add_argument("--results-only", action="store_true", help="leave out inputs and logs")
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from harness.runner.export import export
+    from harness.store.archive import SUFFIX
+    from harness.store.reader import Run
+
+    run = Run(arguments.run)
+    out = arguments.out or Path(f"{run.path.name}{SUFFIX}")
+    export(run, out, arguments.results_only)
+    print(out)
+    return 0

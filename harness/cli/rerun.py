@@ -1,0 +1,59 @@
+import argparse
+import dataclasses
+import tempfile
+from pathlib import Path
+
+from harness.cli import shared
+from harness.support import progress
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("run", type=Path, metavar="RUN", help="a run, or its archive")
+    parser.add_argument(
+        "overrides",
+        nargs="*",
+        metavar="KEY=VALUE",
+        help="run_dir=DIR, only=NAME, dry_run=true, ...",
+    )
+    parser.add_argument(
+        "--current", action="store_true", help="use today's files, and not the run's copies"
+    )
+    shared.add_json(parser)
+
+
+def main(arguments: argparse.Namespace) -> int:
+    from harness.analysis.across import agreement
+    from harness.report.terminal import Screen
+    from harness.runner.describe import describe
+    from harness.runner.rerun import Rerun, opened
+    from harness.runner.sweep import finish_all
+    from harness.store.reader import Run
+
+    def conclude(repeat: Run) -> int:
+        changes, agreed = rerun.changes(repeat), agreement(original.path, repeat.path)
+        more = {"changes": changes, "agreement": dataclasses.asdict(agreed)}
+        status = shared.conclude(repeat, arguments.json, more)
+        if not arguments.json:
+            screen = Screen()
+            screen.say(
+                "\nChanged since the original:" if changes else "\nNo input has changed.", "title"
+            )
+            for change in changes:
+                screen.say(f"  {change}")
+            screen.say(agreed.summary, "good" if agreed.agrees else "unsure")
+        return status
+
+    with opened(arguments.run) as original:
+        rerun = Rerun(original, arguments.overrides, arguments.current)
+        if rerun.options.dry_run:
+            with (
+                tempfile.TemporaryDirectory() as folder,
+                rerun.planned(Path(folder, "run")) as plan,
+            ):
+                text = "\n".join([*describe(plan), *rerun.changed_files])
+            shared.print_json({"plans": [text]}) if arguments.json else Screen().say(text)
+            return 0
+        if not rerun.in_place:
+            progress.note("Some files have changed, so the run's own copies are used.")
+        path, plan = rerun.start()
+        return finish_all(path, {path: plan}, conclude)

@@ -1,0 +1,156 @@
+"""One run's systems, or several runs, against a baseline, and narrowed to what is wanted."""
+
+import dataclasses
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from harness.analysis import costs, series
+from harness.analysis.gate import compare_runs
+from harness.analysis.result import analyse
+from harness.model.fields import ParamValue
+from harness.model.workload import point_label
+from harness.notebooks.runs import REFERENCE, own_runs
+from harness.report import formats
+from harness.report.distributions import distributions
+from harness.report.execution import RUN_VARIABLE
+from harness.report.figures import figures
+from harness.store.reader import Run
+from harness.support.errors import HarnessError, suggest
+
+S = TypeVar("S", bound=series.Subject)
+
+Wanted = ParamValue | Sequence[ParamValue]
+
+
+def _default_run() -> Path | str:
+    newest = sorted(own_runs().values(), key=lambda path: Run(path).manifest.started)[-1:]
+    return os.environ.get(RUN_VARIABLE) or next(iter(newest), REFERENCE / "hardening")
+
+
+def _attributes(subject: series.Subject) -> dict[str, ParamValue]:
+    own = {"system": subject.system, "workload": subject.workload, "metric": subject.metric}
+    return {**subject.params, **own}
+
+
+class Study:
+    def __init__(
+        self,
+        runs: Path | str | Sequence[Path | str] | None = None,
+        baseline: str | None = None,
+        only: Mapping[str, Wanted] | None = None,
+    ) -> None:
+        """`baseline` is a system of one run, or one of several runs. It is the first by default.
+
+        `only` gives the values to keep of `system`, `workload`, `metric` or any parameter.
+        """
+        paths = [runs] if isinstance(runs, Path | str) else list(runs or [_default_run()])
+        self.only = {
+            key: [values] if isinstance(values, ParamValue) else list(values)
+            for key, values in (only or {}).items()
+        }
+        self.series: list[series.Series] = []
+        if len(paths) == 1:
+            self._open_one(Run(paths[0]), baseline)
+        else:
+            self._open_several(paths, baseline)
+
+    def _kept(self, subjects: Sequence[S], run: str = "") -> list[S]:
+        """With `run`, each system is renamed for it. A metric that is asked for is a headline."""
+        return [
+            dataclasses.replace(
+                one,
+                system=f"{one.system} in {run}" if run else one.system,
+                headline=one.headline or "metric" in self.only,
+            )
+            for one in subjects
+            if all(_attributes(one).get(key) in values for key, values in self.only.items())
+        ]
+
+    def _require_known(self, measured: Sequence[costs.Measurement]) -> None:
+        every = list(map(_attributes, measured))
+        for key, values in self.only.items():
+            if not (known := [one[key] for one in every if key in one]):
+                keys = (name for one in every for name in one)
+                raise HarnessError(f"there is no '{key}' to filter by. {suggest(key, keys)}")
+            for value in (value for value in values if value not in known):
+                hint = suggest(str(value), map(str, known))
+                raise HarnessError(f"no figure has the {key} {value!r}. {hint}")
+
+    def _open_one(self, run: Run, baseline: str | None) -> None:
+        whole = analyse(run, baseline)
+        self._require_known(whole.measurements)
+        self.series = self._kept(series.collect(run.samples(), run.manifest))
+        self.result = dataclasses.replace(
+            whole,
+            measurements=self._kept(whole.measurements),
+            comparisons=self._kept(whole.comparisons),
+            means=[] if self.only else whole.means,
+        )
+
+    def _open_several(self, paths: list[Path | str], baseline: str | None) -> None:
+        resolved = [Path(path).expanduser().resolve() for path in paths]
+        names = formats.short_names(resolved)
+        if baseline:
+            matching = [
+                p for p in resolved if baseline == names[p] or Path(baseline).resolve() == p
+            ]
+            if not matching:
+                raise HarnessError(f"unknown run '{baseline}'. {suggest(baseline, names.values())}")
+            resolved.sort(key=lambda path: path != matching[0])
+        gate = compare_runs(resolved)
+        runs = [Run(path) for path in (gate.baseline, *(later.run for later in gate.runs))]
+        results = {names[run.path]: analyse(run) for run in runs}
+        self._require_known([m for result in results.values() for m in result.measurements])
+        for run in runs:
+            self.series += self._kept(series.collect(run.samples(), run.manifest), names[run.path])
+        warnings = [f"Left out: {reason}" for reason in gate.left_out]
+        warnings += (warning for later in gate.runs for warning in later.warnings)
+        warnings += (f"{name}: {text}" for name, one in results.items() for text in one.warnings)
+        self.result = dataclasses.replace(
+            results[first := names[runs[0].path]],
+            measurements=[m for n, one in results.items() for m in self._kept(one.measurements, n)],
+            comparisons=[
+                dataclasses.replace(comparison, baseline=first)
+                for later in gate.runs
+                for comparison in self._kept(later.comparisons, names[Path(later.run)])
+            ],
+            means=[],
+            failures=[
+                dataclasses.replace(failure, system=f"{failure.system} in {name}")
+                for name, one in results.items()
+                for failure in one.failures
+            ],
+            checks=[
+                check._replace(system=f"{check.system} in {name}")
+                for name, one in results.items()
+                for check in one.checks
+            ],
+            warnings=warnings,
+        )
+
+    def costs(self) -> pd.DataFrame:
+        columns = ["workload", "metric", "system", "baseline", "cost", "low", "high", "verdict"]
+        rows = [
+            (
+                *(point_label(c.workload, c.params), c.metric, c.system, c.baseline, c.cost),
+                *(c.interval or (None, None)),
+                *(c.verdict, c.fidelity),
+            )
+            for c in self.result.comparisons
+        ]
+        return pd.DataFrame(rows, columns=[*columns, "fidelity"])
+
+    def cost_figures(self) -> Iterator[tuple[str, Figure]]:
+        return figures(self.result, with_values=False)
+
+    def value_figures(self) -> Iterator[tuple[str, Figure]]:
+        """A workload with one numeric parameter that varies is drawn as a sweep."""
+        return figures(dataclasses.replace(self.result, comparisons=[]))
+
+    def distributions(self) -> Iterator[tuple[str, Figure]]:
+        return distributions(self.series)

@@ -1,0 +1,158 @@
+"""Builds the dashboard: a static site that needs no server and nothing from outside."""
+
+import hashlib
+import json
+import re
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from harness.analysis import history
+from harness.analysis.change_points import Step
+from harness.analysis.history import History, Line, Subject
+from harness.analysis.result import analyse
+from harness.report import page
+from harness.report.templating import TEMPLATES
+from harness.store.reader import Run, runs_under
+from harness.support import progress
+from harness.support.errors import HarnessError
+from harness.support.files import write_atomically
+
+_MARKER = "harness-dashboard"
+
+Json = dict[str, Any]
+
+
+class Site(NamedTuple):
+    page: str
+    runs: int
+    changes: list[Json]
+    left_out: list[str]
+
+
+def _require_ours(out: Path) -> None:
+    if out.exists() and not out.is_dir():
+        raise HarnessError(f"--out {out} is a file. Name a directory.")
+    taken = {"index.html", "data.js", "runs", "run.json", *(f.name for f in _assets())}
+    if not (out / _MARKER).exists() and (found := [n for n in sorted(taken) if (out / n).exists()]):
+        raise HarnessError(f"{out} has a '{found[0]}' of its own. Choose another --out.")
+
+
+def _assets() -> list[Path]:
+    return [TEMPLATES / "report.css", *sorted((TEMPLATES / "dashboard").iterdir())]
+
+
+def _describe(run: Run, name: str) -> Json:
+    stem = re.sub(r"[^A-Za-z0-9]+", "-", name)[-80:].strip("-")
+    unique = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8]
+    revision = run.manifest.revision
+    return {
+        "name": name,
+        "page": f"runs/{stem}-{unique}.html",
+        "status": run.manifest.status,
+        "started": run.manifest.started,
+        "commit": revision and revision.commit,
+        "subject": revision and revision.subject,
+        "hasChanges": bool(revision and revision.has_changes),
+    }
+
+
+def _rounded(value: float) -> float:
+    return float(f"{value:.6g}")
+
+
+def _line(subject: Subject, line: Line, steps: list[Step]) -> Json:
+    return {
+        **subject._asdict(),
+        "headline": line.is_headline,
+        "runs": line.runs.tolist(),
+        "values": list(map(_rounded, line.values)),
+        "factors": [round(min(factor, 1e6), 5) for factor in line.factors],
+        "steps": [
+            {
+                "before": line.runs[step.start - 1],
+                "after": line.runs[step.start],
+                "ratio": _rounded(step.ratio),
+                "verdict": "worse" if (step.ratio > 1) == (subject.better == "lower") else "better",
+            }
+            for step in steps
+        ],
+    }
+
+
+def _spans(states: dict[int, str]) -> list[list[Any]]:
+    """First run, last run and state, for each stretch in which it stays the same."""
+    spans: list[list[Any]] = []
+    for run, state in sorted(states.items()):
+        if spans and spans[-1][1:] == [run - 1, state]:
+            spans[-1][1] = run
+        else:
+            spans.append([run, run, state])
+    return spans
+
+
+def _experiment(title: str, found: History, runs: list[Json], least_percent: float) -> Json:
+    return {
+        "title": title,
+        "runs": [runs[former] for former in found.sort()],
+        "lines": [_line(*parts) for parts in found.with_steps(least_percent)],
+        "states": [
+            {"kind": kind, "name": name, "system": system, "spans": _spans(states)}
+            for (kind, name, system), states in found.states.items()
+        ],
+    }
+
+
+def _changes(experiment: Json) -> Iterator[Json]:
+    for line in experiment["lines"]:
+        for step in line["steps"]:
+            ends = {
+                end: {key: experiment["runs"][step[end]][key] for key in ("name", "commit")}
+                for end in ("before", "after")
+            }
+            subject = {name: line[name] for name in Subject._fields}
+            yield {"experiment": experiment["title"], **subject, **step, **ends}
+
+
+def build_site(folder: Path, out: Path, least_percent: float) -> Site:
+    folder, out = folder.expanduser().resolve(), out.expanduser().resolve()
+    if not (paths := runs_under(folder)):
+        raise HarnessError(f"there is no run in {folder}. Name a folder of runs, as results/runs.")
+    _require_ours(out)
+    (out / "runs").mkdir(parents=True, exist_ok=True)
+    (out / _MARKER).touch()
+    histories: dict[str, tuple[History, list[Json]]] = {}
+    left_out = []
+    with progress.task("Reading runs", len(paths)) as task:
+        for path in paths:
+            task.advance()
+            name = str(path.relative_to(folder if path != folder else folder.parent))
+            try:
+                result = analyse(run := Run(path))
+                if result.status == "partial":
+                    raise HarnessError(f"{path} was interrupted, or is still running.")
+            except HarnessError as error:
+                left_out.append(str(error).replace(str(path), name))
+                continue
+            found, runs = histories.setdefault(history.title(run.manifest), (History(), []))
+            found.add(run.manifest, result)
+            runs.append(_describe(run, name))
+            html = page.render(run.manifest, result, home="../index.html")
+            write_atomically(out / runs[-1]["page"], html)
+    if not histories:
+        raise HarnessError("\n".join(["no run can be shown.", *left_out[:10]]))
+    experiments = [
+        _experiment(title, *histories[title], least_percent) for title in sorted(histories)
+    ]
+    data = {"experiments": experiments, "leftOut": left_out, "leastPercent": least_percent}
+    # A browser lets a page that is opened as a file load a script, but not fetch JSON.
+    text = json.dumps(json.dumps(data, separators=(",", ":")))
+    write_atomically(out / "data.js", f"const HISTORY = JSON.parse({text});\n")
+    for asset in _assets():
+        shutil.copyfile(asset, out / asset.name)
+    pages = {out / run["page"] for experiment in experiments for run in experiment["runs"]}
+    for stale in set((out / "runs").glob("*-????????.html")) - pages:
+        stale.unlink()
+    changes = [change for experiment in experiments for change in _changes(experiment)]
+    return Site(str(out / "index.html"), len(pages), changes, left_out)

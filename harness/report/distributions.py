@@ -1,0 +1,56 @@
+"""Plots every sample, to show the noise and the outliers that an interval hides."""
+
+import itertools
+import statistics
+from collections.abc import Iterator, Sequence
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from harness.analysis.series import Series
+from harness.model.workload import describe
+from harness.report import figures
+
+MOST_SAMPLES_DRAWN = 200
+
+
+def _plot(shown: Sequence[Series], systems: Sequence[str]) -> Figure:
+    """Each point has a scale of its own: the median of its first system."""
+    rows: dict[str, list[Series]] = {}
+    for one in shown:
+        rows.setdefault(describe(one.params) or one.workload, []).append(one)
+    rows = dict(itertools.islice(rows.items(), figures.MAX_ROWS))
+    present = list(dict.fromkeys(one.system for one in shown))
+    height = 1.3 + len(rows) * (0.15 + 0.1 * len(present)) + figures.legend_height(present)
+    figure = Figure(figsize=(7.5, height), layout="constrained")
+    axes = figure.add_subplot()
+    labelled = set()
+    for row, members in enumerate(rows.values()):
+        unit = statistics.median(members[0].by_block.values())
+        for one in members:
+            place = row + (present.index(one.system) - (len(present) - 1) / 2) * 0.7 / len(present)
+            ratios = sorted(value / unit for value in one.by_block.values())
+            # Evenly spaced in rank, with both extremes.
+            drawn = [*ratios[: -1 : len(ratios) // MOST_SAMPLES_DRAWN + 1], ratios[-1]]
+            style = figures.system_style(systems.index(one.system))
+            label = None if one.system in labelled else f" {one.system}"
+            axes.scatter(drawn, [place] * len(drawn), s=12, alpha=0.55, lw=0, label=label, **style)
+            labelled.add(one.system)
+    axes.set_yticks(range(len(rows)), [figures.wrapped(row, 40) for row in rows])
+    axes.set_ylim(len(rows) - 0.4, -0.6)
+    axes.xaxis.set_major_formatter("{x:g}×")
+    label = f"{shown[0].metric} of each sample, over the median of {shown[0].system}"
+    axes.set_xlabel(figures.wrapped(label, 66))
+    figures.finish(figure, axes, f"{shown[0].workload} ({shown[0].fidelity})")
+    return figure
+
+
+def distributions(all_series: Sequence[Series]) -> Iterator[tuple[str, Figure]]:
+    systems = list(dict.fromkeys(one.system for one in all_series))
+    groups: dict[tuple[str, ...], list[Series]] = {}
+    for one in all_series:
+        if one.headline and one.fidelity != "emulated" and min(one.by_block.values()) > 0:
+            groups.setdefault((one.workload, one.metric, one.fidelity), []).append(one)
+    with matplotlib.rc_context(figures.STYLE):
+        for key, shown in itertools.islice(groups.items(), figures.MAX_WORKLOAD_FIGURES):
+            yield "-".join(("samples", *key)), _plot(shown, systems)

@@ -1,0 +1,135 @@
+"""`harness compare` as tables, as Markdown for a pull request, and as JUnit XML."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree import ElementTree
+
+from harness.analysis.across import Contrasted
+from harness.analysis.cautions import some
+from harness.analysis.costs import Comparison
+from harness.analysis.gate import Finding, Gate, is_regression
+from harness.model.workload import point_label
+from harness.report import formats, terminal
+from harness.report.markup import as_markdown, markdown_text, printable
+from harness.report.tables import Table
+
+MOST_PROBLEMS_LISTED = 30
+MOST_MARKDOWN = 60_000  # GitHub refuses a comment of over 65,536 characters.
+
+
+def _name(gate: Gate, run: str) -> str:
+    paths = [gate.baseline, *(one.run for one in gate.runs), run]
+    return formats.short_names(list(map(Path, paths)))[Path(run)]
+
+
+def headline(gate: Gate) -> str:
+    count = len(gate.problems)
+    if count:
+        return f"Failed, with {count} problem{'s' * (count > 1)}"
+    if gate.fail_above is None:
+        return "No check or workload failed"
+    return f"Passed: no cost is over {gate.fail_above:g}% beyond its noise, and nothing is missing"
+
+
+def _problems(gate: Gate) -> list[str]:
+    are_several = bool(gate.runs[1:] or gate.left_out)
+    lines = [
+        f"{_name(gate, found.run)}: " * are_several + f"{found.name}: {found.problem}"
+        for found in gate.problems
+    ]
+    rest = len(lines) - MOST_PROBLEMS_LISTED
+    return lines[:MOST_PROBLEMS_LISTED] + [f"And {rest} more."] * (rest > 0)
+
+
+def _fails(gate: Gate, comparison: Comparison) -> bool:
+    return gate.fail_above is not None and is_regression(comparison, gate.fail_above)
+
+
+def _costs(gate: Gate, run: Contrasted, shown: list[Comparison]) -> Iterator[Table]:
+    columns = ("Workload", "System", "Metric", "Before", "After", "Cost", "95% interval", "Verdict")
+    for fidelity in dict.fromkeys(c.fidelity for c in shown):
+        rows: list[tuple[str, ...]] = [
+            (
+                *(point_label(c.workload, c.params), c.system, c.metric),
+                *(formats.quantity(value, c.unit) for value in (c.baseline_value, c.value)),
+                *(f"{formats.ratio(c.cost)}×", formats.cost_interval(c)),
+                "FAILED" if _fails(gate, c) else c.verdict,
+            )
+            for c in shown
+            if c.fidelity == fidelity
+        ]
+        title = f"{_name(gate, run.run)} against {_name(gate, gate.baseline)} ({fidelity})"
+        yield Table(title, columns, rows)
+
+
+def _differences(gate: Gate, run: Contrasted) -> Iterator[Table]:
+    rows: list[tuple[str, ...]] = [
+        (d.what, d.system, (d.baseline_value or "(none)")[:80], (d.value or "(none)")[:80])
+        for d in run.differences
+    ]
+    if rows:
+        yield Table(
+            f"What differs in {_name(gate, run.run)}", ("What", "System", "Was", "Is"), rows
+        )
+
+
+def _warnings(gate: Gate) -> list[str]:
+    found = [f"Left out: {reason}" for reason in gate.left_out]
+    for run in gate.runs:
+        found += run.warnings
+        if run.missing and gate.fail_above is None:
+            found.append(f"{_name(gate, run.run)} lacks {some(run.missing)}.")
+    return list(dict.fromkeys(found))
+
+
+def print_gate(gate: Gate) -> None:
+    screen = terminal.Screen()
+    for run in gate.runs:
+        screen.tables([*_differences(gate, run), *_costs(gate, run, run.comparisons)])
+    screen.say()
+    screen.warn(_warnings(gate))
+    screen.say(f"{headline(gate)}.", "bad" if gate.problems else "good")
+    for line in _problems(gate):
+        screen.say(f"  {line}")
+
+
+def markdown(gate: Gate) -> str:
+    """What moved comes first. The rest is folded away, or left out if there is no room."""
+    parts = [f"### {markdown_text(headline(gate))}\n"]
+    parts += ["".join(f"- {markdown_text(line[:500])}\n" for line in _problems(gate))]
+    parts += (f"> {markdown_text(warning[:1000])}\n" for warning in _warnings(gate))
+    for run in gate.runs:
+        moved = [c for c in run.comparisons if c.verdict in ("worse", "better") or _fails(gate, c)]
+        moved.sort(key=lambda c: -c.cost)
+        parts += map(as_markdown, _costs(gate, run, moved[:MOST_PROBLEMS_LISTED]))
+    for run in gate.runs:
+        folded = {
+            f"All {len(run.comparisons)} costs": _costs(gate, run, run.comparisons),
+            "What differs between the runs": _differences(gate, run),
+        }
+        for title, tables in folded.items():
+            if body := "\n".join(map(as_markdown, tables)):
+                fits = sum(map(len, parts)) + len(body) < MOST_MARKDOWN
+                body = body if fits else "There is no room here. Use `--json`.\n"
+                parts.append(f"<details><summary>{title}</summary>\n\n{body}\n</details>\n")
+    return "\n".join(filter(None, parts))
+
+
+def junit(gate: Gate) -> str:
+    def counts(findings: list[Finding]) -> dict[str, str]:
+        failures = sum(bool(finding.problem) for finding in findings)
+        return {"tests": str(len(findings)), "failures": str(failures), "errors": "0"}
+
+    root = ElementTree.Element("testsuites", counts(gate.findings), name="harness compare")
+    for run in dict.fromkeys(finding.run for finding in gate.findings):
+        own = [finding for finding in gate.findings if finding.run == run]
+        name = printable(_name(gate, run))
+        suite = ElementTree.SubElement(root, "testsuite", counts(own), name=name)
+        for finding in own:
+            names = {"classname": f"harness.{finding.kind}", "name": printable(finding.name)}
+            case = ElementTree.SubElement(suite, "testcase", names)
+            if problem := printable(finding.problem or ""):
+                message = problem.partition("\n")[0]
+                ElementTree.SubElement(case, "failure", message=message).text = problem
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'

@@ -1,0 +1,56 @@
+"""The verdict that opens a report: a line for the checks, the claims and each system's cost."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from harness.analysis.result import Result
+from harness.model.workload import point_label
+from harness.report import formats
+
+
+class Line(NamedTuple):
+    topic: str
+    section: str
+    text: str
+    tone: str
+
+
+def _counted(verdicts: Counter[str]) -> str:
+    return ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
+
+
+def _checks(result: Result) -> Line:
+    if not (count := len(result.checks)):
+        return Line("Checks", "", "None was run, so this does not show that a defence holds.", "")
+    if failed := sum(not check.ok for check in result.checks):
+        return Line("Checks", "checks", f"{failed} of {count} outcomes are not as expected.", "bad")
+    seen = _counted(Counter(check.observed for check in result.checks))
+    return Line("Checks", "checks", f"Every outcome is as expected: {seen}.", "good")
+
+
+def _costs(result: Result, system: str) -> Line:
+    own = [c for c in result.comparisons if c.system == system]
+    shown = [c for c in own if c.headline] or own
+    dearest, cheapest = (pick(shown, key=lambda c: c.cost) for pick in (max, min))
+    where = point_label(dearest.workload, dearest.params)
+    lowest = f"from {formats.ratio(cheapest.cost)}× up to " if shown[1:] else ""
+    verdicts = _counted(Counter(c.verdict for c in shown))
+    text = (
+        f"Against {dearest.baseline}, {lowest}{formats.ratio(dearest.cost)}× on {where} "
+        f"({dearest.fidelity}): {verdicts}."
+    )
+    return Line(f"Cost of {system}", "costs", text, "")
+
+
+def lines(result: Result) -> Iterator[Line]:
+    yield _checks(result)
+    if result.claims:
+        verdicts: Counter[str] = Counter(claim.verdict for claim in result.claims)
+        tone = "bad" if verdicts["differs"] else "unsure" if verdicts["not-comparable"] else "good"
+        yield Line("Claims", "claims", f"{_counted(verdicts)}.", tone)
+    for system in dict.fromkeys(c.system for c in result.comparisons):
+        yield _costs(result, system)
+    if result.failures:
+        text = f"{len(result.failures)} in all. They give no figures."
+        yield Line("Failed points", "failures", text, "bad")

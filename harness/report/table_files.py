@@ -1,0 +1,49 @@
+"""Writes `tables/`: CSV with whole numbers for a program, Markdown and LaTeX for a paper."""
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from harness.analysis.result import Result
+from harness.model.workload import describe
+from harness.report import markup, tables
+from harness.report.tables import Table
+from harness.support.files import write_atomically
+
+
+def _flat(record: Any) -> dict[str, object]:
+    fields = record._asdict() if isinstance(record, tuple) else dataclasses.asdict(record)  # type: ignore[attr-defined]
+    flat: dict[str, object] = {}
+    for name, value in fields.items():
+        if name.endswith("interval"):
+            stem = name.removesuffix("interval")
+            flat[f"{stem}low"], flat[f"{stem}high"] = value or (None, None)
+        else:
+            flat[name] = describe(value) if name == "params" else value
+    return flat
+
+
+def write_table(stem: Path, shown: Iterable[Table], rows: Sequence[dict[str, object]]) -> None:
+    shown = list(shown)
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    texts = {
+        "csv": markup.as_csv(list(rows[0]) if rows else [], (list(row.values()) for row in rows)),
+        "md": "\n".join(map(markup.as_markdown, shown)),
+        "tex": "\n".join(map(markup.as_latex, shown)),
+    }
+    for suffix, text in texts.items():
+        write_atomically(stem.with_name(f"{stem.name}.{suffix}"), text)
+
+
+def write_tables(result: Result, folder: Path) -> None:
+    kinds: dict[str, tuple[Iterable[Table], Sequence[object]]] = {
+        "checks": (tables.checks(result, in_full=True), result.checks),
+        "claims": (tables.claims(result), result.claims),
+        "costs": (tables.costs(result), result.comparisons),
+        "means": (tables.means(result), result.means),
+        "values": (tables.values(result, uncompared_only=False), result.measurements),
+    }
+    for name, (shown, records) in kinds.items():
+        if records:
+            write_table(folder / name, shown, list(map(_flat, records)))

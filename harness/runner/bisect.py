@@ -1,0 +1,236 @@
+"""Finds the commit that brought a regression. Git chooses the commits, in a clone of ours."""
+
+import contextlib
+import math
+import shutil
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from harness.analysis.across import Contrasted, Side, contrast, figure_name
+from harness.analysis.costs import Comparison
+from harness.analysis.gate import findings, is_regression, least_cost, require_judgeable
+from harness.build import tools
+from harness.build.cache import Cache
+from harness.config.load import Request
+from harness.model import places
+from harness.model.bisection import Outcome, Trial, Verdict
+from harness.model.experiment import Experiment, Repeats
+from harness.model.kernel import Kernel
+from harness.runner import inputs, lifecycle
+from harness.runner.plan import Plan
+from harness.runner.revision import followed_repository, local_repository, revision_at
+from harness.store.manifest import Revision
+from harness.store.reader import Run, runs_under
+from harness.store.secrets import override_without_secret
+from harness.store.writer import new_directory, require_unused
+from harness.support import progress
+from harness.support.errors import HarnessError
+from harness.support.git import commit_in, git
+from harness.support.process import ToolError
+
+# A commit whose interval holds the middle of the two ends is measured again, this much longer.
+MORE_REPETITIONS = 4
+
+
+class _Symptom(NamedTuple):
+    name: str
+    regression: Comparison | None  # Or else a check or a workload fails.
+
+
+class _Unmeasurable(Exception):
+    """The commit does not build, or lacks a file."""
+
+
+def _symptom(ends: Contrasted, percent: float) -> _Symptom | None:
+    """The surest regression, or else the first failure."""
+    if regressions := [c for c in ends.comparisons if is_regression(c, percent)]:
+        surest = max(regressions, key=lambda c: least_cost(c) or 0)
+        return _Symptom(figure_name(surest), surest)
+    return next((_Symptom(f.name, None) for f in findings(ends, None) if f.problem), None)
+
+
+class Bisection:
+    def __init__(self, request: Request, good: str, bad: str, percent: float) -> None:
+        self.request, self.percent = request, percent
+        self.experiment, options = request.experiment, request.options
+        plan = Plan(self.experiment)
+        tools.require(plan.needs() | tools.tools("git"))
+        if not (repository := followed_repository(plan, options.repository, options.experiment)):
+            raise HarnessError(
+                "neither the kernel nor the experiment's file is in a git repository. Name one "
+                "with repository=DIR, or use kernel={git: DIR, revision: HEAD}."
+            )
+        self.repository = repository
+        self.good, self.bad = map(self._commit, (good, bad))
+        if self.good == self.bad or git(repository, "rev-list", "-1", f"{self.bad}..{self.good}"):
+            raise HarnessError(f"{good} is not an ancestor of {bad}. Name the older commit first.")
+        self.kernels = [k for k in places.kernels(self.experiment) if self._follows(k)]
+        found = inputs.find(plan, {})
+        files = filter(None, (inputs.original_of(found, name) for name in found.files))
+        self.files = [file for file in files if file.resolve().is_relative_to(repository)]
+        self.moves = {
+            path: path.resolve().relative_to(repository)
+            for field, path in places.paths(self.experiment)
+            if field not in ("tree", "git") and path.resolve().is_relative_to(repository)
+        }
+        if not self.kernels and not self.moves:
+            raise HarnessError(f"the experiment uses nothing in {repository}. Set repository=DIR.")
+        self.trials: list[Trial] = []
+
+    def _commit(self, name: str) -> str:
+        if not (commit := commit_in(self.repository, name)):
+            raise HarnessError(f"{self.repository} has no commit, tag or branch '{name}'")
+        return commit
+
+    def _follows(self, kernel: Kernel) -> bool:
+        return local_repository(kernel) == self.repository
+
+    def _revision(self, commit: str) -> Revision:
+        revision = revision_at(self.repository, commit)
+        assert revision
+        return revision
+
+    def run(self) -> Outcome:
+        self.root = self.request.options.run_dir or new_directory(f"{self.experiment.name}-bisect")
+        require_unused(self.root)
+        self._adopt_seed()
+        progress.note(f"The runs are in {self.root}")
+        with self._clone():
+            start, end = self._end("good", self.good), self._end("bad", self.bad)
+            ends = contrast(start, end)
+            if not (symptom := _symptom(ends, self.percent)):
+                require_judgeable(ends)
+                return Outcome(None, [], self.trials, str(self.root))
+            progress.note(f"Following {symptom.name}.")
+            self._record(
+                self.good, "good", "the good end", 1.0 if symptom.regression else None, start
+            )
+            self._record(self.bad, *self._judged(ends, symptom), end)
+            git(self.clone, "bisect", "start", "--no-checkout", self.bad, self.good, "--")
+            while self._untried():
+                commit = git(self.clone, "rev-parse", "BISECT_HEAD")
+                verdict = self._try(commit, start, symptom)
+                # It fails once only skipped commits are left, having noted the verdict.
+                with contextlib.suppress(ToolError):
+                    git(self.clone, "bisect", verdict, commit)
+                if commit in self._untried():
+                    raise HarnessError(f"git bisect did not take the verdict on {commit}")
+            suspects = self._suspects()
+        return Outcome(symptom.name, suspects, self.trials, str(self.root))
+
+    def _adopt_seed(self) -> None:
+        """The same command with the same `run_dir` goes on from the runs that are there."""
+        for path in runs_under(self.root)[:1]:
+            manifest = Run(path).manifest
+            if list(manifest.overrides) != self._overrides():
+                raise HarnessError(f"{self.root} holds runs of another command. Choose another.")
+            self.experiment = self.experiment.model_copy(update={"seed": manifest.experiment.seed})
+
+    def _overrides(self) -> list[str]:
+        return list(map(override_without_secret, self.request.overrides))
+
+    @contextlib.contextmanager
+    def _clone(self) -> Iterator[None]:
+        identity = {"repository": self.repository, "runs": self.root}
+        cache = Cache()
+        with cache.in_use(), cache.workspace("bisect", identity, keep=False) as folder:
+            self.clone = folder / "clone"
+            source = str(self.repository)
+            git(folder, "clone", "--quiet", "--shared", "--no-checkout", "--", source, "clone")
+            yield
+
+    def _suspects(self) -> list[str]:
+        good = "--glob=refs/bisect/good-*"
+        return git(self.clone, "rev-list", "refs/bisect/bad", "--not", good).split()
+
+    def _untried(self) -> set[str]:
+        refs = ("refs/bisect/bad", "refs/bisect/skip-*")
+        judged = git(self.clone, "for-each-ref", "--format=%(objectname)", *refs).split()
+        return set(self._suspects()) - set(judged)
+
+    def _at(self, commit: str) -> Experiment:
+        """The experiment is as it is now. Its kernel and the files that git tracks go back."""
+        source = {"tree": None, "git": str(self.repository), "revision": commit}
+        kernels = {kernel: kernel.model_copy(update=source) for kernel in self.kernels}
+        experiment = places.with_kernels(self.experiment, kernels)
+        if not self.moves:
+            return experiment
+        git(self.clone, "checkout", "--quiet", "--force", "--detach", commit)
+        git(self.clone, "clean", "--quiet", "--force", "-dx")
+        tracked = set(git(self.clone, "ls-tree", "-rz", "--name-only", self.bad).split("\0"))
+        for file in self.files:
+            name = file.resolve().relative_to(self.repository)
+            if str(name) not in tracked and not (self.clone / name).exists():
+                (self.clone / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(file, self.clone / name)
+        moves = {path: self.clone / name for path, name in self.moves.items()}
+        return places.moved(experiment, moves, staying=("tree", "git"))
+
+    def _measure(self, commit: str, repeats: Repeats | None = None) -> Side:
+        revision = self._revision(commit)
+        progress.note(f"\n{commit[:12]} {revision.subject}")
+        path = self.root / f"{commit[:12]}{'-longer' * bool(repeats)}"
+        is_stored = (path / "run.json").exists()
+        if is_stored and Run(path).manifest.status != "partial":
+            return Side(path)
+        try:
+            experiment = self._at(commit)
+            plan = Plan(experiment.model_copy(update={"repeats": repeats or experiment.repeats}))
+            if not is_stored:
+                lifecycle.create(plan, path, self.request.overrides, revision)
+            lifecycle.finish(path, plan)
+        except (HarnessError, FileNotFoundError) as error:
+            if lifecycle.is_full_disk(error):
+                raise
+            raise _Unmeasurable(str(error)) from None
+        return Side(path)
+
+    def _end(self, which: str, commit: str) -> Side:
+        try:
+            side = self._measure(commit)
+        except _Unmeasurable as error:
+            raise HarnessError(
+                f"the {which} end cannot be measured. Name another.\n{error}"
+            ) from None
+        if which == "good" and side.manifest.status == "failed":
+            raise HarnessError(
+                f"a workload or check already fails at the good end, as `harness report "
+                f"{side.run.path}` shows. Name another commit, or leave that out with only=."
+            )
+        return side
+
+    def _judged(self, found: Contrasted, symptom: _Symptom) -> tuple[Verdict, str, float | None]:
+        problems = {f.name: f.problem for f in findings(found, None) if f.problem}
+        if not symptom.regression:
+            if symptom.name in problems:
+                return "bad", problems[symptom.name], None
+            return "good", "it passes", None
+        c = next((c for c in found.comparisons if figure_name(c) == symptom.name), None)
+        if not c:
+            return "skip", next(iter(problems.values()), "it gave no such figure"), None
+        middle = math.sqrt(symptom.regression.cost)
+        low, high = (c.cost, c.cost) if c.exact else c.interval or (0, math.inf)
+        if low <= middle < high:
+            return "skip", "its interval holds the middle of the two ends", c.cost
+        verdict: Verdict = "bad" if low > middle else "good"
+        return verdict, f"it costs {c.cost:.3f}×, like the {verdict} end", c.cost
+
+    def _try(self, commit: str, start: Side, symptom: _Symptom) -> Verdict:
+        try:
+            side = self._measure(commit)
+            verdict, why, cost = self._judged(contrast(start, side), symptom)
+            if verdict == "skip" and cost:
+                count = MORE_REPETITIONS * self.experiment.repeats.min
+                side = self._measure(commit, Repeats(min=count, max=count))
+                verdict, why, cost = self._judged(contrast(start, side), symptom)
+        except _Unmeasurable as error:
+            return self._record(commit, "skip", f"it does not build: {error}", None, None)
+        return self._record(commit, verdict, why, cost, side)
+
+    def _record(
+        self, commit: str, verdict: Verdict, why: str, cost: float | None, side: Side | None
+    ) -> Verdict:
+        run = str(side.run.path) if side else None
+        self.trials.append(Trial(commit, self._revision(commit).subject, verdict, why, cost, run))
+        progress.note(f"{commit[:12]}: {verdict}, {why}")
+        return verdict

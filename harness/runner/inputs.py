@@ -1,0 +1,128 @@
+"""Finds the files that an experiment reads, and keeps copies in its run."""
+
+import shutil
+from collections.abc import Callable, Collection, Iterator, Mapping
+from pathlib import Path
+
+from harness.build.kernel.changes import patch_files
+from harness.build.programs import Programs
+from harness.model import places
+from harness.runner.plan import Plan
+from harness.store.manifest import Inputs
+from harness.support.files import file_digest, files_under
+from harness.support.paths import DATA
+
+SHIPPED = "shipped"
+# A run keeps the smaller files first. Of the rest it has the hashes, and `export` packs them.
+MOST_BYTES_KEPT = 32 << 20
+# Too large to keep, or named by their contents below.
+_NOT_FILES = ("tree", "git", "directory", "upstream")
+
+
+def _used_records(plan: Plan) -> list[object]:
+    experiment = plan.experiment
+    systems = [experiment.systems[placement.system] for placement in plan.placements]
+    workloads = [w.at(point) for w in plan.workloads.values() for point in w.points()]
+    parts = [experiment.kernel, experiment.target, *systems, *plan.checks.values()]
+    return [*parts, *(workload.model_copy(update={"cases": {}}) for workload in workloads)]
+
+
+def _outside_runs(files: Collection[Path], top: Path) -> Iterator[Path]:
+    """`files: .` would otherwise put each run inside the next."""
+    folders = {folder for file in files for folder in file.parents[: -len(top.parts)]}
+    runs = {folder for folder in folders if (folder / "run.json").exists()}
+    return (file for file in files if runs.isdisjoint(file.parents))
+
+
+def files_in(folder: Path) -> Iterator[Path]:
+    return _outside_runs(files_under(folder), folder)
+
+
+def _roots(folders: set[Path], known: Mapping[str, Path]) -> dict[str, Path]:
+    roots = dict(known)
+    for folder in sorted(folders):  # A parent sorts before what it holds.
+        if not any(map(folder.is_relative_to, roots.values())):
+            names = (f"own-{n}" if n > 1 else "own" for n in range(1, len(roots) + 2))
+            roots[next(name for name in names if name not in roots)] = folder
+    return {
+        name: root for name, root in roots.items() if name not in known or _holds(root, folders)
+    }
+
+
+def _holds(root: Path, folders: set[Path]) -> bool:
+    return any(folder.is_relative_to(root) for folder in folders)
+
+
+def find(plan: Plan, known_roots: Mapping[str, Path]) -> Inputs:
+    named = {path for field, path in places.paths(_used_records(plan)) if field not in _NOT_FILES}
+    named |= {plan.experiment.notebook} if plan.experiment.notebook else set()
+    for placement in plan.placements:
+        named.update(patch_files(plan.experiment.systems[placement.system].patches))
+    steps = [step.program for placement in plan.placements for step in placement.steps]
+    probes = [p for one in plan.placements for probe in one.probes for p in probe.programs]
+    programs = Programs([*steps, *probes], None)
+    folders = set(filter(Path.is_dir, named))
+    files = {file for folder in folders for file in files_in(folder)} | (named - folders)
+    files |= {file for top, own in programs.files.items() for file in _outside_runs(own, top)}
+    files |= set(programs.upstream.binaries)
+    homes = {*folders, *programs.files, *(file.parent for file in files)}
+    roots = _roots(homes, {SHIPPED: DATA, **known_roots})
+
+    def name_of(path: Path) -> str:
+        root = next(name for name, folder in roots.items() if path.is_relative_to(folder))
+        return str(root / path.relative_to(roots[root]))
+
+    return Inputs(
+        roots={name: str(folder) for name, folder in roots.items()},
+        folders=tuple(sorted(map(name_of, folders))),
+        files={name_of(file): file_digest(file) for file in sorted(files) if file.is_file()},
+    )
+
+
+def original_of(inputs: Inputs, name: str) -> Path | None:
+    """Where an input is on this machine. An exported run knows that of the shipped ones alone."""
+    root, _, rest = name.partition("/")
+    folder = Path(inputs.roots.get(root, ""))
+    if root == SHIPPED and not folder.is_dir():
+        folder = DATA
+    return folder / rest if folder.is_absolute() else None
+
+
+def keep(inputs: Inputs, run: Path, scrub: Callable[[str], str]) -> None:
+    shutil.rmtree(run / "inputs", ignore_errors=True)
+    originals = {name: path for name in inputs.files if (path := original_of(inputs, name))}
+    room = MOST_BYTES_KEPT
+    for name, file in sorted(originals.items(), key=lambda item: item[1].stat().st_size):
+        if (room := room - file.stat().st_size) < 0:
+            break
+        if not holds_secret(file, scrub):
+            (run / "inputs" / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, run / "inputs" / name)
+
+
+def holds_secret(file: Path, scrub: Callable[[str], str]) -> bool:
+    if file.stat().st_size > MOST_BYTES_KEPT:
+        return False
+    text = file.read_bytes().decode(errors="replace")
+    return scrub(text) != text
+
+
+def as_it_was(inputs: Inputs, run: Path, name: str) -> Path | None:
+    """A file with the contents that the run read: its own copy, or else the original."""
+    for file in (run / "inputs" / name, original_of(inputs, name)):
+        if file and file.is_file() and file_digest(file) == inputs.files[name]:
+            return file
+    return None
+
+
+def changed_since(inputs: Inputs) -> Iterator[str]:
+    for name, recorded in inputs.files.items():
+        if (file := original_of(inputs, name)) and not file.is_file():
+            yield f"{file} is gone"
+        elif file and file_digest(file) != recorded:
+            yield f"{file} has changed"
+    for name in inputs.folders:
+        if (folder := original_of(inputs, name)) and folder.is_dir():
+            for file in files_in(folder):
+                if str(name / file.relative_to(folder)) not in inputs.files:
+                    yield f"{file} is new"

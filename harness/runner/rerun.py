@@ -1,0 +1,149 @@
+"""Repeats a stored run: the same experiment, seed, fidelity, commits and files."""
+
+import contextlib
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
+
+from harness.analysis.differences import between_runs
+from harness.build import tools
+from harness.build.cache import remove_tree
+from harness.config.load import amended
+from harness.model import places
+from harness.model.experiment import Experiment
+from harness.model.target import TargetSpec
+from harness.runner import inputs, lifecycle
+from harness.runner.export import built_sources
+from harness.runner.plan import Plan
+from harness.store import archive, secrets
+from harness.store.anonymous import HOME
+from harness.store.manifest import Inputs, Manifest
+from harness.store.reader import Run
+from harness.store.writer import new_directory, require_unused
+from harness.support.errors import HarnessError
+from harness.support.paths import DATA
+
+_ACCEL_FOR = {"instruction-count": "icount", "hardware": "kvm"}
+
+
+@contextlib.contextmanager
+def opened(path: Path) -> Iterator[Run]:
+    """A run's directory, or its archive."""
+    if not path.is_file() or path.name in ("run.json", "report.html"):
+        yield Run(path)
+        return
+    with tempfile.TemporaryDirectory(prefix="harness-") as folder:
+        archive.unpack(path, Path(folder))
+        yield Run(folder)
+
+
+def _pinned(manifest: Manifest) -> Experiment:
+    """What the run left open, such as a branch or `accel: auto`, is what it then came to."""
+    commits = {
+        kernel: kernel.model_copy(update={"revision": content})
+        for kernel, content in built_sources(manifest).items()
+        if kernel.git
+    }
+    records = (manifest.systems | manifest.check_systems).values()
+    accels = {_ACCEL_FOR.get(r.fidelity) for r in records if r.target == "qemu"} - {None}
+
+    def pin(_: str, value: object) -> object:
+        if not isinstance(value, TargetSpec) or value.kind != "qemu" or len(accels) != 1:
+            return value
+        is_open = value.settings.get("accel", "auto") == "auto"
+        return value.model_copy(update={"accel": next(iter(accels))}) if is_open else value
+
+    return places.rewritten(places.with_kernels(manifest.experiment, commits), pin)
+
+
+class Rerun:
+    def __init__(self, original: Run, overrides: Sequence[str], with_current_files: bool) -> None:
+        manifest = original.manifest
+        if manifest.imported:
+            raise HarnessError(f"{original.path} was imported, so it has no experiment to repeat")
+        self.original = original
+        self.overrides = overrides
+        self.recorded = manifest.inputs or Inputs()
+        self.changed_files = list(inputs.changed_since(self.recorded))
+        homes = {name: inputs.original_of(self.recorded, name) for name in self.recorded.roots}
+        self.homes = {name: home for name, home in homes.items() if home and home.is_dir()}
+        # Where nothing has moved, a command also finds the files that it does not name.
+        self.in_place = with_current_files or not self.changed_files
+        self.copied = [name for name in homes if name not in self.homes or not self.in_place]
+        _, self.options = amended(manifest.experiment, overrides)
+
+    @contextlib.contextmanager
+    def planned(self, path: Path) -> Iterator[Plan]:
+        """Leaves the copies that it needs in `work/`, unless the run never starts."""
+        for name in self.copied:
+            self.homes[name] = path / "work" / name
+        try:
+            self._restore(path / "work")
+            moves = {Path(self.recorded.roots[name]): home for name, home in self.homes.items()}
+            moves = {Path(f"<{inputs.SHIPPED}>"): DATA, Path(HOME): Path.home()} | moves
+            experiment = _pinned(self.original.manifest)
+            # Sources are never among the copies. Those of an archive are tarballs by now.
+            experiment = places.moved(experiment, moves, staying=("tree", "git"))
+            experiment, _ = amended(secrets.with_secrets(experiment), self.overrides)
+            _require_sources(experiment)
+            for field, folder in places.paths(experiment):
+                if field == "directory" and folder.is_relative_to(path):
+                    folder.mkdir(parents=True, exist_ok=True)
+            yield Plan(experiment, self.original.manifest.checks_only)
+        finally:
+            if not (path / "run.json").exists():
+                remove_tree(path / "work")
+                with contextlib.suppress(OSError):
+                    path.rmdir()
+
+    def _restore(self, work: Path) -> None:
+        for name in (*self.recorded.folders, *self.recorded.files):
+            parts = PurePosixPath(name).parts
+            if not parts or parts[0] not in self.recorded.roots or ".." in parts:
+                raise HarnessError(f"{self.original.path}/run.json is damaged: it lists '{name}'")
+            if parts[0] not in self.copied:
+                continue
+            if name not in self.recorded.files:
+                (work / name).mkdir(parents=True, exist_ok=True)
+            elif file := inputs.as_it_was(self.recorded, self.original.path, name):
+                (work / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(file, work / name)
+            else:
+                raise HarnessError(
+                    f"the run has no whole copy of its input {name}, and the original has changed "
+                    "or is not here. Restore it, or where the originals are here, add --current."
+                )
+
+    def start(self) -> tuple[Path, Plan]:
+        manifest = self.original.manifest
+        path = self.options.run_dir or new_directory(manifest.experiment.name)
+        require_unused(path)
+        if (path / "work").exists():
+            raise HarnessError(f"{path} has a 'work' that a rerun would overwrite. Choose another.")
+        with self.planned(path) as plan:
+            tools.require(plan.needs())
+            steering = ("run_dir=", "dry_run=")
+            own = [text for text in self.overrides if not text.startswith(steering)]
+            revision = None if self.in_place and self.changed_files else manifest.revision
+            lifecycle.create(plan, path, [*manifest.overrides, *own], revision, self.homes)
+        return path, plan
+
+    def changes(self, repeat: Run) -> list[str]:
+        """Every input that differs between the two runs, or has moved on since the first."""
+        kept = " The run's own copy was used." * (not self.in_place)
+        return [
+            *(f"{change}.{kept}" for change in self.changed_files),
+            *(change.sentence for change in between_runs(self.original, repeat)),
+        ]
+
+
+def _require_sources(experiment: Experiment) -> None:
+    for kernel in places.kernels(experiment):
+        place = str(kernel.tree or kernel.git or "")
+        if place.startswith(("/", "<")) and not Path(place).is_dir():
+            key = "tree" if kernel.tree else "git"
+            raise HarnessError(
+                f"the kernel's source was at {place}, and is not there now. Say where it is, as in "
+                f"kernel.{key}=DIR, or systems.NAME.kernel.{key}=DIR for one system's."
+            )

@@ -1,0 +1,119 @@
+"""Decodes a run's files of JSON lines, quickly, and skips the raw output in them."""
+
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Generic, TypeVar
+
+import msgspec
+
+from harness.model.check import Expected, Outcome
+from harness.model.fields import Direction
+from harness.model.workload import Params
+from harness.support.errors import HarnessError
+
+T = TypeVar("T")
+Count = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
+
+_CHUNK_BYTES = 64 << 10
+
+
+class MetricLine(msgspec.Struct, gc=False):
+    value: float
+    unit: str
+    better: Direction
+
+
+class SampleLine(msgspec.Struct, gc=False):
+    block: Count
+    system: str
+    workload: str
+    params: Params
+    seed: Count
+    position: Count
+    failure: str | None
+    metrics: dict[str, MetricLine]
+    idle_share: float | None
+
+
+class CheckLine(msgspec.Struct):
+    name: str
+    system: str
+    expected: Expected
+    observed: Outcome
+    ok: bool
+    detail: str
+    target: str
+    fidelity: str
+    attempts: int | None
+    successes: int | None
+
+
+class ProfileLine(msgspec.Struct):
+    system: str
+    workload: str
+    params: Params
+    failure: str | None
+    unit: str
+    stacks: dict[str, float]
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(f"{constant} is not a number")
+
+
+def _finite(text: str) -> float:
+    return msgspec.json.decode(text, type=float)
+
+
+def _chunks(file: str) -> Iterator[bytes]:
+    """Each but the last ends with a line. A run may have a million files, and `open` is slow."""
+    try:
+        descriptor = os.open(file, os.O_RDONLY | os.O_NONBLOCK)
+        try:
+            rest = b""
+            while data := os.read(descriptor, _CHUNK_BYTES):
+                end = data.rfind(b"\n") + 1
+                if end:
+                    yield rest + data[:end]
+                rest = data[end:] if end else rest + data
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        raise HarnessError(f"cannot read {file}: {error.strerror}") from None
+    if rest:
+        yield rest
+
+
+class Lines(Generic[T]):
+    def __init__(self, record: type[T]) -> None:
+        self.record = record
+        self.decode = msgspec.json.Decoder(record).decode_lines
+
+    def read(self, file: str) -> Iterator[list[T]]:
+        """In batches, so that memory does not grow with the raw output."""
+        offset = 0
+        for chunk in _chunks(file):
+            try:
+                batch = self.decode(chunk)
+            except (msgspec.DecodeError, ValueError, RecursionError):
+                batch = list(self._one_by_one(file, offset, chunk))
+            offset += len(chunk)
+            yield batch
+
+    def _one_by_one(self, file: str, offset: int, chunk: bytes) -> Iterator[T]:
+        *whole, unfinished = chunk.split(b"\n")
+        for number, line in enumerate([*whole, unfinished]):
+            try:
+                if line.strip():
+                    tree = json.loads(line, parse_constant=_refuse, parse_float=_finite)
+                    yield msgspec.convert(tree, self.record)
+            except (msgspec.DecodeError, ValueError, RecursionError) as error:
+                if number == len(whole):
+                    return  # The harness was killed as it wrote this, or is writing it now.
+                with Path(file).open("rb") as stream:
+                    number += stream.read(offset).count(b"\n") + 1
+                raise HarnessError(
+                    f"{file}:{number} is damaged ({error}). Delete that line to use the rest."
+                ) from None

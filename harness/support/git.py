@@ -1,0 +1,37 @@
+"""Runs git on a repository that the caller names, and on no other."""
+
+import os
+from pathlib import Path
+
+from harness.support.errors import HarnessError
+from harness.support.process import capture
+
+# While a hook runs, these would point git at the hook's repository.
+_LOCAL = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+_SETTINGS = ("core.autocrlf=false", "gc.auto=0", "log.showSignature=false")
+
+
+def git(folder: Path | str, *arguments: str, timeout: float = 3600) -> str:
+    environment = {name: value for name, value in os.environ.items() if name not in _LOCAL}
+    environment |= {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
+    settings = (word for setting in _SETTINGS for word in ("-c", setting))
+    argv = ["git", "-C", str(folder), *settings, *arguments]
+    return capture(argv, f"git {arguments[0]}", timeout, env=environment).strip()
+
+
+def commit_in(folder: Path | str, revision: str) -> str | None:
+    try:
+        name = f"{revision}^{{commit}}"
+        return git(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", name)
+    except HarnessError:
+        return None
+
+
+def repository_of(folder: Path) -> Path | None:
+    """The top of the work tree that holds a folder, or a bare repository itself."""
+    for question in ("--show-toplevel", "--absolute-git-dir"):
+        try:
+            return Path(git(folder, "rev-parse", question))
+        except HarnessError:
+            continue
+    return None

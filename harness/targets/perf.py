@@ -1,0 +1,71 @@
+"""Profiles a program on this machine with Linux's perf."""
+
+import re
+import shlex
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable
+
+from harness.build.tools import tools
+from harness.model.job import Execution, Stacks
+from harness.model.program import Program
+from harness.support.errors import HarnessError
+from harness.support.process import ToolError, capture
+
+NEEDS = tools("perf")
+# A brief program is run again, until it has had this long or this many goes.
+SECONDS_WANTED = 2.0
+MOST_EXECUTIONS = 10
+
+_RECORD = ["perf", "record", "--quiet", "-g", "--no-buildid-cache", "--freq=4999"]
+_REPORT = ["perf", "report", "--stdio", "--no-children", "--sort=comm", "--fields=comm"]
+_FOLDED = "--call-graph=folded,0,caller,function,period"
+# Code with no frame pointers gives callers that are no addresses at all.
+_NAMELESS = re.compile(r"0|0x[0-9a-f]+")
+
+
+def require_permission() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            capture([*_RECORD, f"--output={folder}/data", "true"], "perf record")
+        except ToolError as error:
+            raise HarnessError(
+                f"{error}\nprofile=true needs perf to work. For the kernel's functions too, try:\n"
+                "    sudo sysctl kernel.perf_event_paranoid=1 kernel.kptr_restrict=0"
+            ) from None
+
+
+def read_report(report: str) -> Stacks:
+    amounts: defaultdict[str, float] = defaultdict(float)
+    is_time = bool(re.search(r"^# Samples: .* event '\w+-clock", report, re.MULTILINE))
+    command = ""
+    for line in report.split("\n"):
+        if found := re.fullmatch(r"(\d+) (.+)", line):
+            *callers, last = found[2].split(";")
+            named = [name for name in callers if not _NAMELESS.fullmatch(name)]
+            stack = ";".join([command, *named, "[unknown]" if _NAMELESS.fullmatch(last) else last])
+            amounts[stack] += int(found[1]) / (1e9 if is_time else 1)
+        elif line.startswith(" "):
+            command = line.strip().replace(";", "_")
+    return Stacks("s" if is_time else "cycles", dict(amounts))
+
+
+def profile(program: Program, execute: Callable[[Program], Execution]) -> Execution:
+    total: defaultdict[str, float] = defaultdict(float)
+    executions, seconds = 0, 0.0
+    with tempfile.TemporaryDirectory() as folder:
+        words = [*_RECORD, f"--output={folder}/data", "--", "/bin/sh", "-c", program.command]
+        recorded = program.model_copy(update={"command": f"exec {shlex.join(words)}"})
+        while executions < MOST_EXECUTIONS and seconds < SECONDS_WANTED:
+            if (execution := execute(recorded)).fault:
+                return execution
+            try:
+                report = capture([*_REPORT, _FOLDED, f"--input={folder}/data"], "perf report", 900)
+            except ToolError as error:
+                return execution._replace(fault=str(error))
+            unit, amounts = read_report(report)
+            for stack, amount in amounts.items():
+                total[stack] += amount
+            executions, seconds = executions + 1, seconds + execution.seconds
+    each = {stack: amount / executions for stack, amount in total.items()}
+    return execution._replace(stacks=Stacks(unit, each))

@@ -1,0 +1,42 @@
+"""Profiles a guest from inside, with `guest/sampler`. Its timer follows the guest's own clock."""
+
+import shlex
+
+from harness.model.job import Execution, Stacks
+from harness.model.program import Program, Recipe
+from harness.support.paths import DATA
+from harness.targets.qemu.machine import Accel
+
+SAMPLER = Recipe(
+    name="sampler",
+    inputs=(DATA / "guest/sampler",),
+    command="$CC $CFLAGS -o sampler *.c",
+    products=("sampler",),
+)
+PLACE = "harness/sampler"
+SAMPLES_WANTED = 20_000
+SPARE_SECONDS = 600  # For a brief program's repeats.
+
+
+class Sampler:
+    def __init__(self, accel: Accel) -> None:
+        # Primes, so as not to fall into step with a loop.
+        self.period_ns = 50_021 if accel == "icount" else 250_007
+
+    def around(self, program: Program) -> Program:
+        words = [f"/{PLACE}", str(self.period_ns), str(SAMPLES_WANTED), program.command]
+        changes = {"command": shlex.join(words), "timeout": program.timeout + SPARE_SECONDS}
+        return program.model_copy(update=changes)
+
+    def read(self, execution: Execution) -> Execution:
+        if execution.fault:
+            return execution
+        executions, *lines = execution.stdout.removesuffix("\n").split("\n")
+        seconds, stack = {}, ""
+        try:
+            for samples, shared, rest in (line.split(" ", 2) for line in lines):
+                stack = stack[: int(shared)] + rest
+                seconds[stack] = int(samples) * self.period_ns / 1e9 / int(executions)
+        except ValueError:
+            return execution._replace(fault="the sampler's output was garbled")
+        return execution._replace(stacks=Stacks("s", seconds))
