@@ -2,7 +2,6 @@ import argparse
 from pathlib import Path
 
 from harness.cli import shared
-from harness.support.files import write_atomically
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,10 +24,8 @@ def main(arguments: argparse.Namespace) -> int:
 
     gate = compare_runs([arguments.baseline, *arguments.runs], arguments.fail_above)
     for file, written in ((arguments.markdown, report.markdown), (arguments.junit, report.junit)):
-        if file and file.exists() and not file.is_file():  # Such as /dev/stdout.
-            file.write_text(written(gate))
-        elif file:
+        if file:
             file.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(file.resolve(), written(gate))
+            file.write_text(written(gate), encoding="utf-8")
     shared.print_json(gate.as_json()) if arguments.json else report.print_gate(gate)
     return 1 if gate.problems else 0
