@@ -2,7 +2,8 @@ EXPERIMENT ?= quickstart
 BIN := .venv/bin
 export EXPERIMENT
 
-.PHONY: run test test-kernels test-rtl lint checkpatch benchmark fuzz lock dev-setup
+.PHONY: run test test-kernels test-rtl lint actionlint checkpatch benchmark benchmark-history
+.PHONY: drill fuzz lock dev-setup
 
 # ARGS holds overrides, as in: make run EXPERIMENT=hardening ARGS='kernel=linux-6.1'
 run:
@@ -10,7 +11,8 @@ run:
 	@$(BIN)/python -m harness run "experiment=$$EXPERIMENT" $(ARGS)
 
 dev-setup:
-	@ALSO_INSTALL='git patch' sh scripts/setup.sh requirements-dev.lock experiment=quickstart \
+	@ALSO_INSTALL='chromium chromium-driver git linux-perf patch' \
+		sh scripts/setup.sh requirements-dev.lock experiment=quickstart \
 		+workloads.npb-omp=npb-omp +workloads.npb-mpi=npb-mpi
 
 test: lint
@@ -31,7 +33,21 @@ fuzz: dev-setup
 	$(BIN)/pip install --quiet atheris==3.0.0
 	$(BIN)/python scripts/fuzz_parsers.py -max_total_time=600 $(ARGS)
 
-# The targets below download Linux's source; the first two also compile it.
+# This is its last release that Debian 12's Go can build.
+actionlint:
+	@ALSO_INSTALL='golang-go' sh scripts/setup.sh requirements.lock
+	go run github.com/rhysd/actionlint/cmd/actionlint@v1.6.27
+
+benchmark-history:
+	@sh scripts/setup.sh requirements.lock
+	$(BIN)/python scripts/benchmark_history.py $(ARGS)
+
+# The targets below download Linux's source; the first three also compile it.
+# ARGS is a new directory for the drill's history and runs.
+drill:
+	@ALSO_INSTALL='git' sh scripts/setup.sh requirements.lock experiment=hardening
+	$(BIN)/python scripts/regression_drill.py $(ARGS)
+
 test-kernels:
 	@ALSO_INSTALL='git' sh scripts/setup.sh requirements-dev.lock experiment=hardening
 	$(BIN)/pytest -m kernel_build

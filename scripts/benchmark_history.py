@@ -46,9 +46,13 @@ def write_run(path: Path, manifest: Manifest, blocks: int, level: float = 1) -> 
             value = level * random.lognormvariate(-15, 0.002)
             sample = {"block": block, "system": system, "workload": "work", "params": params}
             rest = {
-                "seed": block, "position": 1, "failure": None, "idle_share": 0.0,
+                "seed": block,
+                "position": 1,
+                "failure": None,
+                "idle_share": 0.0,
                 "metrics": {"seconds_per_op": {"value": value, "unit": "s", "better": "lower"}},
-                "stdout": f"metric: seconds_per_op {value} s\n", "stderr": "",
+                "stdout": f"metric: seconds_per_op {value} s\n",
+                "stderr": "",
             }
             lines.append(f"{json.dumps(sample | rest, separators=(',', ':'))}\n")
         (path / f"blocks/{block:07}.jsonl").write_text("".join(lines))

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Usage: setup.sh LOCK_FILE OVERRIDE...
-# Makes .venv from a lock file, then installs the Debian packages that the experiment lacks,
+# Usage: setup.sh LOCK_FILE [OVERRIDE...]
+# Makes .venv from a lock file, then installs the Debian packages that an experiment lacks,
 # and any in $ALSO_INSTALL. It says what it installs, and uses sudo only for that.
 set -eu
 lock=$1
@@ -47,9 +47,16 @@ if [ ! -e "$stamp" ] || ! .venv/bin/python -c '' 2>/dev/null; then
     touch "$stamp"
 fi
 
-missing=$(.venv/bin/python -m harness doctor --packages "$@")
+missing=
+[ $# -eq 0 ] || missing=$(.venv/bin/python -m harness doctor --packages "$@")
 for package in ${ALSO_INSTALL:-}; do
-    command -v "$package" >/dev/null || missing="$missing $package"
+    case $package in
+    chromium-driver) tool=chromedriver ;;
+    golang-go) tool=go ;;
+    linux-perf) tool=perf ;;
+    *) tool=$package ;;
+    esac
+    command -v "$tool" >/dev/null || missing="$missing $package"
 done
 # shellcheck disable=SC2086 # One word for each package.
 install_packages $missing

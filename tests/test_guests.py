@@ -33,7 +33,7 @@ def test_quickstart_sees_the_hardening(project):
     }
     assert [difference["what"] for difference in report["differences"]] == ["boot arguments"]
     assert "TLB" in (project.run_dir / "report.html").read_text()
-    assert report["warnings"] == []
+    assert [warning.partition(":")[0] for warning in report["warnings"]] == ["Too few repetitions"]
 
 
 @pytest.fixture(scope="module")
@@ -201,3 +201,22 @@ workloads:
     )
     assert many - few == pytest.approx(256, abs=20)
     assert one(found, workload="tcp-messages", headline=True)["metric"] == "messages_per_second"
+
+
+def test_a_profile_finds_the_function_that_the_cost_goes_to(project):
+    project.write(f"""{DEBIAN}seed: 1
+repeats: 1
+profile: true
+systems:
+  plain: {{boot_args: init_on_alloc=0}}
+  zeroing: {{boot_args: init_on_alloc=1, breakdown: {{zeroing: 'memset\\w*|clear_page\\w*'}}}}
+workloads:
+  syscalls: {{params: {{test: stat}}}}
+""")
+    report = project.run()
+    profile, cost = one(report["profiles"]), one(report["comparisons"])["cost"]
+    assert profile["functions"][0]["name"].startswith("memset")
+    assert profile["extra"] == pytest.approx(cost - 1, rel=0.15)
+    assert one(profile["breakdown"], name="zeroing")["extra"] > 0.8 * profile["extra"] > 0.1
+    (graph,) = project.run_dir.glob("figures/flame-*.svg")
+    assert all(name in graph.read_text() for name in (">do_syscall_64<", "stat"))

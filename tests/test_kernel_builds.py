@@ -91,7 +91,7 @@ def test_a_kill_an_oops_an_edit_and_a_compile_error(own):
         r"(?s)NULL pointer dereference.*RIP: \S+_umask\+0x.*do_syscall_64", reasons["oopses"]
     )
     assert one(own.stored(), workload="symbols")["stdout"] == "0\n"
-    assert (own.run_dir / "systems/mine/patches/01-my.patch").read_text().count("WARN_ON") == 1
+    assert (own.run_dir / "inputs/own/my.patch").read_text().count("WARN_ON") == 1
     assert (digest(tree / "kernel"), sorted(tree.iterdir())) == before
 
     config = (own.run_dir / "systems/mine/kernel.config").read_text()

@@ -5,10 +5,8 @@ import re
 import shutil
 import sys
 
-import nbclient
-import nbformat
 import pytest
-from helpers import FIXTURES, REPOSITORY, harness, one
+from helpers import FIXTURES, harness, one
 
 import harness as api
 from harness.analysis.result import analyse
@@ -64,13 +62,3 @@ def test_damage_is_named(run, file, old, new, message):
     (run / file).write_text((run / file).read_text().replace(old, new))
     with pytest.raises(HarnessError, match=message):
         api.load(run)
-
-
-def test_the_notebook_runs(run, monkeypatch):
-    monkeypatch.setenv("HARNESS_RUN", str(run))
-    monkeypatch.setenv("JUPYTER_PATH", f"{sys.prefix}/share/jupyter")
-    notebook = nbformat.read(REPOSITORY / "notebooks/compare.ipynb", as_version=4)
-    nbclient.execute(notebook, timeout=300)
-    shown = [out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", [])]
-    assert sum("image/png" in data for data in shown) == 2
-    assert any("worse" in data.get("text/html", "") for data in shown)

@@ -1,9 +1,12 @@
 """Cycle counts repeat exactly, so these goals can be held like any other result."""
 
+import re
 import statistics
 
 import pytest
 from helpers import one
+
+from harness.store.reader import Run
 
 pytestmark = [pytest.mark.rtl, pytest.mark.usefixtures("users_cache")]
 
@@ -26,3 +29,24 @@ def test_zero_copy_adds_little_to_a_small_packet(project):
         wanted = {"system": system, "workload": "nfv", "metric": "cycles_per_packet"}
         packet = one(report["comparisons"], **wanted)
         assert 0 < packet["value"] - packet["baseline_value"] <= budget
+
+
+def test_a_profile_accounts_for_every_cycle_and_finds_the_firmware(project):
+    nfv = project.write("""
+        use: securecells-nfv
+        notebook: null
+        profile: true
+        only: nfv
+        workloads: {nfv: {params: {size: 64}, systems: [baseline, zero-copy]}}
+    """)
+    project.file = nfv
+    profile = one(project.run()["profiles"])
+    assert profile["extra"] > 0.1
+    run = Run(project.run_dir)
+    stacks = next(p.stacks for p in run.profiles() if p.system == "zero-copy")
+    cycles = int(
+        re.search(r"after (\d+) cycles", one(project.stored(), system="zero-copy")["stderr"])[1]
+    )
+    assert sum(stacks.values()) == pytest.approx(cycles, rel=0.01)
+    assert max(stack.count(";") for stack in stacks) < 12
+    assert any(re.search(r"main;.*firewall", stack) for stack in stacks)

@@ -1,0 +1,82 @@
+"""`harness bisect` over a program's repository. `make drill` does it over a kernel's."""
+
+import json
+
+import pytest
+from helpers import git, harness, one
+
+STUDY = """
+    target: static
+    repeats: 2
+    systems: [program]
+    workloads:
+      cost:
+        build: {inputs: program.sh, command: sh -n program.sh && cp program.sh p, products: p}
+        command: sh untracked.sh
+        parser: metrics
+    checks:
+      guard: {command: cat guard, expect: {program: blocked}}
+"""
+BROKEN = "if"
+
+
+def history(project, costs, guard_lost_at=None):
+    """Returns a commit for each cost. The experiment and one of its files are not tracked."""
+    git(project.folder, "init", "--quiet")
+    commits = []
+    for number, cost in enumerate(costs):
+        line = cost if cost == BROKEN else f"echo metric: size {cost} B"
+        project.write(f"#!/bin/sh\n# {number}\n{line}\n", "program.sh", executable=True)
+        holds = guard_lost_at is None or number < guard_lost_at
+        project.write(f"outcome: {'blocked by it' if holds else 'allowed'}\n", "guard")
+        git(project.folder, "add", "program.sh", "guard")
+        git(project.folder, "commit", "--message", f"Commit {number}")
+        commits.append(git(project.folder, "rev-parse", "HEAD"))
+    project.write(STUDY)
+    project.write("p", "untracked.sh")
+    return commits
+
+
+def bisect(project, good, bad="HEAD", status=0):
+    arguments = (f"experiment={project.file}", f"run_dir={project.folder.parent}/runs", "--json")
+    done = harness("bisect", good, bad, *arguments, status=status)
+    return json.loads(done.stdout) if status < 2 else done.stderr
+
+
+def test_it_names_the_commit_skips_what_does_not_build_and_touches_nothing(project):
+    commits = history(project, [100, 100, 100, BROKEN, BROKEN, 100, 102, 102, 102])
+    before = git(project.folder, "status", "--porcelain", "--branch"), git(project.folder, "reflog")
+    found = bisect(project, commits[0])
+    assert (found["commit"], found["symptom"]) == (commits[6], "size of cost on program")
+    assert [trial["commit"] for trial in found["trials"][:2]] == [commits[0], commits[-1]]
+    assert "does not build" in one(found["trials"], commit=commits[4])["why"]
+    assert one(found["trials"], commit=commits[6])["cost"] == pytest.approx(1.02)
+    after = git(project.folder, "status", "--porcelain", "--branch"), git(project.folder, "reflog")
+    assert after == before
+    stored = {file: file.stat().st_mtime for file in project.folder.parent.glob("runs/*/run.json")}
+    assert bisect(project, commits[0]) == found
+    assert stored == {file: file.stat().st_mtime for file in stored}
+
+
+def test_skipped_commits_leave_several_suspects(project):
+    commits = history(project, [100, 100, BROKEN, 110, 110])
+    found = bisect(project, commits[0], status=1)
+    assert (found["commit"], found["suspects"]) == (None, [commits[3], commits[2]])
+
+
+def test_it_follows_a_check_that_began_to_fail(project):
+    commits = history(project, [100] * 5, guard_lost_at=1)
+    assert bisect(project, commits[0])["commit"] == commits[1]
+
+
+def test_ends_that_agree_stop_it(project):
+    commits = history(project, [100, 150, 100.5])
+    found = bisect(project, commits[0], status=1)
+    assert (found["symptom"], found["suspects"]) == (None, [])
+
+
+def test_bad_ends_are_refused(project):
+    commits = history(project, [BROKEN, 100, 110])
+    assert "good end cannot be measured" in bisect(project, commits[0], status=2)
+    assert "is not an ancestor" in bisect(project, "HEAD", commits[1], status=2)
+    assert "has no commit, tag or branch 'v9'" in bisect(project, "v9", status=2)
