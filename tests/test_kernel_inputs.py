@@ -268,3 +268,11 @@ def test_fragments(tmp_path):
     ]
     with pytest.raises(HarnessError, match="bad:2: 'SMP=y' is neither"):
         kconfig.read_options([tmp_path / "bad"])
+
+
+def test_each_indented_member_of_a_choice_is_defined(tmp_path):
+    members = "".join(f'\tconfig {name}\n\t\tbool "{name}"\n' for name in ("ALWAYS", "MADVISE"))
+    (tmp_path / "Kconfig").write_text(f"choice\n{members}endchoice\n")
+    assert kconfig.definitions(tmp_path, ["Kconfig"]) == {
+        name: f'\t\tbool "{name}"\n\n' for name in ("ALWAYS", "MADVISE")
+    }

@@ -52,4 +52,5 @@ def execute_notebook(run: Run) -> None:
         finally:
             formats.write(notebook, run.path / "notebook.ipynb")
     except Exception as error:  # The notebook may be the user's, and raise anything.
-        progress.note(printable(f"Warning: {file} failed:\n{last_lines(str(error), 4)}"))
+        reason = printable(last_lines(str(error), 1)).strip()
+        progress.note(f"Warning: {file} failed: {reason}. The run's notebook.ipynb has the rest.")

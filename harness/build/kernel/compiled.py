@@ -22,7 +22,7 @@ from harness.support.paths import DATA
 from harness.support.process import ToolError, run_logged
 
 BUILD_SECONDS = 6 * 3600
-METHOD = 1  # Raise it when a change here would build another kernel from the same inputs.
+METHOD = 2  # Raise it when a change here would build another kernel from the same inputs.
 
 _OBJECTS_PER_OPTION = 1.9  # Only for the estimate of time left.
 _FIXED_STAMPS = {

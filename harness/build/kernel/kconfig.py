@@ -11,7 +11,11 @@ from harness.support.files import read_text
 _SETTING = re.compile(
     r"""CONFIG_(\w+)\s*=\s*("(?:[^"\\]|\\.)*"|[^\s#"]*)\s*(?:#.*)?|#\s*CONFIG_(\w+) is not set"""
 )
-_DEFINITION = re.compile(r"^[ \t]*(?:menu)?config[ \t]+(\w+).*\n((?:[ \t].*\n|\n)*)", re.MULTILINE)
+# The members of a choice may be indented, as the lines of a definition are.
+_START = r"[ \t]*(?:menu)?config[ \t]+"
+_DEFINITION = re.compile(
+    rf"^{_START}(\w+).*\n((?:(?!{_START}[A-Z0-9])[ \t].*\n|\n)*)", re.MULTILINE
+)
 
 
 class Option(NamedTuple):
