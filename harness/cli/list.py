@@ -16,6 +16,7 @@ def main(arguments: argparse.Namespace) -> int:
     for group in [arguments.group.removesuffix("s")] if arguments.group else GROUPS:
         if files := options(group):
             print(f"{group}: ({next(iter(files.values())).parent})")
+        width = max(map(len, files), default=0)
         for name, file in files.items():
-            print(f"  {name:24}{read_yaml(file).get('description', '')}")
+            print(f"  {name:{width}}  {read_yaml(file).get('description', '')}")
     return 0
