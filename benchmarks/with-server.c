@@ -3,11 +3,12 @@
  * with-server SERVER CLIENT
  *
  * Starts the shell command SERVER, waits until it listens, runs CLIENT, and
- * stops the server. Both get a free port on 127.0.0.1 in $PORT and an empty
- * directory in $SERVER_DIR. The processor time that each used while the client
- * ran goes to standard error.
+ * stops the server. Both get a free port in $PORT, on $SERVER_ADDRESS, which is
+ * 127.0.0.1 unless it is set, and an empty directory in $SERVER_DIR. The
+ * processor time that each used while the client ran goes to standard error.
  */
 #define _GNU_SOURCE
+#include <arpa/inet.h>
 #include <dirent.h>
 #include <err.h>
 #include <ftw.h>
@@ -138,8 +139,11 @@ static void prepare(struct sockaddr_in *address)
 	socklen_t size = sizeof(*address);
 	char port[8];
 
+	setenv("SERVER_ADDRESS", "127.0.0.1", 0);
+	if (!inet_aton(getenv("SERVER_ADDRESS"), &address->sin_addr))
+		errx(1, "%s is no IPv4 address. Set target.server_address.", getenv("SERVER_ADDRESS"));
 	if (fd < 0 || bind(fd, address, size) || getsockname(fd, address, &size))
-		err(1, "finding a free port");
+		err(1, "finding a free port on %s", getenv("SERVER_ADDRESS"));
 	close(fd);
 	snprintf(port, sizeof(port), "%d", ntohs(address->sin_port));
 	snprintf(folder, sizeof(folder), "%s/server-XXXXXX", temporary ? temporary : "/tmp");
@@ -182,7 +186,7 @@ static long long nanoseconds(struct timeval time)
 
 int main(int argc, char **argv)
 {
-	struct sockaddr_in address = { AF_INET, 0, { htonl(INADDR_LOOPBACK) }, { 0 } };
+	struct sockaddr_in address = { .sin_family = AF_INET };
 	struct rusage client;
 	long long server_ns;
 	int status;

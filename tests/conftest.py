@@ -1,6 +1,9 @@
+import contextlib
+
 import hypothesis
 import pytest
 from helpers import Project
+from sshd import Server
 
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis.settings.load_profile("seeded")
@@ -21,3 +24,9 @@ def project(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.chdir(tmp_path)
     return Project(folder)
+
+
+@pytest.fixture
+def sshd(tmp_path_factory):
+    with contextlib.closing(Server(tmp_path_factory.mktemp("sshd"))) as server:
+        yield server

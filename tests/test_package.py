@@ -19,7 +19,7 @@ LAYERS = {
     "store": BASE,
     "build": BASE,
     "workloads": {*BASE, "parsers"},
-    "targets": {*BASE, "build"},
+    "targets": {*BASE, "build", "parsers"},
     "analysis": {*BASE, "store"},
     "report": {*BASE, "store", "analysis"},
     "importing": {*BASE, "parsers", "store"},

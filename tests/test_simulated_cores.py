@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.support.errors import HarnessError
-from harness.targets.verilator.command import words
+from harness.targets.bare.command import words
 
 STUDY = """
     target: verilator

@@ -1,2 +1,8 @@
 description: Rocket with SecureCells and its permission unit
-core: {simulator: securecells-hardware-simulator, firmware: securecells-runtime}
+core:
+  simulator: securecells-hardware-simulator
+  firmware: securecells-runtime
+  chipyard:
+    config: SecureCellsHardwareConfig
+    firesim_config: FireSimSecureCellsHardwareConfig
+    files: {use: chipyard-files, name: securecells-hardware-tile, uses: securecells-hardware-verilog}

@@ -11,7 +11,7 @@ files: .
 server: sh start.sh
 command: >-
   wrk --threads 1 --connections $connections --duration 1h --timeout 1m --latency
-  --script stop-after.lua http://127.0.0.1:$PORT/payload -- $((2000 * HARNESS_EFFORT))
+  --script stop-after.lua http://$SERVER_ADDRESS:$PORT/payload -- $((2000 * HARNESS_EFFORT))
 parser: wrk
 params:
   client: wrk
@@ -26,5 +26,5 @@ cases:
       build: bombardier
       command: >-
         bombardier --connections $connections --requests $((2000 * HARNESS_EFFORT))
-        --timeout 1m --latencies --print result --format json http://127.0.0.1:$PORT/payload
+        --timeout 1m --latencies --print result --format json http://$SERVER_ADDRESS:$PORT/payload
       parser: bombardier

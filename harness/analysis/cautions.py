@@ -60,6 +60,8 @@ def warnings(
             "The intervals take them as independent, and cannot see a drift between the systems."
         )
         yield from _unmatched(measurements)
+    for job in manifest.failed_jobs:
+        yield f"The job {f'{job.job} ' * bool(job.job)}for {job.part} failed: {job.failure}"
     if manifest.status == "partial":
         yield "The run was interrupted. `harness resume` finishes it."
     for record in manifest.systems.values():

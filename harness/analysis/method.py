@@ -71,11 +71,14 @@ def _noisy_host(manifest: Manifest, timed: Sequence[Series]) -> Iterator[str]:
     if not timed:
         return
     signs = []
+    records = [manifest.systems[name] for name in {series.system for series in timed}]
+    host = {} if all(record.target == "ssh" for record in records) else manifest.host
     with contextlib.suppress(KeyError, ValueError):  # An imported run knows no host.
-        load, processors = manifest.host["load at start"], manifest.host["processor"].split()[0]
+        load, processors = host["load at start"], host["processor"].split()[0]
         if float(load) > MOST_HOST_LOAD * int(processors):
             signs.append(f"its load was {load} on {processors} processors at the start")
-    if (governor := manifest.host.get("governor", "none")) not in ("none", "performance"):
+    governors = {record.facts.get("governor", host.get("governor", "none")) for record in records}
+    for governor in sorted(governors - {"none", "performance"}):
         signs.append(f"its frequency governor is {governor}, and not performance")
     spreads = {
         point_label(series.workload, series.params): spread

@@ -44,10 +44,11 @@ class Result:
     notes: list[str]
     warnings: list[str]
     profiles: list[Attribution]
+    failed_jobs: list[dict[str, Any]] = dataclasses.field(default_factory=list)
 
     @property
     def all_well(self) -> bool:
-        return not self.failures and all(check.ok for check in self.checks)
+        return not (self.failures or self.failed_jobs) and all(check.ok for check in self.checks)
 
     def as_json(self) -> dict[str, Any]:
         checks = [check._asdict() for check in self.checks]
@@ -109,6 +110,7 @@ def analyse(run: Run, baseline: str | None = None) -> Result:
         notes=cautions.notes(manifest, measurements),
         warnings=list(dict.fromkeys(warnings)),
         profiles=[attribute(contrast, experiment) for contrast in contrasts(profiles, manifest)],
+        failed_jobs=[job.model_dump() for job in manifest.failed_jobs],
     )
 
 

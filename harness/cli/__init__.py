@@ -18,6 +18,7 @@ COMMANDS = {
     "run": "build what is missing, run an experiment, store it and report",
     "check": "run an experiment's checks alone",
     "build": "build an experiment's kernels and programs, and print where they are",
+    "install": "add an experiment's cores to your Chipyard, or take them out",
     "shell": "boot one system to a prompt",
     "resume": "finish an interrupted run",
     "report": "print a run's result, and write its page and figures",

@@ -1,15 +1,30 @@
 import argparse
-from pathlib import Path
+import functools
 
-from harness.cli import shared
+from harness.cli import report, shared
+from harness.support.errors import HarnessError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("run", type=Path, metavar="RUN", help="a run's or a sweep's directory")
-    shared.add_json(parser)
+    report.add_arguments(parser)
+    parser.add_argument("overrides", nargs="*", metavar="hydra.launcher.KEY=VALUE")
+    parser.add_argument("--here", action="store_true", help="on this machine, and not on Slurm")
 
 
 def main(arguments: argparse.Namespace) -> int:
+    from harness.config import launcher
     from harness.runner.sweep import resume
+    from harness.store.reader import Run, runs_at
 
-    return resume(arguments.run, lambda run: shared.conclude(run, arguments.json))
+    others, added = launcher.split(arguments.overrides)
+    if others or (added and arguments.here):
+        raise HarnessError(f"resume takes no {[*others, *added][0]}. To change a run, use rerun.")
+    stored = () if arguments.here else Run(runs_at(arguments.run)[0]).manifest.launcher
+    # The later of two values wins.
+    if chosen := list({text.partition("=")[0]: text for text in (*stored, *added)}.values()):
+        launcher.require_valid(chosen)
+    status = resume(
+        arguments.run, functools.partial(shared.conclude, as_json=arguments.json), chosen
+    )
+    shared.merge(arguments.run, arguments.json)
+    return status

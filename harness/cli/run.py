@@ -1,4 +1,5 @@
 import argparse
+import functools
 import json
 
 from harness.cli import shared
@@ -11,12 +12,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace, checks_only: bool = False) -> int:
+    from harness.config import launcher
     from harness.runner.describe import describe
     from harness.runner.sweep import Sweep
 
-    sweep = Sweep(shared.load_requests(arguments.overrides, arguments.multirun), checks_only)
+    overrides, for_launcher = launcher.split(arguments.overrides)
+    if for_launcher:
+        launcher.require_valid(for_launcher)
+    sweep = Sweep(shared.load_requests(overrides, arguments.multirun), checks_only)
     if sweep.is_dry_run:
         plans = ["\n".join(describe(plan)) for plan in sweep.plans]
         print(json.dumps({"plans": plans}) if arguments.json else "\n\n".join(plans))
         return 0
-    return sweep.run(arguments.multirun, lambda run: shared.conclude(run, arguments.json))
+    conclude = functools.partial(shared.conclude, as_json=arguments.json)
+    status = sweep.run(arguments.multirun, conclude, for_launcher)
+    shared.merge(sweep.root, arguments.json)
+    return status

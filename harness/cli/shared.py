@@ -6,6 +6,7 @@ import argparse
 import contextlib
 import json
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.support import progress
@@ -19,12 +20,13 @@ _OVERRIDES = """overrides:
   experiment=NAME_OR_FILE   what to run; `harness list` shows the names
   run_dir=DIR               where to store it (default: a new directory in results/runs)
   repeats=N                 exactly N repetitions
-  target=NAME               local or qemu; target.accel=auto|kvm|icount|tcg
+  target=NAME               where to run; `harness list target` shows them
   kernel=NAME               another kernel source, such as linux-6.1
   suite=NAME, scale=NAME    more workloads, or larger ones, where the experiment has them
   only=NAME                 one workload or check
   profile=true              also find the functions that the cost goes to
   repository=DIR            whose commit to record (default: the kernel's, or the experiment's)
+  hydra/launcher=submitit_slurm   run as Slurm jobs; hydra.launcher.partition=NAME and so on
   dry_run=true              print the plan, and stop
   KEY.SUBKEY=VALUE          any key of the experiment; +KEY=VALUE adds one, ~KEY removes one"""
 
@@ -88,3 +90,12 @@ def present(run: Run, as_json: bool, more: Mapping[str, object] | None = None) -
         print_result(result)
         print(where, flush=True)
     return 0 if result.all_well else 1
+
+
+def merge(root: Path, as_json: bool) -> None:
+    """One page for all the runs of a sweep."""
+    from harness.report.sweep import write_sweep_page
+
+    with contextlib.suppress(OSError):  # Each run's own page has said so.
+        if page := write_sweep_page(root):
+            (progress.note if as_json else print)(f"All runs together: {page}")

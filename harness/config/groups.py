@@ -153,6 +153,8 @@ class Groups:
             for key in ("simulator", "firmware"):
                 if core.get(key) is not None:
                     core[key] = self.recipe(core[key], f"{name}-{key}")
+            if isinstance(design := core.get("chipyard"), dict) and design.get("files"):
+                design["files"] = self.recipe(design["files"], f"{name}-files")
         return node
 
     def recipe(self, node: Any, name: str, depth: int = 0) -> Any:

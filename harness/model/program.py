@@ -1,5 +1,6 @@
 """What a target runs. Workloads and checks are both programs."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -72,3 +73,14 @@ class Program(Record):
         if self.upstream and not self.binaries:
             raise ValueError("it cannot use `upstream`, as it names no `binaries` to run")
         return self
+
+
+class ServedProgram(Program):
+    """A server and its client. Its command runs both, and a target may set them apart."""
+
+    server: Command
+    client: Command
+
+    def with_client(self, client: str) -> Self:
+        command = shlex.join(["with-server", self.server, client])
+        return self.model_copy(update={"command": command, "client": client})

@@ -23,12 +23,20 @@ from harness.model.target import TargetSpec
 __all__ = ["SOURCE_KEYS", "Core", "Kernel", "Model", "System", "Tarball"]
 
 
+class ChipyardCore(Record):
+    # Chipyard splits a name into several at its underscores, and FireSim at hyphens.
+    config: Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9]*$")]
+    firesim_config: Annotated[str, Field(pattern=r"^[A-Za-z][\w.]*$")] | None = None
+    files: Recipe | None = None  # A tar of what must be added to the checkout.
+
+
 class Core(Record):
     """A processor design. Each recipe's first product is the one that is meant."""
 
-    simulator: Recipe
+    simulator: Recipe | None = None
     firmware: Recipe | None = None  # Starts a program that is not linked at the reset address.
     variant: Name | None = None  # For the program NAME, run NAME.VARIANT where that exists.
+    chipyard: ChipyardCore | None = None
 
 
 class Model(Record):
@@ -64,6 +72,13 @@ class System(Record):
         if self.model and others:
             raise ValueError(f"a system with a `model` is not run, so remove {', '.join(others)}")
         return self
+
+    def boot_facts(self) -> dict[str, str]:
+        return {
+            "boot arguments": " ".join(self.boot_args),
+            "modules": ", ".join(self.modules),
+            "setup": self.setup or "",
+        }
 
     def kernel_settings(self) -> list[str]:
         """The keys in use that only mean something on a target that boots."""

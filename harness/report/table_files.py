@@ -12,16 +12,16 @@ from harness.report.tables import Table
 from harness.support.files import write_atomically
 
 
-def _flat(record: Any) -> dict[str, object]:
+def flat(record: Any) -> dict[str, object]:
     fields = record._asdict() if isinstance(record, tuple) else dataclasses.asdict(record)  # type: ignore[attr-defined]
-    flat: dict[str, object] = {}
+    row: dict[str, object] = {}
     for name, value in fields.items():
         if name.endswith("interval"):
             stem = name.removesuffix("interval")
-            flat[f"{stem}low"], flat[f"{stem}high"] = value or (None, None)
+            row[f"{stem}low"], row[f"{stem}high"] = value or (None, None)
         else:
-            flat[name] = describe(value) if name == "params" else value
-    return flat
+            row[name] = describe(value) if name == "params" else value
+    return row
 
 
 def write_table(stem: Path, shown: Iterable[Table], rows: Sequence[dict[str, object]]) -> None:
@@ -46,4 +46,4 @@ def write_tables(result: Result, folder: Path) -> None:
     }
     for name, (shown, records) in kinds.items():
         if records:
-            write_table(folder / name, shown, list(map(_flat, records)))
+            write_table(folder / name, shown, list(map(flat, records)))

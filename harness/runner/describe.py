@@ -46,8 +46,11 @@ def _system(plan: Plan, placement: Placement) -> Iterator[str]:
             "kernel": kernel.model_dump(mode="json", include=shown, exclude_defaults=True)
         } | settings
     if core := system.core:
-        firmware = core.firmware and core.firmware.name
-        parts = {"simulator": core.simulator.name, "firmware": firmware, "variant": core.variant}
+        recipes = {"simulator": core.simulator, "firmware": core.firmware}
+        parts = {part: recipe and recipe.name for part, recipe in recipes.items()}
+        if placement.target.traits.is_elsewhere and core.chipyard:
+            parts = {"config": core.chipyard.config}
+        parts["variant"] = core.variant
         settings["core"] = {part: name for part, name in parts.items() if name}
     for key, value in settings.items():
         if isinstance(value, dict):

@@ -6,6 +6,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from typing import NamedTuple
 
 from harness.analysis.series import repetitions
 from harness.model.job import Execution, Job
@@ -22,6 +23,21 @@ from harness.support.process import SIGNAL_LATENCY_SECONDS
 GIVE_UP_AFTER = 2
 
 Work = tuple[Placement, Callable[[], None]]
+
+
+class Part(NamedTuple):
+    """What one job of a cluster does. Only `blocks` has a range."""
+
+    kind: str  # checks, blocks or profiles
+    first: int = 0
+    last: int = 0
+
+    @property
+    def label(self) -> str:
+        if self.kind != "blocks":
+            return "the builds and checks" if self.kind == "checks" else "the profiles"
+        several = f"repetitions {self.first} to {self.last}"
+        return several if self.last > self.first else f"repetition {self.first}"
 
 
 class Executor:
@@ -42,8 +58,7 @@ class Executor:
 
     def execute(self) -> bool:
         """Returns whether every workload and check in the run succeeded."""
-        for sample in list(self.run.samples()) if self.models else ():
-            self._add_models(sample)  # The run may have been cut off between the two.
+        self._add_missing_models()
         self._run_checks()
         repeats = self.plan.experiment.repeats
         if self.measured:
@@ -54,7 +69,43 @@ class Executor:
                 )
         if self.plan.experiment.profile:
             self._run_profiles()
+        return self.all_well()
+
+    def all_well(self) -> bool:
         return not self.failures and all(seen.ok for seen in self.run.observations())
+
+    def next_parts(self, most: int) -> list[Part]:
+        """Up to `most` parts that can run side by side, and must before any other."""
+        self._add_missing_models()
+        if self._pending_checks():
+            return [Part("checks")]
+        repeats = self.plan.experiment.repeats
+        due = self._due_blocks(repeats.min)
+        if self.measured and not due and repeats.max > repeats.min:
+            due = self._due_blocks(repetitions(self.run.samples(), self.run.manifest))
+        if size := -(-len(due) // most):
+            groups = (due[start : start + size] for start in range(0, len(due), size))
+            return [Part("blocks", group[0], group[-1]) for group in groups]
+        return (
+            [Part("profiles")] if self.plan.experiment.profile and self._pending_profiles() else []
+        )
+
+    def execute_part(self, part: Part) -> None:
+        if part.kind == "blocks":
+            self._run_blocks(part.first, part.last)
+        elif part.kind == "checks":
+            self._run_checks()
+        else:
+            self._run_profiles()
+
+    def _due_blocks(self, last: int) -> list[int]:
+        points = [(name, step.point) for name, one in self.measured.items() for step in one.steps]
+        return [n for n in range(1, last + 1) if any(self._is_due(n, *point) for point in points)]
+
+    def _add_missing_models(self) -> None:
+        """The run may have been cut off between a sample and its model."""
+        for sample in list(self.run.samples()) if self.models else ():
+            self._add_models(sample)
 
     def _count(self, sample: Sample) -> None:
         if sample.failure is None:
@@ -62,14 +113,16 @@ class Executor:
         else:
             self.failures[sample.system, sample.point] += 1
 
-    def _run_checks(self) -> None:
+    def _pending_checks(self) -> list[tuple[Placement, list[Probe]]]:
         seen = {(one.name, one.system) for one in self.run.observations()}
-        pending = [
+        return [
             (placement, probes)
             for placement in self.plan.placements
             if (probes := [p for p in placement.probes if (p.name, placement.system) not in seen])
         ]
-        if pending:
+
+    def _run_checks(self) -> None:
+        if pending := self._pending_checks():
             with progress.task("Checking", sum(len(probes) for _, probes in pending)) as task:
                 self._dispatch(
                     (placement, functools.partial(self._check, placement, probes, task))
@@ -126,6 +179,8 @@ class Executor:
         system = placement.system
         steps = [step for step in placement.steps if self._is_due(block, system, step.point)]
         task.skip(len(placement.steps) - len(steps))
+        if not steps:
+            return
         log = f"{self.logs}/{block:04}-{system}.log"
         job = Job(system, [step.program for step in steps], seed, log, self.cancelled)
         with contextlib.closing(placement.target.run(job)) as stream:
@@ -138,16 +193,18 @@ class Executor:
                 self._add_models(sample)
                 task.advance()
 
-    def _run_profiles(self) -> None:
-        """Apart from the blocks, since sampling would disturb them."""
+    def _pending_profiles(self) -> list[tuple[Placement, list[Step]]]:
         stored = {(p.system, (p.workload, tuple(p.params.values()))) for p in self.run.profiles()}
         due = self.has_worked - stored
-        pending = [
+        return [
             (placement, steps)
             for system, placement in self.measured.items()
             if (steps := [step for step in placement.steps if (system, step.point) in due])
         ]
-        if pending:
+
+    def _run_profiles(self) -> None:
+        """Apart from the blocks, since sampling would disturb them."""
+        if pending := self._pending_profiles():
             with progress.task("Profiling", sum(len(steps) for _, steps in pending)) as task:
                 self._dispatch(
                     (placement, functools.partial(self._profile, placement, steps, task))

@@ -13,7 +13,7 @@ from harness.model.experiment import Experiment
 from harness.model.kernel import Kernel
 from harness.runner import inputs
 from harness.store import archive, secrets
-from harness.store.anonymous import HOME, Anonymiser
+from harness.store.anonymous import HOME, Anonymiser, other_hosts
 from harness.store.manifest import Inputs, Manifest
 from harness.store.reader import Run
 from harness.support import progress
@@ -69,7 +69,7 @@ def _contents(run: Run, scratch: Path, results_only: bool) -> archive.Contents:
     if manifest.inputs:
         names |= {Path(folder): f"<{name}>" for name, folder in manifest.inputs.roots.items()}
     names |= dict(_elsewhere(manifest.experiment, names))
-    anonymiser = Anonymiser(names)
+    anonymiser = Anonymiser(names, other_hosts(manifest))
     contents["run.json"] = anonymiser.manifest(manifest)
     for pattern in ("blocks/*.jsonl", "checks.jsonl", "profiles.jsonl"):
         for file in sorted(run.path.glob(pattern)):

@@ -10,7 +10,7 @@ from harness import __version__
 from harness.build import tools
 from harness.build.cache import Cache
 from harness.runner import inputs, modelling
-from harness.runner.execute import Executor
+from harness.runner.execute import Executor, Part
 from harness.runner.plan import Placement, Plan
 from harness.store import secrets
 from harness.store.manifest import Inputs, Manifest, Revision, SystemRecord
@@ -18,7 +18,7 @@ from harness.store.reader import Run
 from harness.store.writer import RunWriter, require_unused
 from harness.support import progress
 from harness.support.errors import HarnessError
-from harness.targets import BuiltSystem
+from harness.targets import BuiltSystem, Closable, Installable
 from harness.targets.host import host_facts
 
 
@@ -27,9 +27,24 @@ def built(plan: Plan) -> Iterator[list[tuple[Placement, BuiltSystem]]]:
     """The products stay in the cache, safe from pruning, until the block ends."""
     tools.require(plan.needs())
     cache = Cache()
-    with cache.in_use():
+    with cache.in_use(), contextlib.ExitStack() as closing:
+        for target in plan.targets:
+            if isinstance(target, Closable):
+                closing.callback(target.close)
         by_target = {id(target): target.build(cache) for target in plan.targets}
         yield [(p, by_target[id(p.target)][p.system]) for p in plan.placements]
+
+
+def install(plan: Plan, undo: bool) -> str:
+    """Returns a line for each file that changed."""
+    if not (targets := [target for target in plan.targets if isinstance(target, Installable)]):
+        raise HarnessError("there is nothing to install into. Add target=chipyard or firesim.")
+    tools.require(() if undo else plan.needs())
+    cache, changes = Cache(), []
+    for target in targets:
+        with cache.in_use(), contextlib.closing(target):
+            changes.append(target.install(cache, "remove" if undo else "add"))
+    return "".join(changes)
 
 
 def create(
@@ -78,9 +93,30 @@ def finish(path: Path, plan: Plan | None = None) -> Run:
             if is_new and not manifest.is_built and not is_full_disk(error):
                 writer.discard()
             raise
-        status = "complete" if all_well else "failed"
-        writer.write_manifest(manifest.model_copy(update={"status": status}))
+        conclude(Run(path), writer, all_well)
     return Run(path)
+
+
+def conclude(run: Run, writer: RunWriter, all_well: bool) -> None:
+    status = "complete" if all_well else "failed"
+    writer.write_manifest(run.manifest.model_copy(update={"status": status}))
+
+
+def hand_to_cluster(path: Path, plan: Plan, writer: RunWriter, launcher: Sequence[str]) -> None:
+    manifest = Run(path).manifest.model_copy(update={"launcher": tuple(launcher)})
+    writer.write_manifest(manifest)
+    if not manifest.is_built:
+        _with_inputs_kept(plan, manifest, writer)
+
+
+def finish_part(path: Path, part: Part) -> None:
+    """On a cluster's node. It builds what the cache lacks, and must find the same systems."""
+    manifest = Run(path).manifest
+    plan = Plan(secrets.with_secrets(manifest.experiment), manifest.checks_only)
+    writer = RunWriter(path, secrets.scrubber(plan.experiment))
+    with writer.shared(), built(plan) as systems:
+        _record(plan, systems, manifest.model_copy(update={"host": host_facts()}), writer)
+        Executor(plan, Run(path), writer).execute_part(part)
 
 
 def is_full_disk(error: BaseException) -> bool:

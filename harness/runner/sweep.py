@@ -1,5 +1,6 @@
 """The runs of one command line. All are planned before the first one starts."""
 
+import os
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -7,10 +8,11 @@ from pathlib import Path
 from harness.build import tools
 from harness.config.load import Request
 from harness.runner import lifecycle
+from harness.runner.cluster import coordinator, queue
 from harness.runner.plan import Plan
 from harness.runner.revision import measured_revision
 from harness.store.reader import Run, runs_at
-from harness.store.secrets import without_secrets
+from harness.store.secrets import secret_values, without_secrets
 from harness.store.writer import new_directory, require_unused
 from harness.support import progress
 from harness.support.errors import HarnessError
@@ -33,11 +35,15 @@ class Sweep:
             for request, plan in zip(requests, self.plans, strict=True)
         ]
 
-    def run(self, numbered: bool, present: Present) -> int:
+    def run(self, numbered: bool, present: Present, launcher: Sequence[str] = ()) -> int:
         """With `numbered`, the runs go in 0/, 1/ and so on. Returns the worst exit status."""
-        tools.require(need for plan in self.plans for need in plan.needs())
+        for plan in self.plans if launcher else ():
+            coordinator.require_suitable(plan)
+        os.environ.update(secret_values(plan.experiment for plan in self.plans if launcher))
+        # A cluster's nodes need the tools, and the machine that submits to it does not.
+        tools.require(need for plan in self.plans if not launcher for need in plan.needs())
         first = self.requests[0]
-        root = first.options.run_dir or new_directory(first.experiment.name)
+        root = self.root = first.options.run_dir or new_directory(first.experiment.name)
         paths = [root / str(n) for n in range(len(self.plans))] if numbered else [root]
         for path in (root, *paths):
             require_unused(path)
@@ -45,11 +51,40 @@ class Sweep:
         runs = zip(self.requests, self.plans, paths, self.revisions, strict=True)
         for request, plan, path, revision in runs:
             lifecycle.create(plan, path, request.overrides, revision)
+        if launcher:
+            return _on_cluster(root, paths, launcher, present)
         return finish_all(root, dict(zip(paths, self.plans, strict=True)), present)
 
 
-def resume(root: Path, present: Present) -> int:
+def resume(root: Path, present: Present, launcher: Sequence[str] = ()) -> int:
+    if launcher:
+        tools.require(queue.NEEDS)
+        return _on_cluster(root.resolve(), runs_at(root), launcher, present)
     return finish_all(root.resolve(), dict.fromkeys(runs_at(root)), present)
+
+
+def _on_cluster(root: Path, paths: list[Path], launcher: Sequence[str], present: Present) -> int:
+    try:
+        coordinator.finish(root, paths, launcher)
+    except BaseException as error:
+        error.add_note(_how_to_finish(root))
+        raise
+    worst = 0
+    for run in map(Run, paths):
+        if len(paths) > 1:
+            _announce(run)
+        worst = max(worst, present(run))
+    if any(Run(path).manifest.status == "partial" for path in paths):
+        progress.note(_how_to_finish(root))
+    return worst
+
+
+def _announce(run: Run) -> None:
+    progress.note(f"\nRun {run.path.name} of the sweep: {' '.join(run.manifest.overrides)}")
+
+
+def _how_to_finish(root: Path) -> str:
+    return f"Every sample so far is stored. To finish: harness resume {shlex.quote(str(root))}"
 
 
 def finish_all(root: Path, plans: Mapping[Path, Plan | None], present: Present) -> int:
@@ -57,13 +92,11 @@ def finish_all(root: Path, plans: Mapping[Path, Plan | None], present: Present) 
     for path, plan in plans.items():
         try:
             if len(plans) > 1:
-                overrides = " ".join(Run(path).manifest.overrides)
-                progress.note(f"\nRun {path.name} of the sweep: {overrides}")
+                _announce(Run(path))
             worst = max(worst, present(lifecycle.finish(path, plan)))
         except BaseException as error:
             if not isinstance(error, HarnessError) or lifecycle.is_full_disk(error):
-                command = shlex.join(["harness", "resume", str(root)])
-                error.add_note(f"Every sample so far is stored. To finish: {command}")
+                error.add_note(_how_to_finish(root))
                 raise
             if len(plans) == 1:
                 raise

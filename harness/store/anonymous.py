@@ -3,25 +3,40 @@
 import json
 import re
 import socket
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 from harness.model import places
+from harness.model.target import TargetSpec
 from harness.store.manifest import Manifest
 
 HOME = "<home>"
 # Only free text is searched, since a host may well have a system's or a workload's name.
 _FREE_TEXT = ("stdout", "stderr", "failure", "detail", "outputs")
 
+# A target's settings that say where the user's machines are. A reviewer names their own, and
+# decides afresh whether those may be rebooted or paid for.
+_PLACE_SETTINGS = """
+    host load_host server_address ssh_config directory reboot power_cycle console checkout hosts
+    build_host simulation_directory bitstreams start_paid_hosts
+""".split()  # noqa: SIM905
+
+
+def other_hosts(manifest: Manifest) -> set[str]:
+    targets = [one for one in places.records(manifest.experiment) if isinstance(one, TargetSpec)]
+    named = [one.settings.get(key) for one in targets for key in ("host", "load_host")]
+    return {str(name) for name in (*named, *(job.node for job in manifest.jobs)) if name}
+
 
 class Anonymiser:
-    def __init__(self, names: Mapping[Path, str]) -> None:
-        """`names` has what stands for each folder."""
+    def __init__(self, names: Mapping[Path, str], hosts: Collection[str] = ()) -> None:
+        """`names` has what stands for each folder, and `hosts` the machines besides this one."""
         self.names = {path: name for path, name in names.items() if path.is_absolute()}
         texts = sorted((str(path) for path in self.names if path.name), key=len, reverse=True)
         self._paths = re.compile(rf"(?<![\w.-])({'|'.join(map(re.escape, texts))})(?![\w-]|\.\w)")
-        hosts = {socket.gethostname(), socket.gethostname().partition(".")[0]} - {"localhost", ""}
+        own = socket.gethostname()
+        hosts = {own, own.partition(".")[0], *hosts} - {"localhost", ""}
         choices = "|".join(map(re.escape, sorted(hosts, key=len, reverse=True))) or "(?!)"
         self._host = re.compile(rf"(?<![\w.-])({choices})(?![\w-])")
 
@@ -47,11 +62,23 @@ class Anonymiser:
             kept.append(f"{json.dumps(record, separators=(',', ':'))}\n")
         return "".join(kept).encode()
 
+    def _override(self, text: str) -> str:
+        key, _, value = text.partition("=")
+        names = [*key.split("."), *re.findall(r"(\w+)\s*:", value)]
+        is_private = "target" in key and any(name in _PLACE_SETTINGS for name in names)
+        return f"{key}=<elsewhere>" if is_private else self.without_paths(text)
+
     def manifest(self, manifest: Manifest) -> bytes:
         moves = {path: Path(name) for path, name in self.names.items()}
         experiment = places.moved(manifest.experiment, moves)
         tree = manifest.model_copy(update={"experiment": experiment}).model_dump(mode="json")
-        tree["overrides"] = list(map(self.without_paths, tree["overrides"]))
+        tree["overrides"] = list(map(self._override, tree["overrides"]))
+        tree["launcher"] = []
+        tree["jobs"] = [self.free_text(job) | {"node": ""} for job in tree["jobs"]]
+        members = [*tree["experiment"]["systems"].values(), *tree["experiment"]["checks"].values()]
+        for owner in (tree["experiment"], *members):
+            for key in _PLACE_SETTINGS:
+                (owner["target"] or {}).pop(key, None)
         for record in (*tree["systems"].values(), *tree["check_systems"].values()):
             facts = record["facts"].items()
             record["facts"] = {self.without_paths(k): self.without_paths(v) for k, v in facts}

@@ -36,6 +36,13 @@ class Inputs(Record):
     files: dict[str, str] = {}  # Each with its SHA-256.
 
 
+class ClusterJob(Record):
+    part: str  # What it was to do.
+    job: str = ""  # Slurm's number, and its node, if it began.
+    node: str = ""
+    failure: str | None = None
+
+
 class Manifest(Record):
     format: int = FORMAT
     status: Status = "partial"
@@ -48,9 +55,17 @@ class Manifest(Record):
     experiment: Experiment
     revision: Revision | None = None
     inputs: Inputs | None = None
+    launcher: tuple[str, ...] = ()  # The overrides that sent it to a cluster.
+    jobs: tuple[ClusterJob, ...] = ()
     # Empty until the builds are done. The second holds the targets that only checks use.
     systems: dict[str, SystemRecord] = {}
     check_systems: dict[str, SystemRecord] = {}
+
+    @property
+    def failed_jobs(self) -> list[ClusterJob]:
+        """Those that still keep the run from finishing."""
+        latest = {job.part: job for job in self.jobs if self.status == "partial"}
+        return [job for job in latest.values() if job.failure]
 
     @property
     def is_built(self) -> bool:

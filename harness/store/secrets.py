@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from harness.model.experiment import Experiment
 from harness.support.errors import HarnessError
@@ -41,6 +41,16 @@ def without_secrets(experiment: Experiment) -> Experiment:
         return REDACTED
 
     return _rewritten(experiment, redact)
+
+
+def secret_values(experiments: Iterable[Experiment]) -> dict[str, str]:
+    """For the environment of whatever reads a stored run, and must put them back."""
+    found: dict[str, str] = {}
+    for env in (env for experiment in experiments for env in _environments(experiment)):
+        for name in filter(_SECRET_NAME.search, env):
+            if found.setdefault(name, env[name]) != env[name]:
+                raise HarnessError(f"a cluster's jobs can have only one value of the secret {name}")
+    return found
 
 
 def override_without_secret(override: str) -> str:

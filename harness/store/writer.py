@@ -62,6 +62,12 @@ class RunWriter:
         with locked(self.path / ".lock", f"another harness is writing {self.path}", patience=0):
             yield
 
+    def shared(self) -> contextlib.AbstractContextManager[None]:
+        """For a cluster's jobs, no two of which write the same file."""
+        return locked(
+            self.path / ".lock", f"another harness is writing {self.path}", 0, shared=True
+        )
+
     def write_manifest(self, manifest: Manifest) -> None:
         write_atomically(self.path / "run.json", manifest.model_dump_json(indent=1))
         for folder in ("blocks", "logs"):

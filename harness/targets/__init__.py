@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 from harness.build.cache import Cache, Facts
 from harness.build.tools import Need
@@ -13,8 +13,11 @@ from harness.model.system import Kernel, System
 from harness.support import plugins
 
 TARGETS = {
+    "chipyard": "harness.targets.chipyard.run_binary:ChipyardTarget",
+    "firesim": "harness.targets.chipyard.firesim:FiresimTarget",
     "local": "harness.targets.local:LocalTarget",
     "qemu": "harness.targets.qemu.target:QemuTarget",
+    "ssh": "harness.targets.ssh.target:SshTarget",
     "static": "harness.targets.static:StaticTarget",
     "verilator": "harness.targets.verilator.target:VerilatorTarget",
 }
@@ -38,6 +41,7 @@ class Traits(NamedTuple):
     boots_kernel: bool = False
     simulates_core: bool = False
     profiles: bool = False  # Whether a job with `is_profiled` gets `stacks`.
+    is_elsewhere: bool = False  # It drives a machine or a farm that takes one job at a time.
 
 
 class BuiltSystem(NamedTuple):
@@ -59,7 +63,7 @@ class Target(Protocol):
         """What must be installed on the host."""
 
     def build(self, cache: Cache) -> dict[str, BuiltSystem]:
-        """Called once, before `run` or `shell`."""
+        """Called once, before `run` or `shell`. It may make `traits` more exact."""
 
     def run(self, job: Job) -> Generator[Execution, None, None]:
         """One execution for each program, in order, even after a failure or a crash.
@@ -69,6 +73,21 @@ class Target(Protocol):
 
     def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
         """Gives the user's terminal a prompt on the system. Returns an exit status."""
+
+
+@runtime_checkable
+class Closable(Protocol):
+    """A target that has something to put back."""
+
+    def close(self) -> None:
+        """Called at the very end, even if `build` or a job failed."""
+
+
+@runtime_checkable
+class Installable(Closable, Protocol):
+    """A target that works in a tree of the user's, to which files must first be added."""
+
+    def install(self, cache: Cache, action: Literal["add", "remove"]) -> str: ...
 
 
 def make_target(kind: str, assignment: Assignment) -> Target:

@@ -14,7 +14,6 @@ from typing import NamedTuple
 from harness.build import tools
 from harness.build.cache import Cache
 from harness.build.programs import Programs
-from harness.model.fields import Record
 from harness.model.job import (
     COUNTERS_LIMIT,
     OUTPUT_LIMIT,
@@ -30,6 +29,8 @@ from harness.support import process
 from harness.support.errors import HarnessError
 from harness.targets import Assignment, BuiltSystem, Traits, perf
 from harness.targets.host import cpu_model
+from harness.targets.noise import Noise
+from harness.targets.quiet_host import as_found, quietened
 
 # A program that ran this long may have left work behind, so a pause follows it.
 SETTLE_AFTER_SECONDS = 0.1
@@ -40,10 +41,6 @@ _DIFFER_FROM_BUILT_IN = {"echo", "kill", "printf", "pwd", "test", "time"}
 _RESET_SIGNALS = (signal.SIGPIPE, signal.SIGXFSZ)  # Python ignores them, which is inherited.
 
 
-class LocalSettings(Record):
-    """It has none."""
-
-
 class _Launch(NamedTuple):
     argv: list[str] | None  # Set where the command needs no shell, which would add to its time.
     executable: str
@@ -52,7 +49,7 @@ class _Launch(NamedTuple):
 
 class LocalTarget:
     def __init__(self, assignment: Assignment) -> None:
-        validate(LocalSettings, assignment.settings, "target")
+        self.noise = validate(Noise, assignment.settings, "target")
         for name, system in assignment.systems.items():
             if keys := system.kernel_settings():
                 raise HarnessError(
@@ -77,6 +74,9 @@ class LocalTarget:
         for name in self.programs.packages:
             facts[f"package {name}"] = tools.package_version(name) or tools.tool_identity(name)
         facts |= self.programs.host_executables()
+        if self.noise.model_fields_set:
+            with quietened(self.noise):
+                facts |= self.noise.facts(as_found())
         signal.signal(signal.SIGCONT, self._note_suspension)
         return dict.fromkeys(self.systems, BuiltSystem(facts, self.programs.products()))
 
@@ -91,6 +91,13 @@ class LocalTarget:
         return process.run_in_terminal([os.environ.get("SHELL", "sh")], {"PATH": path, **env})
 
     def run(self, job: Job) -> Generator[Execution, None, None]:
+        if not self.noise.model_fields_set:
+            yield from self._run(job)
+            return
+        with quietened(self.noise):
+            yield from self._run(job)
+
+    def _run(self, job: Job) -> Generator[Execution, None, None]:
         counters = self.systems[job.system].counters if job.is_timed else None
         for program in job.programs:
             if self._must_settle:

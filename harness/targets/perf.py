@@ -1,5 +1,6 @@
-"""Profiles a program on this machine with Linux's perf."""
+"""Profiles a program on a real machine with Linux's perf."""
 
+import functools
 import re
 import shlex
 import tempfile
@@ -16,6 +17,7 @@ NEEDS = tools("perf")
 # A brief program is run again, until it has had this long or this many goes.
 SECONDS_WANTED = 2.0
 MOST_EXECUTIONS = 10
+REPORT_SECONDS = 900
 
 _RECORD = ["perf", "record", "--quiet", "-g", "--no-buildid-cache", "--freq=4999"]
 _REPORT = ["perf", "report", "--stdio", "--no-children", "--sort=comm", "--fields=comm"]
@@ -51,21 +53,31 @@ def read_report(report: str) -> Stacks:
 
 
 def profile(program: Program, execute: Callable[[Program], Execution]) -> Execution:
+    with tempfile.TemporaryDirectory() as folder:
+        report = functools.partial(capture, what="perf report", timeout=REPORT_SECONDS)
+        return profile_into(folder, program, execute, report)
+
+
+def profile_into(
+    folder: str,
+    program: Program,
+    execute: Callable[[Program], Execution],
+    report: Callable[[list[str]], str],
+) -> Execution:
+    """`folder` is on the machine where the two callables run their commands."""
     total: defaultdict[str, float] = defaultdict(float)
     executions, seconds = 0, 0.0
-    with tempfile.TemporaryDirectory() as folder:
-        words = [*_RECORD, f"--output={folder}/data", "--", "/bin/sh", "-c", program.command]
-        recorded = program.model_copy(update={"command": f"exec {shlex.join(words)}"})
-        while executions < MOST_EXECUTIONS and seconds < SECONDS_WANTED:
-            if (execution := execute(recorded)).fault:
-                return execution
-            try:
-                report = capture([*_REPORT, _FOLDED, f"--input={folder}/data"], "perf report", 900)
-            except ToolError as error:
-                return execution._replace(fault=str(error))
-            unit, amounts = read_report(report)
-            for stack, amount in amounts.items():
-                total[stack] += amount
-            executions, seconds = executions + 1, seconds + execution.seconds
+    words = [*_RECORD, f"--output={folder}/data", "--", "/bin/sh", "-c", program.command]
+    recorded = program.model_copy(update={"command": f"exec {shlex.join(words)}"})
+    while executions < MOST_EXECUTIONS and seconds < SECONDS_WANTED:
+        if (execution := execute(recorded)).fault:
+            return execution
+        try:
+            unit, amounts = read_report(report([*_REPORT, _FOLDED, f"--input={folder}/data"]))
+        except ToolError as error:
+            return execution._replace(fault=str(error))
+        for stack, amount in amounts.items():
+            total[stack] += amount
+        executions, seconds = executions + 1, seconds + execution.seconds
     each = {stack: amount / executions for stack, amount in total.items()}
     return execution._replace(stacks=Stacks(unit, each))

@@ -1,10 +1,9 @@
-"""A server under a load generator, both on the system that is measured."""
+"""A server under a load generator."""
 
 import re
-import shlex
 
 from harness.model.job import Execution
-from harness.model.program import Program, Recipe
+from harness.model.program import Program, Recipe, ServedProgram
 from harness.model.sample import Metric, Metrics
 from harness.parsers import Invalid, metric_lines
 from harness.support.paths import DATA
@@ -22,9 +21,9 @@ _USAGE = re.compile(r"^with-server: server_ns=(\d+) client_ns=(\d+)$", re.MULTIL
 class ServerFamily(CommandFamily):
     def program(self) -> Program:
         workload = self.workload
-        command = shlex.join(["with-server", str(workload.server), workload.command])
-        build = (*workload.build, _WITH_SERVER)
-        return workload.model_copy(update={"command": command, "build": build})
+        fields = {name: getattr(workload, name) for name in Program.model_fields}
+        fields |= {"server": workload.server, "build": (*workload.build, _WITH_SERVER)}
+        return ServedProgram.model_construct(**fields).with_client(workload.command)
 
     def read(self, execution: Execution) -> tuple[Metrics, float | None]:
         metrics, idle_share = super().read(execution)

@@ -9,7 +9,7 @@ off) options= ;;
 esac
 
 ab -q $options -n "$requests" -c "${connections:?}" -e "$SERVER_DIR/percentiles" \
-    "http://127.0.0.1:$PORT/payload" >"$SERVER_DIR/report"
+    "http://$SERVER_ADDRESS:$PORT/payload" >"$SERVER_DIR/report"
 
 cat "$SERVER_DIR/report"
 count() {

@@ -6,5 +6,5 @@ require_count size "${size:?}"
 # It shares them evenly among the connections.
 requests=$(((10000 * HARNESS_EFFORT + connections - 1) / connections * connections))
 
-memcaslap --servers="127.0.0.1:$PORT" --cfg_cmd=memcached/mix.cnf --threads=1 --win_size=1k \
+memcaslap --servers="$SERVER_ADDRESS:$PORT" --cfg_cmd=memcached/mix.cnf --threads=1 --win_size=1k \
     --concurrency="$connections" --fixed_size="$size" --execute_number="$requests" --verify=1

@@ -3,6 +3,8 @@
 # there, so that storing it is not measured.
 . ./common.sh
 require_count size "${size:?}"
+[ "$SERVER_ADDRESS" = 127.0.0.1 ] ||
+    fail "Redis would let the whole network run commands here, so it takes no target.load_host"
 cd "$SERVER_DIR"
 redis-server --bind 127.0.0.1 --port 0 --unixsocket socket --save '' --loglevel warning &
 server=$!

@@ -10,6 +10,15 @@
 /* Our simulator sets this. Another host might end the run at a call that it does not know. */
 volatile uint64_t simulator_warms_cache;
 
+/*
+ * For a host that passes no arguments, as FireSim does not, the harness writes them into the file:
+ * their count, and then each with its null.
+ */
+volatile struct {
+	uint64_t count;
+	char texts[2040];
+} built_in_arguments;
+
 /* In lines of their own, since the host takes those lines from the core's cache to look at them. */
 volatile uint64_t tohost __attribute__((section(".htif"), aligned(64)));
 volatile uint64_t fromhost __attribute__((section(".htif"), aligned(64)));
@@ -36,8 +45,29 @@ void console_write(const char *text, size_t size)
 	host_call(HOST_WRITE, 1, (uintptr_t)text, size);
 }
 
+/* As the host would: argc, argv with its null, an empty environment, and then the texts. */
+static long copy_built_in_arguments(uint64_t *words, size_t size)
+{
+	const uint64_t count = built_in_arguments.count;
+	const volatile char *from = built_in_arguments.texts;
+	char *to = (char *)(words + count + 3);
+
+	if (size < (count + 3) * sizeof(*words) + sizeof(built_in_arguments.texts))
+		return -1;
+	*words++ = count;
+	for (uint64_t number = 0; number < count; number++) {
+		*words++ = (uintptr_t)to;
+		while ((*to++ = *from++))
+			;
+	}
+	words[0] = words[1] = 0;
+	return 0;
+}
+
 long host_arguments(uintptr_t address, size_t size)
 {
+	if (built_in_arguments.count)
+		return copy_built_in_arguments((uint64_t *)address, size);
 	return host_call(HOST_ARGUMENTS, address, size, 0);
 }
 

@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.build.cache import Cache, Facts, key_of
 from harness.build.kernel import kconfig, sources
@@ -32,10 +33,23 @@ _FIXED_STAMPS = {
 }
 
 
+class OwnConfig(NamedTuple):
+    """A real machine's kernel config, and the output of its `lsmod` if only those are wanted."""
+
+    config: Path
+    modules: Path | None
+
+
 class KernelBuild:
     """Making one reads the user's files and finds their slips. It builds nothing."""
 
-    def __init__(self, name: str, kernel: Kernel, system: System) -> None:
+    def __init__(
+        self, name: str, kernel: Kernel, system: System, machine: OwnConfig | None = None
+    ) -> None:
+        self.is_for_machine, self.lsmod = bool(machine), None
+        if machine and kernel.base_config == "tinyconfig":
+            kernel = kernel.model_copy(update={"base_config": str(machine.config)})
+            self.lsmod = machine.modules
         self.name = name
         self.kernel = kernel
         self.arch = ARCHITECTURES[kernel.arch]
@@ -49,9 +63,10 @@ class KernelBuild:
         self.options = kconfig.read_options(self.fragments)
         self.base_file = Path(kernel.base_config) if kernel.base_config.startswith("/") else None
         shipped = ["guest", "tiny"] if kernel.base_config == "tinyconfig" else ["guest"]
+        shipped += ["machine"] if machine else []
         folders = (DATA / "kernel/configs", DATA / "kernel/configs" / self.arch.name)
         self.base_options = kconfig.read_options(
-            folder / f"{name}.config" for name in shipped for folder in folders
+            filter(Path.exists, (folder / f"{n}.config" for n in shipped for folder in folders))
         )
         # The same files, by name: editing one of them keeps the workspace.
         self.places = [*system.patches, *self.overlay, *self.fragments]
@@ -92,6 +107,8 @@ class PlannedKernel:
             "host tools": [tool_identity(name) for name in ("gcc", "pahole")],
             **self.toolchain,
         }
+        if build.is_for_machine:
+            self.inputs["for a machine"] = build.lsmod and digest(build.lsmod)
         self.key = key_of(self.inputs)
 
     def _files(self) -> dict[str, object]:
@@ -155,6 +172,10 @@ class PlannedKernel:
         if build.base_file:
             draft.write_text("")
             kconfig.lay_over(draft, kconfig.read_options([build.base_file]))
+            if build.lsmod:
+                shutil.copyfile(build.lsmod, workspace.configuring / "lsmod")
+                self._make(workspace.configuring, "olddefconfig")
+                self._make(workspace.configuring, "localmodconfig", "LSMOD=lsmod")
         else:
             self._make(workspace.configuring, build.kernel.base_config)
         # The shipped fragments serve several versions, so they may name what this one lacks.
@@ -182,8 +203,8 @@ class PlannedKernel:
             shutil.copyfile(objects / "vmlinux", out / "vmlinux")
             (out / "config").write_text(config)
             (out / "modules").mkdir()
-            for line in (objects / "modules.order").read_text().split() if has_modules else ():
-                shutil.copy((objects / line).with_suffix(".ko"), out / "modules")
+            if has_modules:
+                _copy_modules(objects, out / "modules")
             release = (objects / "include/config/kernel.release").read_text().strip()
         return {"image hash": digest(out / "image"), "banner": f"{release} (harness@{self.key})"}
 
@@ -191,7 +212,9 @@ class PlannedKernel:
         self, output: Path, *goals: str, on_output: Callable[[bytes], None] | None = None
     ) -> None:
         build = self.build
-        variables = {"ARCH": build.arch.kernel, "LOCALVERSION": "", **build.variables}
+        # On a machine, each kernel's modules need a folder of their own.
+        suffix = f"-harness-{self.key[:8]}" if build.is_for_machine else ""
+        variables = {"ARCH": build.arch.kernel, "LOCALVERSION": suffix, **build.variables}
         variables |= {"O": output.name, "CC": f"ccache {build.compiler}"}
         argv = ["make", f"-j{cpu_count()}", *(f"{k}={v}" for k, v in variables.items()), *goals]
         environment = build_environment(
@@ -212,3 +235,13 @@ class PlannedKernel:
             if not last_lines(said):
                 raise
             raise ToolError(str(error).partition("\n")[0], said, self.log) from None
+
+
+def _copy_modules(objects: Path, folder: Path) -> None:
+    """As `modules_install` lays them out, since initramfs tools choose modules by their folders."""
+    for line in (objects / "modules.order").read_text().split():
+        module = Path(line).with_suffix(".ko")
+        (folder / "kernel" / module).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(objects / module, folder / "kernel" / module)
+    for file in objects.glob("modules.builtin*"):
+        shutil.copy(file, folder)

@@ -15,10 +15,13 @@ from harness.support.errors import HarnessError
 from harness.support.files import file_digest
 from harness.support.process import capture
 
+METHOD = 2  # Raise it when a change here would lay an entry out otherwise.
+
 
 def prebuilt_kernel(cache: Cache, kernel: Kernel) -> BootableKernel:
     if not (image := kernel.image):
         request = kernel.model_dump(include={"debian_image", "suite", "version", "arch"})
+        request["method"] = METHOD
         entry = cache.entry("kernels", request, lambda out: _from_debian(cache, kernel, out))
         return BootableKernel.of(entry)
 
@@ -47,9 +50,8 @@ def _from_debian(cache: Cache, kernel: Kernel, out: Path) -> Facts:
         shutil.move(images[0], out / "image")
         for config in contents.glob("boot/config-*"):
             shutil.move(config, out / "config")
-        (out / "modules").mkdir()
-        for module in list(contents.rglob("*.ko*")):
-            shutil.move(module, out / "modules" / module.name)
+        for modules in [*contents.glob("lib/modules/*"), *contents.glob("usr/lib/modules/*")][:1]:
+            shutil.move(modules, out / "modules")
     return {
         "source": f"Debian's {package} {deb.version}",
         "image hash": file_digest(out / "image"),

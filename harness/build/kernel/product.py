@@ -23,13 +23,29 @@ class BootableKernel(NamedTuple):
     def part(self, name: str) -> Path | None:
         return path if (path := self.folder / name).exists() else None
 
+    def products(self) -> dict[str, Path]:
+        parts = {part: self.part(part) for part in ("image", "vmlinux", "config")}
+        return {f"kernel {part}": path for part, path in parts.items() if path}
+
+    @property
+    def release(self) -> str:
+        return self.facts["banner"].split()[0]
+
+    def to_install(self) -> dict[str, Path]:
+        """Its files for a real machine, with `modules/` laid out as /lib/modules/RELEASE is."""
+        files = [*filter(None, map(self.part, ("image", "config"))), *self._module_files("*")]
+        return {str(file.relative_to(self.folder)): file for file in files}
+
+    def _module_files(self, pattern: str) -> list[Path]:
+        return [path for path in self.folder.glob(f"modules/**/{pattern}") if path.is_file()]
+
     def is_running(self, proc_version: str) -> bool:
         return all(word in proc_version.split() for word in self.facts["banner"].split())
 
     def modules_in_load_order(self, names: Iterable[str]) -> dict[str, bytes]:
         files = {
             path.name.partition(".ko")[0].replace("-", "_"): path
-            for path in self.folder.glob("modules/*.ko*")
+            for path in self._module_files("*.ko*")
         }
         ordered: dict[str, bytes] = {}
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from harness.build import guest_root
 from harness.build.cache import Cache
-from harness.build.kernel.compiled import KernelBuild
+from harness.build.kernel.compiled import KernelBuild, OwnConfig
 from harness.build.kernel.prebuilt import prebuilt_kernel
 from harness.build.kernel.product import BootableKernel
 from harness.build.tools import Need
@@ -13,13 +13,16 @@ from harness.support.errors import HarnessError
 
 
 class Kernels:
-    def __init__(self, systems: Mapping[str, System], default: Kernel) -> None:
+    def __init__(
+        self, systems: Mapping[str, System], default: Kernel, machine: OwnConfig | None = None
+    ) -> None:
+        """With `machine`, they are to be installed on it."""
         self.prebuilt: dict[str, Kernel] = {}
         self.builds: dict[str, KernelBuild] = {}
         for name, system in systems.items():
             kernel = system.kernel or default
             if not kernel.prebuilt:
-                self.builds[name] = KernelBuild(name, kernel, system)
+                self.builds[name] = KernelBuild(name, kernel, system, machine)
             elif system.overlay or system.patches or system.config or kernel.config:
                 raise HarnessError(
                     f"systems.{name}: a prebuilt kernel takes no overlay, patches or config. "

@@ -14,7 +14,7 @@ from typing import BinaryIO, NamedTuple
 from harness.model.job import OUTPUT_LIMIT_FAULT, Execution, status_fault, timeout_fault
 from harness.model.program import Program
 from harness.support.errors import last_lines
-from harness.targets import Cancelled
+from harness.targets import Cancelled, kernel_log
 
 # How long a live guest may take to stop a program.
 GRACE_SECONDS = 20
@@ -23,16 +23,6 @@ LOG_LIMIT = 64 << 20
 SECONDS_PER_OUTPUT_BYTE = 1e-4
 
 _RECORD = re.compile(r"@harness (ready|done|out|err|counters|fatal) ?(.*)")
-_PREFIX = re.compile(r"^(\[[^\]]*\])+ ?")
-_ECHOED_ARGUMENTS = re.compile(r"[Cc]ommand line: |Unknown kernel command line")
-_COMPLAINT = re.compile(
-    r"(watchdog: )?BUG: |WARNING: (CPU|possible|suspicious|inconsistent|bad|lock|held|at)|Oops"
-    r"|kernel BUG at|Kernel panic|general protection fault|Internal error|Unable to handle"
-    r"|invalid opcode|Call [Tt]race:|(rcu: )?INFO: .*(stall|blocked for)|UBSAN: |Out of memory"
-    r"|-+\[ cut here \]-+|.*invoked oom-killer|usercopy: Kernel memory"
-)
-# Registers, which would push the call trace out of sight.
-_NOISE = re.compile(r" *(R(?!IP)[A-Z0-9]{2}|[A-Z]S|[CD]R\d|Code): +[0-9a-f]+[ :(]")
 
 
 class GuestLost(Exception):
@@ -46,7 +36,7 @@ class GuestLost(Exception):
 class Greeting(NamedTuple):
     version: str
     boot_args: str
-    boot_log: str
+    boot_log: list[str]
 
 
 class _Report(NamedTuple):
@@ -81,9 +71,7 @@ class Console:
             raise self._lost(f"the guest did not boot within {timeout:g} s (target.boot_timeout)")
         if self.complaint:
             raise self._lost("the kernel complained while booting")
-        # The kernel repeats its arguments, whether or not it knows them.
-        said = [line for line in self.messages if not _ECHOED_ARGUMENTS.search(line)]
-        return Greeting(report.out.strip(), report.err.strip(), "\n".join(said))
+        return Greeting(report.out.strip(), report.err.strip(), list(self.messages))
 
     def await_step(self, program: Program, subtract_idle: bool) -> Execution:
         if not (report := self._await("done", program.timeout)):
@@ -115,8 +103,7 @@ class Console:
     def _lost(self, summary: str) -> GuestLost:
         """An oops is shown from its start, where its symbols are; anything else, by its end."""
         if self.complaint:
-            telling = "\n".join([line for line in self.complaint if not _NOISE.match(line)][:40])
-            message = f"{summary}:\n{last_lines(telling, 40)}"
+            message = f"{summary}:\n{kernel_log.shown(self.complaint)}"
         else:
             tail = last_lines("\n".join([*self.messages, self.unfinished.decode(errors="replace")]))
             message = f"{summary}. Its console ends:\n{tail or '    (nothing)'}"
@@ -144,8 +131,8 @@ class Console:
         if self.log.tell() < LOG_LIMIT:
             self.log.write(f"{line}\n".encode())
         self.messages.append(line)
-        message = _PREFIX.sub("", line)
-        if (self.complaint or _COMPLAINT.match(message)) and len(self.complaint) < 200:
+        message = kernel_log.PREFIX.sub("", line)
+        if (self.complaint or kernel_log.COMPLAINT.match(message)) and len(self.complaint) < 200:
             self.complaint.append(message)
 
     def _read_line(self) -> str | None:

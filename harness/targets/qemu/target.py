@@ -21,7 +21,7 @@ from harness.model.program import Program
 from harness.model.validation import validate
 from harness.support import process, progress
 from harness.support.errors import HarnessError, last_lines
-from harness.targets import Assignment, BuiltSystem
+from harness.targets import Assignment, BuiltSystem, kernel_log
 from harness.targets.qemu import sampling
 from harness.targets.qemu.console import Console, Greeting, GuestLost
 from harness.targets.qemu.initramfs import INIT, Initramfs, Mode
@@ -84,15 +84,9 @@ class QemuTarget:
         built = {}
         for name, system in self.systems.items():
             kernel = self.kernels[name]
-            parts = {part: kernel.part(part) for part in ("image", "vmlinux", "config")}
-            products = {f"kernel {part}": path for part, path in parts.items() if path}
-            products |= {"guest root": root.path / "root.cpio", **self.programs.products()}
-            facts = kernel.facts | {
-                "boot arguments": " ".join(system.boot_args),
-                "modules": ", ".join(system.modules),
-                "setup": system.setup or "",
-            }
-            built[name] = BuiltSystem(facts | shared, products)
+            products = {"guest root": root.path / "root.cpio", **self.programs.products()}
+            facts = kernel.facts | system.boot_facts() | shared
+            built[name] = BuiltSystem(facts, kernel.products() | products)
         return built
 
     def run(self, job: Job) -> Generator[Execution, None, None]:
@@ -172,9 +166,8 @@ class QemuTarget:
             raise GuestLost(f"the guest runs another kernel than was built: {greeting.version}")
         if self.machine.boot_args(system.boot_args) not in greeting.boot_args:
             raise GuestLost(f"the guest did not get its boot arguments, but: {greeting.boot_args}")
-        for pattern in system.boot_log_has:
-            if not re.search(pattern, greeting.boot_log):
-                raise GuestLost(f"the boot log has nothing that matches '{pattern}' (boot_log_has)")
+        if fault := kernel_log.unmatched(system.boot_log_has, greeting.boot_log):
+            raise GuestLost(fault)
 
     def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
         # Where idle time is skipped, a prompt would see hours pass between two keys.

@@ -1,0 +1,25 @@
+# shellcheck shell=sh
+# Prints `NAME: VALUE` for what the harness must know of a machine. It changes nothing.
+say() {
+    printf '%s: %s\n' "$1" "$2"
+}
+cpu=/sys/devices/system/cpu
+
+say boot "$(cat /proc/sys/kernel/random/boot_id)"
+say version "$(cat /proc/version)"
+say arguments "$(cat /proc/cmdline)"
+say release "$(uname -r)"
+say arch "$(uname -m)"
+say user "$(id -u)"
+say home "$HOME"
+say path "$PATH"
+say address "$(echo "${SSH_CONNECTION:-}" | cut -d' ' -f3)"
+say processor "$(sed -n 's/^model name[[:space:]]*: //p' /proc/cpuinfo | head -n 1)"
+say processors "$(grep -c ^processor /proc/cpuinfo)"
+say memory "$(sed -n 's/^MemTotal: *\([0-9]*\).*/\1/p' /proc/meminfo)"
+say system "$(sed -n 's/^PRETTY_NAME="\(.*\)"/\1/p' /etc/os-release 2>/dev/null)"
+say governor "$(cat $cpu/cpu0/cpufreq/scaling_governor 2>/dev/null)"
+say smt "$(cat $cpu/smt/control 2>/dev/null)"
+say turbo "$({ sed 's/1/off/; s/0/on/' $cpu/intel_pstate/no_turbo || sed 's/1/on/; s/0/off/' $cpu/cpufreq/boost; } 2>/dev/null)"
+say log "$( (: </dev/kmsg) 2>/dev/null && echo readable)"
+say lacks "$(for tool in flock tac tar timeout; do command -v $tool >/dev/null || printf '%s ' $tool; done)"

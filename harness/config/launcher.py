@@ -1,0 +1,79 @@
+"""Hands commands to Slurm, as a Hydra sweep with the submitit launcher.
+
+As a program it takes the launcher's overrides, and has a job for each command in `commands.json`.
+It runs apart from the harness, because the launcher keeps global state and waits with no deadline.
+"""
+
+import json
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from harness.support.errors import HarnessError, suggest
+
+CHOICE = "hydra/launcher=submitit_slurm"
+COMMANDS = "commands.json"
+_SETTING = "hydra.launcher."
+# A job is one process on one node, and is found by its name and its folder.
+_OURS = ("name", "submitit_folder", "nodes", "tasks_per_node", "max_num_timeout", "_target_")
+
+
+def split(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The overrides for the experiment, and those for the launcher."""
+    theirs = [text for text in arguments if text.lstrip("+~").startswith(("hydra/", "hydra."))]
+    return [text for text in arguments if text not in theirs], theirs
+
+
+def require_valid(overrides: Sequence[str]) -> None:
+    from hydra import compose, initialize
+    from hydra.errors import HydraException
+    from hydra_plugins.hydra_submitit_launcher.config import SlurmQueueConf
+
+    known = [name for name in SlurmQueueConf.__dataclass_fields__ if name not in _OURS]
+    for text in overrides:
+        key = text.lstrip("+~").partition("=")[0]
+        if text != CHOICE and not key.startswith(_SETTING):
+            raise HarnessError(f"{text}: of Hydra's own keys, only {CHOICE} and {_SETTING}* apply")
+        if text != CHOICE and (name := key.removeprefix(_SETTING).partition(".")[0]) not in known:
+            raise HarnessError(f"{_SETTING}{name} cannot be set. {suggest(name, known)}")
+    if CHOICE not in overrides:
+        raise HarnessError(f"{overrides[0]} needs {CHOICE}")
+    try:
+        with initialize(version_base="1.3"):
+            compose(overrides=list(overrides), return_hydra_config=True)
+    except HydraException as error:
+        cause = str(error.__cause__ or "").partition("\n")[0]
+        raise HarnessError(f"{str(error).partition(chr(10))[0]}. {cause}".strip()) from None
+
+
+def command(name: str, count: int, is_exclusive: bool, overrides: Sequence[str]) -> list[str]:
+    """To be started in the folder that has `commands.json`, which then gets the jobs' logs."""
+    usual = {"name": name, "submitit_folder": ".", "stderr_to_stdout": "true", "signal_delay_s": 5}
+    defaults = [f"{_SETTING}{key}={value}" for key, value in usual.items()]
+    if is_exclusive and not any("exclusive" in text for text in overrides):
+        defaults.append(f"+{_SETTING}additional_parameters.exclusive=true")
+    sweep = [
+        "--multirun",
+        f"+job=range(0,{count})",
+        "hydra.sweep.dir=.",
+        "hydra.output_subdir=null",
+    ]
+    return [sys.executable, "-m", __name__, *sweep, *defaults, *overrides]
+
+
+def _sweep() -> None:
+    import hydra
+    from omegaconf import DictConfig
+
+    commands = json.loads(Path(COMMANDS).read_text())
+
+    @hydra.main(version_base="1.3")
+    def run(config: DictConfig) -> None:
+        subprocess.run(commands[config.job], check=False)  # It records its own outcome.
+
+    run()
+
+
+if __name__ == "__main__":
+    _sweep()

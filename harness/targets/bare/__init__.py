@@ -1,0 +1,1 @@
+"""What the targets with no operating system have in common."""

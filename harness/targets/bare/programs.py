@@ -1,0 +1,58 @@
+"""Programs for a core with no operating system: each is one ELF file, with arguments."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from harness.build.cache import Facts
+from harness.build.programs import Programs
+from harness.model.program import Program
+from harness.model.system import Core, System
+from harness.support.errors import HarnessError
+from harness.support.files import digest
+from harness.targets.bare.command import find_program, words
+
+_GIVEN_LATER = {"HARNESS_SEED": "0", "HARNESS_EFFORT": "1"}
+
+
+def core_of(name: str, system: System) -> Core:
+    if keys := [*system.kernel_settings(), *["counters"] * bool(system.counters)]:
+        raise HarnessError(
+            f"systems.{name} sets {', '.join(keys)}, but a simulated core boots no Linux. "
+            "Use target=qemu."
+        )
+    if not system.core:
+        raise HarnessError(
+            f"systems.{name} has no `core` to simulate. Give it one, or `use` a shipped "
+            "system that has: `harness list system` shows them."
+        )
+    return system.core
+
+
+class BarePrograms(Programs):
+    def __init__(self, programs: Sequence[Program]) -> None:
+        super().__init__(programs, None)
+        self.names = [(p, words(p.command, _GIVEN_LATER | p.env)[0]) for p in programs]
+        for program, name in self.names:
+            if program.packages:
+                raise HarnessError("a simulated core has no operating system, so no `packages`")
+            products = [product for recipe in program.build for product in recipe.products]
+            if name not in products and not find_program(name, None, [program.directory]):
+                built = f", and `build` makes only {', '.join(products)}" if products else ""
+                raise HarnessError(
+                    f"there is no program '{name[:200]}' in {program.directory}{built}. On a "
+                    "simulated core, a command starts with the name of a RISC-V ELF file."
+                )
+
+    def facts_for(self, core: Core) -> Facts:
+        facts = {"program variant": core.variant or ""}
+        for program, name in self.names:
+            if file := find_program(name, core.variant, [program.directory]):
+                facts[f"file {name}"] = f"[{digest(file)[:12]}]"
+        return facts
+
+    def command(self, program: Program, core: Core, seed: int) -> tuple[Path, list[str]]:
+        """The file, and its arguments."""
+        name, *arguments = words(program.command, program.env | {"HARNESS_SEED": str(seed)})
+        folders = [self.built[recipe].path / "bin" for recipe in program.build]
+        file = find_program(name, core.variant, [*folders, program.directory])
+        return file or program.directory / name, arguments

@@ -1,0 +1,1 @@
+"""The `chipyard` and `firesim` targets, which drive the user's own checkout of Chipyard."""

@@ -1,0 +1,132 @@
+"""What both targets do with a checkout of Chipyard, here or on another machine."""
+
+import shlex
+import tarfile
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from harness.build import recipes
+from harness.build.cache import Cache, Facts
+from harness.build.tools import Need
+from harness.model.fields import Seconds
+from harness.model.job import Execution
+from harness.model.system import ChipyardCore, System
+from harness.parsers import Invalid
+from harness.parsers.tool import Tool
+from harness.support import progress
+from harness.support.errors import HarnessError
+from harness.support.process import ToolError
+from harness.targets import Assignment, BuiltSystem
+from harness.targets.bare.programs import BarePrograms, core_of
+from harness.targets.remote.machine import Machine, MachineSettings
+from harness.targets.remote.steps import Step
+
+
+class CheckoutSettings(MachineSettings):
+    # Chipyard's makefiles cannot take a space, or much else.
+    checkout: Annotated[str, Field(pattern=r"^~?/[\w./+-]*$")]
+    max_cycles: Annotated[int, Field(ge=1, lt=2**63)] = 50_000_000
+    build_timeout: Seconds = 24 * 3600
+
+
+class CheckoutTarget:
+    def __init__(self, assignment: Assignment, settings: CheckoutSettings) -> None:
+        self.machine = Machine(settings)
+        self.place = settings
+        self.cores = {name: core_of(name, system) for name, system in assignment.systems.items()}
+        self.designs = {name: _design(name, s) for name, s in assignment.systems.items()}
+        self.programs = BarePrograms(assignment.programs)
+        self.additions = list(dict.fromkeys(d.files for d in self.designs.values() if d.files))
+        self.root = settings.checkout
+
+    def needs(self) -> set[Need]:
+        own = self.place.needs() | self.programs.needs()
+        return own.union(*(recipes.needs(recipe, None) for recipe in self.additions))
+
+    def install(self, cache: Cache, action: Literal["add", "remove"]) -> str:
+        """Returns a line for each file."""
+        self._open(cache)
+        if action == "add":
+            self._send_additions(cache)
+        return self._overlay(action)
+
+    def prepare(self, cache: Cache) -> dict[str, BuiltSystem]:
+        """All but the simulators."""
+        self._open(cache)
+        shared = self.programs.build(cache) | self._send_additions(cache)
+        if stale := self._overlay("status").splitlines():
+            raise HarnessError(
+                f"the checkout lacks {stale[0]}, or has another version of it. Run the same "
+                "command with `harness install` in place of `harness run`."
+            )
+        described = f"git -C {shlex.quote(self.root)} describe --always --dirty"
+        shared["Chipyard"] = self.machine.attempt(described, timeout=900).out.decode().strip()
+        return {
+            name: BuiltSystem(self.programs.facts_for(core) | shared, self.programs.products())
+            for name, core in self.cores.items()
+        }
+
+    def step(self, script: str, *arguments: str, timeout: float) -> Step:
+        command = shlex.join(["exec", "bash", f"{self.machine.folder}/{script}", *arguments])
+        return Step(command, self.machine.folder, timeout)
+
+    def build_step(self, what: str, script: str, *arguments: str) -> None:
+        with progress.task(f"Building {what}"):
+            step = self.step(script, *arguments, timeout=self.place.build_timeout)
+            result = self.machine.run(step)
+            if fault := result.execution.fault:
+                why = "it passed target.build_timeout" if result.timed_out else fault
+                raise ToolError(f"building {what} failed: {why}", result.execution.stderr)
+
+    def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
+        raise HarnessError("a simulated core has no prompt. Use target=verilator for a trace.")
+
+    def close(self) -> None:
+        self.machine.close()
+
+    def _open(self, cache: Cache) -> None:
+        self.machine.open(cache)
+        self.root = self.root.replace("~", self.machine.about["home"], 1).rstrip("/")
+        if self.machine.attempt(f"cd {shlex.quote(self.root)} && ls env.sh generators").status:
+            raise HarnessError(
+                f"{self.root} on {self.machine.name} is not a checkout of Chipyard that has been "
+                "set up: it lacks env.sh or generators. Run its build-setup.sh, or set "
+                "target.checkout."
+            )
+
+    def _send_additions(self, cache: Cache) -> Facts:
+        files: dict[str, bytes] = {}
+        facts: Facts = {}
+        for recipe in self.additions:
+            entry = recipes.build_recipe(cache, recipe, None)
+            facts |= entry.facts
+            try:
+                with tarfile.open(entry.path / "bin" / recipe.products[0]) as archive:
+                    for member in archive:
+                        if member.isfile() and (file := archive.extractfile(member)):
+                            files[member.name] = file.read()
+            except tarfile.TarError:
+                raise HarnessError(f"the first product of {recipe.name} must be a tar") from None
+        self.machine.put(files, f"{self.machine.folder}/additions")
+        return facts
+
+    def _overlay(self, action: str) -> str:
+        files = f"{self.machine.folder}/additions"
+        return self.machine.ask(self.machine.script("overlay.sh", self.root, action, files), action)
+
+
+def _design(name: str, system: System) -> ChipyardCore:
+    if not system.core or not system.core.chipyard:
+        raise HarnessError(f"systems.{name}.core needs `chipyard: {{config: CLASS}}` to run there")
+    return system.core.chipyard
+
+
+def with_verdict(execution: Execution, tool: Tool) -> Execution:
+    """The logs decide, since an exit status of 0 says nothing."""
+    try:
+        cycles = tool(f"{execution.stdout}\n{execution.stderr}")["cycles"].value
+    except Invalid as error:
+        return execution._replace(fault=str(error))
+    return execution._replace(cycles=int(cycles))

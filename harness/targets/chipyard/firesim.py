@@ -1,0 +1,205 @@
+"""The `firesim` target: a job's programs go to the farm's slots, a batch at a time."""
+
+import contextlib
+import itertools
+import os
+import shlex
+from collections.abc import Generator, Iterator, Sequence
+from pathlib import Path
+
+import yaml
+
+from harness.build.cache import Cache, key_of
+from harness.model.job import (
+    OUTPUT_LIMIT,
+    OUTPUT_LIMIT_FAULT,
+    Execution,
+    Job,
+    status_fault,
+    timeout_fault,
+)
+from harness.model.program import Program
+from harness.model.validation import validate
+from harness.parsers import simulators
+from harness.support import progress
+from harness.support.errors import HarnessError, last_lines, suggest
+from harness.targets import Assignment, BuiltSystem, Traits
+from harness.targets.chipyard import firesim_files, image
+from harness.targets.chipyard.checkout import CheckoutTarget, with_verdict
+from harness.targets.chipyard.firesim_files import FiresimSettings, ManagerFiles, Tree
+from harness.targets.remote.hold import Change
+
+# The manager looks at its simulations every 10 s, and then copies their logs.
+MANAGER_SECONDS = 20
+_SETUP_FAILED, _TIMED_OUT = 3, 124  # As firesim.sh exits.
+_DRIVER_CHAIN = "WithDefaultFireSimBridges_WithFireSimConfigTweaks_chipyard."
+
+
+class FiresimTarget(CheckoutTarget):
+    def __init__(self, assignment: Assignment) -> None:
+        self.settings = validate(FiresimSettings, assignment.settings, "target")
+        super().__init__(assignment, self.settings)
+        for name in self.settings.bitstreams.keys() - self.designs.keys():
+            hint = suggest(name, self.designs)
+            raise HarnessError(f"target.bitstreams: unknown system '{name}'. {hint}")
+        self.configs = {
+            name: design.firesim_config or _DRIVER_CHAIN + design.config
+            for name, design in self.designs.items()
+        }
+        self.traits = Traits(
+            "cycle-accurate", "FireSim", deterministic=True, simulates_core=True, is_elsewhere=True
+        )
+        self.tag = f"harness-{os.urandom(6).hex()}"
+        self.batches = itertools.count(1)
+        self.farm = contextlib.ExitStack()
+        self.is_farm_up = self.has_paid = False
+
+    @property
+    def deploy(self) -> str:
+        return f"{self.root}/sims/firesim/deploy"
+
+    def build(self, cache: Cache) -> dict[str, BuiltSystem]:
+        built, settings = self.prepare(cache), self.settings
+        if self.machine.attempt(f"test -e {shlex.quote(self.deploy)}/firesim").status:
+            raise HarnessError(f"{self.root} has no FireSim in sims/firesim. Run build-setup.sh.")
+        self.files = ManagerFiles(settings, self.root, self.machine.about["home"], self.tag)
+        self.recipes = {name: self._recipe_name(name, built[name]) for name in built}
+        configs = {self.recipes[name]: config for name, config in self.configs.items()}
+        self._write(recipes=self.files.recipes(configs), build=self.files.build([]), hwdb=b"{}")
+        self._write(runtime=self.files.runtime(next(iter(configs)), self.tag, 1))
+        entries = {} if settings.metasimulation else {name: self._bitstream(name) for name in built}
+        database = {self.recipes[name]: entry for name, entry in entries.items()}
+        self._write(hwdb=firesim_files.hardware_database(database))
+        for name, system in built.items():
+            system.facts["config"] = self.configs[name]
+            system.facts["simulated by"] = settings.metasimulation or settings.platform
+            if entry := entries.get(name):
+                system.facts["bitstream"] = entry.get("agfi") or entry["bitstream_tar"]
+        return built
+
+    def _recipe_name(self, name: str, system: BuiltSystem) -> str:
+        """It changes with the design, so that an old bitstream is never taken for a new one."""
+        settings, files = self.settings, self.designs[name].files
+        inputs = {
+            "design": [self.configs[name], files and system.facts[f"program {files.name}"]],
+            "Chipyard": system.facts["Chipyard"],
+            "FPGA": [settings.platform, settings.frequency, settings.strategy],
+        }
+        return f"harness_{self.designs[name].config}_{key_of(inputs)[:8]}"
+
+    def _bitstream(self, system: str) -> Tree:
+        if given := self.settings.bitstreams.get(system):
+            return firesim_files.hardware_entry(given)
+        recipe = self.recipes[system]
+        read = f"cat {shlex.quote(self.deploy)}/built-hwdb-entries/{recipe}"
+        if self.machine.attempt(read).status:
+            if not self.settings.build_bitstream:
+                raise HarnessError(
+                    f"there is no bitstream for {system}. Add target.build_bitstream=true, which "
+                    f"takes hours, name one in target.bitstreams.{system}, or use "
+                    "target.metasimulation=verilator."
+                )
+            self._write(build=self.files.build([recipe]))
+            self.build_step(f"the bitstream for {system}", *self._script("buildbitstream"))
+        try:
+            entry: Tree = yaml.safe_load(self.machine.ask(read, "reading a hwdb entry"))[recipe]
+            entry.get("agfi") or entry["bitstream_tar"]
+        except (yaml.YAMLError, LookupError, TypeError, AttributeError):
+            raise HarnessError(f"built-hwdb-entries/{recipe} is damaged. Delete it.") from None
+        return entry
+
+    def run(self, job: Job) -> Generator[Execution, None, None]:
+        slots = self.settings.slots
+        for start in range(0, len(job.programs), slots):
+            yield from self._batch(job, job.programs[start : start + slots])
+
+    def _batch(self, job: Job, programs: Sequence[Program]) -> Iterator[Execution]:
+        name = f"{self.tag}-{next(self.batches)}"
+        images: dict[str, bytes] = {}
+        refused: dict[str, Execution] = {}
+        jobs = {f"job{number}": program for number, program in enumerate(programs)}
+        for one, program in jobs.items():
+            try:
+                file, arguments = self.programs.command(program, self.cores[job.system], job.seed)
+                images[one] = image.prepared(file, arguments, job.seed)
+            except image.Unfit as error:
+                refused[one] = Execution(str(error))
+        slowest = max(programs, key=lambda program: program.timeout)
+        trouble = self._simulate(job, name, images, slowest) if images else None
+        for one in jobs:
+            yield refused.get(one) or self._read(job, name, one, trouble)
+
+    def _simulate(
+        self, job: Job, name: str, images: dict[str, bytes], slowest: Program
+    ) -> str | None:
+        """Returns what went wrong with the manager, if anything."""
+        files = {f"{name}/{one}.riscv": data for one, data in images.items()}
+        files[f"{name}.json"] = self.files.workload(name, list(images))
+        self._tidy()
+        self.machine.put(files, f"{self.deploy}/workloads")
+        self._write(runtime=self.files.runtime(self.recipes[job.system], name, len(images)))
+        self._bring_farm_up()
+        # One step, since a dropped connection between the two would release the farm.
+        seconds = slowest.timeout + MANAGER_SECONDS
+        script = self._script(f"simulate={seconds:.0f}")
+        step = self.step(*script, timeout=self.settings.setup_timeout + seconds)
+        result = self.machine.run(step, job.cancelled)
+        fault, said = result.execution.fault, result.execution.stderr
+        if result.timed_out or fault == status_fault(_SETUP_FAILED):
+            why = last_lines(said, 25) or "    It passed target.setup_timeout."
+            raise HarnessError(
+                f"FireSim could not set its farm up:\n{why}\n"
+                "When that is mended, `harness resume` finishes the run."
+            )
+        if fault == status_fault(_TIMED_OUT):
+            return timeout_fault(slowest)
+        return fault and (said.strip() or fault)
+
+    def _bring_farm_up(self) -> None:
+        if self.is_farm_up:
+            return
+        start, end = "true", self.step(*self._script("stop"), timeout=0).command
+        if self.settings.cloud:
+            self.has_paid = True
+            progress.note(f"Starting paid hosts, with the tag {self.tag} ...")
+            start = self.step(*self._script("launchrunfarm"), timeout=0).command
+            end = self.step(*self._script("stop", "terminaterunfarm"), timeout=0).command
+        change = Change(self.deploy, start, end, self.settings.setup_timeout)
+        self.farm.enter_context(self.machine.holding(change))
+        self.is_farm_up = True
+
+    def _read(self, job: Job, workload: str, one: str, trouble: str | None) -> Execution:
+        folder = f"{shlex.quote(self.deploy)}/results-workload/*-{workload}/{one}"
+        logs = [
+            self.machine.attempt(f"head -c {OUTPUT_LIMIT + 1} {folder}/{file}").out
+            for file in firesim_files.OUTPUTS
+        ]
+        with Path(job.log).open("a") as log:
+            log.write(f"FireSim keeps the logs in deploy/results-workload/*-{workload}/{one}\n")
+        if len(logs[0]) > OUTPUT_LIMIT:
+            return Execution(OUTPUT_LIMIT_FAULT)
+        out, err = (log.decode(errors="backslashreplace").replace("\r\n", "\n") for log in logs)
+        execution = with_verdict(Execution(None, out, err), simulators.firesim)
+        has_verdict = "*** FAILED ***" in out + err or not execution.fault
+        return execution._replace(fault=trouble) if trouble and not has_verdict else execution
+
+    def _script(self, *tasks: str) -> tuple[str, ...]:
+        return "firesim.sh", f"{self.root}/sims/firesim", self.machine.folder, *tasks
+
+    def _write(self, **files: bytes) -> None:
+        self.machine.put({f"{name}.yaml": data for name, data in files.items()})
+
+    def _tidy(self) -> None:
+        self.machine.attempt(f"rm -rf {shlex.quote(self.deploy)}/workloads/{self.tag}-*")
+
+    def close(self) -> None:
+        is_released = False
+        try:
+            self.farm.close()
+            is_released = not self.machine.is_lost
+            if self.is_farm_up and is_released:
+                self._tidy()
+        finally:
+            if self.has_paid and not is_released:
+                progress.note(f"Warning: paid hosts may still run. Look for {self.tag} in EC2.")
+            super().close()

@@ -1,0 +1,57 @@
+"""The `chipyard` target: `make run-binary`, on one of Chipyard's software simulators."""
+
+import os
+from collections.abc import Generator
+from typing import Literal
+
+from harness.build.cache import Cache
+from harness.model.job import Execution, Job
+from harness.model.program import Program
+from harness.model.validation import validate
+from harness.parsers import simulators
+from harness.targets import Assignment, BuiltSystem, Traits
+from harness.targets.chipyard import image
+from harness.targets.chipyard.checkout import CheckoutSettings, CheckoutTarget, with_verdict
+
+
+class ChipyardSettings(CheckoutSettings):
+    simulator: Literal["verilator", "vcs", "xcelium"] = "verilator"
+
+
+class ChipyardTarget(CheckoutTarget):
+    def __init__(self, assignment: Assignment) -> None:
+        self.settings = validate(ChipyardSettings, assignment.settings, "target")
+        super().__init__(assignment, self.settings)
+        # Not deterministic: Chipyard starts registers and memories from a seed of its own.
+        self.traits = Traits("cycle-accurate", "Chipyard", simulates_core=True, is_elsewhere=True)
+
+    def build(self, cache: Cache) -> dict[str, BuiltSystem]:
+        built = self.prepare(cache)
+        for config in dict.fromkeys(design.config for design in self.designs.values()):
+            self.build_step(f"Chipyard's {config}", *self._script(config), "build")
+        for name, system in built.items():
+            system.facts["config"] = self.designs[name].config
+        return built
+
+    def run(self, job: Job) -> Generator[Execution, None, None]:
+        for program in job.programs:
+            try:
+                yield self._simulate(job, program)
+            except image.Unfit as error:
+                yield Execution(str(error))
+
+    def _simulate(self, job: Job, program: Program) -> Execution:
+        file, arguments = self.programs.command(program, self.cores[job.system], job.seed)
+        name = f"harness-{os.urandom(6).hex()}.riscv"  # Its logs take its name, in the checkout.
+        binary, cycles = f"{self.machine.folder}/{name}", str(self.settings.max_cycles)
+        self.machine.put({name: image.prepared(file, arguments, job.seed)})
+        script = self._script(self.designs[job.system].config)
+        step = self.step(*script, "run", binary, cycles, timeout=program.timeout)
+        result = self.machine.run(step, job.cancelled)
+        self.machine.attempt(f"rm -f {self.machine.path(name)}")
+        if result.timed_out:
+            return result.execution
+        return with_verdict(result.execution, simulators.chipyard)
+
+    def _script(self, config: str) -> tuple[str, ...]:
+        return "chipyard.sh", self.root, self.settings.simulator, config

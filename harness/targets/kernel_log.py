@@ -1,0 +1,37 @@
+"""Finds an oops or a warning among a kernel's messages."""
+
+import re
+from collections.abc import Iterable
+
+from harness.support.errors import last_lines
+
+PREFIX = re.compile(r"^(\[[^\]]*\])+ ?")
+COMPLAINT = re.compile(
+    r"(watchdog: )?BUG: |WARNING: (CPU|possible|suspicious|inconsistent|bad|lock|held|at)|Oops"
+    r"|kernel BUG at|Kernel panic|general protection fault|Internal error|Unable to handle"
+    r"|invalid opcode|Call [Tt]race:|(rcu: )?INFO: .*(stall|blocked for)|UBSAN: |Out of memory"
+    r"|-+\[ cut here \]-+|.*invoked oom-killer|usercopy: Kernel memory"
+)
+_ECHOED_ARGUMENTS = re.compile(r"[Cc]ommand line: |Unknown kernel command line")
+# Registers, which would push the call trace out of sight.
+_NOISE = re.compile(r" *(R(?!IP)[A-Z0-9]{2}|[A-Z]S|[CD]R\d|Code): +[0-9a-f]+[ :(]")
+
+
+def shown(complaint: Iterable[str]) -> str:
+    """From its start, where its symbols are."""
+    return last_lines("\n".join([line for line in complaint if not _NOISE.match(line)][:40]), 40)
+
+
+def complaint_in(messages: list[str]) -> str | None:
+    starts = (number for number, message in enumerate(messages) if COMPLAINT.match(message))
+    return None if (first := next(starts, None)) is None else shown(messages[first:])
+
+
+def unmatched(patterns: Iterable[str], messages: Iterable[str]) -> str | None:
+    """The fault, if a boot's messages lack what a system's `boot_log_has` asks for."""
+    # The kernel repeats its arguments, whether or not it knows them.
+    said = "\n".join(line for line in messages if not _ECHOED_ARGUMENTS.search(line))
+    for pattern in patterns:
+        if not re.search(pattern, said):
+            return f"the boot log has nothing that matches '{pattern}' (boot_log_has)"
+    return None

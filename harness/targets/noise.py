@@ -1,0 +1,56 @@
+"""Settings that make a real machine quieter while it is measured."""
+
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from harness.build.cache import Facts
+from harness.model.fields import Record
+from harness.targets.remote.hold import Change
+
+CPU_SYSFS = "/sys/devices/system/cpu"
+JOURNAL = "/run/harness-tuning"
+MOST_CPUS = 1024
+
+
+def _cpu_list(value: Any) -> list[int]:
+    """As taskset takes it, such as `2,4-7`, or as a list of such parts."""
+    text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    cpus: set[int] = set()
+    for part in text.split(","):
+        found = re.fullmatch(r" *(\d{1,4})(?:-(\d{1,4}))? *", part)
+        span = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
+        if not span or span[-1] >= MOST_CPUS:
+            raise ValueError(f"expected processors such as 2,4-7, but found '{text[:80]}'")
+        cpus.update(span)
+    return sorted(cpus)
+
+
+class Noise(Record):
+    governor: Annotated[str, Field(pattern=r"^\w+$")] | None = None
+    turbo: bool | None = None
+    smt: bool | None = None
+    pin: Annotated[tuple[int, ...], BeforeValidator(_cpu_list)] = ()
+
+    def tuning(self) -> dict[str, str]:
+        """SMT is first, since it decides which processors have a governor."""
+        words: dict[object, str] = {True: "on", False: "off"}
+        wanted = {"smt": self.smt, "governor": self.governor, "turbo": self.turbo}
+        return {name: words.get(v, str(v)) for name, v in wanted.items() if v is not None}
+
+    def change(self, scripts: str, sudo: Sequence[str]) -> Change:
+        """With nothing to tune, it only keeps other harnesses off the machine."""
+        if not (settings := [f"{name}={value}" for name, value in self.tuning().items()]):
+            return Change(CPU_SYSFS)
+        tune = [*sudo, "sh", f"{scripts}/tune.sh", CPU_SYSFS, JOURNAL]
+        start, end = [*tune, "apply", *settings], [*tune, "restore"]
+        return Change(CPU_SYSFS, shlex.join(start), shlex.join(end))
+
+    def facts(self, as_found: Mapping[str, str]) -> Facts:
+        """tune.sh reads each setting back, so what was asked for is what held."""
+        found = {name: as_found.get(name, "") for name in ("governor", "turbo", "smt")}
+        facts = found | self.tuning() | {"pinned to": ",".join(map(str, self.pin))}
+        return {name: text for name, text in facts.items() if text}

@@ -1,0 +1,50 @@
+"""Noise control on the machine that the harness runs on."""
+
+import contextlib
+import os
+import tempfile
+from collections.abc import Iterator
+
+from harness.support.errors import HarnessError
+from harness.targets.noise import Noise
+from harness.targets.remote.hold import Hold
+from harness.targets.remote.link import Dropped, LocalLink
+from harness.targets.remote.machine import SCRIPTS, Machine, MachineSettings
+
+
+def as_found() -> dict[str, str]:
+    return Machine(MachineSettings()).describe()
+
+
+@contextlib.contextmanager
+def quietened(noise: Noise) -> Iterator[None]:
+    with _tuned(noise) if noise.tuning() else contextlib.nullcontext(), _pinned(noise.pin):
+        yield
+
+
+@contextlib.contextmanager
+def _tuned(noise: Noise) -> Iterator[None]:
+    change = noise.change(str(SCRIPTS), ["sudo", "-n"] if os.geteuid() else [])
+    with tempfile.TemporaryDirectory(prefix="harness-") as folder:
+        hold = Hold(LocalLink(), str(SCRIPTS), folder, change)
+        try:
+            with contextlib.ExitStack() as undoing:
+                undoing.callback(hold.release)
+                hold.take()
+                yield
+        except Dropped as error:
+            raise HarnessError(f"noise control failed: {error}") from None
+
+
+@contextlib.contextmanager
+def _pinned(cpus: tuple[int, ...]) -> Iterator[None]:
+    """A program inherits it from the thread that starts it, which then only waits."""
+    usual = os.sched_getaffinity(0)
+    if not usual >= set(cpus):
+        known = ",".join(map(str, sorted(usual)))
+        raise HarnessError(f"target.pin: this machine has only the processors {known} to give")
+    os.sched_setaffinity(0, cpus or usual)
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, usual)

@@ -1,0 +1,279 @@
+"""A machine with our files on it. Every command is safe to repeat, and is after a drop."""
+
+import contextlib
+import io
+import itertools
+import os
+import shlex
+import tarfile
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import Field
+
+from harness.build import recipes
+from harness.build.cache import Cache
+from harness.build.tools import Need, tools
+from harness.model.architecture import ARCHITECTURES
+from harness.model.fields import ExistingPath, Record, Seconds, TargetPath
+from harness.model.job import Execution
+from harness.model.program import Recipe
+from harness.support import progress
+from harness.support.errors import HarnessError
+from harness.support.paths import DATA
+from harness.support.process import ToolError
+from harness.targets import Cancelled
+from harness.targets.remote.hold import Change, Hold
+from harness.targets.remote.link import Done, Dropped, Link, LocalLink, Overran, converse
+from harness.targets.remote.steps import Result, Step, read_result
+
+T = TypeVar("T")
+HostName = Annotated[str, Field(pattern=r"^[\w\[][\w.@:%\[\]-]*$")]
+Files = Mapping[str, Path | bytes]
+
+SCRIPTS = DATA / "guest/machine"
+AGENT = Recipe(
+    name="agent",
+    inputs=(DATA / "guest/agent",),
+    command="$CC $CFLAGS -o agent *.c",
+    products=("agent",),
+)
+GRACE_SECONDS = 60
+TRANSFER_SECONDS = 3600
+MOST_DROPS = 100
+# A login script may print something first.
+_MARK = "@harness"
+
+
+class MachineSettings(Record):
+    host: HostName | None = None
+    ssh_config: ExistingPath | None = None
+    directory: TargetPath = "/var/tmp"
+    reconnect_timeout: Seconds = 300
+
+    def needs(self) -> set[Need]:
+        return recipes.needs(AGENT, None) | (tools("ssh") if self.host else set())
+
+
+class Unreachable(HarnessError):
+    """It did not come back."""
+
+    def __init__(self, machine: "Machine", why: str) -> None:
+        super().__init__(
+            f"{machine.name} {why}. When it is back, `harness resume` finishes the run."
+        )
+        self.machine = machine
+        machine.is_lost = True
+
+
+class Rebooted(HarnessError):
+    """It came back, and whatever ran there is gone."""
+
+
+class Machine:
+    def __init__(self, settings: MachineSettings) -> None:
+        self.settings = settings
+        self.name = settings.host or LocalLink.name
+        self.about: dict[str, str] = {}  # From describe.sh.
+        self.folder = ""
+        self.is_lost = False
+        self._link: Link | None = None
+        self._hold: Hold | None = None
+        self._numbers = itertools.count(1)
+        self._running: set[str] = set()
+
+    @property
+    def link(self) -> Link:
+        if not self._link and self.settings.host:
+            from harness.targets.remote.ssh_link import SshLink  # fabric is slow to import.
+
+            self._link = SshLink(self.settings.host, self.settings.ssh_config)
+        self._link = self._link or LocalLink()
+        return self._link
+
+    def open(self, cache: Cache) -> None:
+        try:
+            self.about = self.describe()
+        except Dropped as error:
+            raise HarnessError(
+                f"cannot reach {self.name}: {error}. Check that `ssh {self.name}` works."
+            ) from None
+        if self.about["lacks"]:
+            raise HarnessError(f"{self.name} lacks {self.about['lacks']}. Install them there.")
+        if not (arch := ARCHITECTURES.get(self.about["arch"])):
+            raise HarnessError(f"{self.name} is {self.about['arch']}, which is not supported")
+        agent = recipes.build_recipe(cache, AGENT, arch).path / "bin/agent"
+        folder = f"{self.settings.directory}/harness-{os.urandom(6).hex()}"
+        # A workload may give up root, and must then still reach its files.
+        self.ask(f"mkdir -p -m 711 {shlex.quote(folder)}", "making target.directory")
+        self.folder = folder
+        self.put({"agent": agent} | {script.name: script for script in SCRIPTS.iterdir()})
+        self.ask(f"mkdir -p {self.path('steps')} && {self.path('agent')} stop /", "our agent")
+
+    def close(self) -> None:
+        """It tries once, since the run may be ending for want of the machine."""
+        if self.folder and not self.is_lost:
+            with contextlib.suppress(Dropped, HarnessError):
+                self.stop_steps()
+                self._once(f"rm -rf {shlex.quote(self.folder)}")
+            self.folder = ""
+        self.disconnect()
+
+    def disconnect(self) -> None:
+        if self._hold:
+            self._hold.forget()
+        if self._link:
+            self._link.close()
+
+    def describe(self) -> dict[str, str]:
+        done = self._once("sh", (SCRIPTS / "describe.sh").read_bytes(), GRACE_SECONDS)
+        lines = (line.partition(": ") for line in done.out.decode(errors="replace").splitlines())
+        about = {name: value.strip() for name, _, value in lines}
+        if "lacks" not in about:  # As while it boots, when logins are refused.
+            raise Dropped((done.err + done.out).decode(errors="replace").strip()[-300:])
+        return about
+
+    def path(self, name: str) -> str:
+        """Quoted for a shell."""
+        return shlex.quote(f"{self.folder}/{name}")
+
+    def script(self, name: str, *arguments: str, as_root: bool = False) -> str:
+        words = ["sh", f"{self.folder}/{name}", *arguments]
+        return shlex.join([*self.sudo, *words] if as_root else words)
+
+    @property
+    def sudo(self) -> list[str]:
+        return [] if self.about["user"] == "0" else ["sudo", "-n"]
+
+    def put(self, files: Files, folder: str = "") -> None:
+        place = shlex.quote(folder or self.folder)
+        command = f"mkdir -p {place} && tar -xmof - -C {place}"
+        self.ask(command, "copying files", packed(files), TRANSFER_SECONDS)
+
+    def attempt(self, command: str, data: bytes = b"", timeout: float = 120) -> Done:
+        return self._persist(lambda: self._once(command, data, timeout))
+
+    def ask(self, command: str, what: str, data: bytes = b"", timeout: float = 120) -> str:
+        done = self.attempt(command, data, timeout)
+        if done.status:
+            said = (done.out + done.err).decode(errors="replace")
+            raise ToolError(f"{what} failed on {self.name}:", said)
+        return done.out.decode(errors="replace")
+
+    def run(self, step: Step, cancelled: threading.Event | None = None) -> Result:
+        """Exactly once, and under the change that is held."""
+        return self.finish(step, self._new_place(), cancelled)
+
+    def start(self, step: Step) -> str:
+        """Returns the step's folder, quoted, for `finish`."""
+        place = self._new_place()
+        self._agent("start", step, place, None)
+        return place
+
+    def finish(self, step: Step, place: str, cancelled: threading.Event | None) -> Result:
+        done = self._agent("run", step, place, cancelled)
+        self._running.discard(place)
+        if done.status:
+            return Result(Execution(f"on {self.name}, {done.err.decode(errors='replace').strip()}"))
+        return read_result(step, done.out)
+
+    def _new_place(self) -> str:
+        self._running.add(place := self.path(f"steps/{next(self._numbers)}"))
+        return place
+
+    def _agent(self, verb: str, step: Step, place: str, cancelled: threading.Event | None) -> Done:
+        command, seconds = f"exec {self.path('agent')} {verb} {place}", step.timeout + GRACE_SECONDS
+
+        def wait() -> Done:
+            if self._hold:
+                self._hold.take(seconds)
+            return self._once(command, step.encoded(), seconds, cancelled)
+
+        return self._persist(wait, cancelled)
+
+    def stop_steps(self) -> None:
+        for place in list(self._running):
+            self._once(f"{self.path('agent')} stop {place}")
+            self._running.discard(place)
+
+    @contextlib.contextmanager
+    def holding(self, change: Change) -> Iterator[None]:
+        hold = self._hold = Hold(self.link, self.folder, self.folder, change)
+        try:
+            self._persist(hold.take)
+            yield
+        finally:
+            self._hold = None
+            # After a drop, the machine undoes the change by itself.
+            with contextlib.suppress(Dropped):
+                if not self.is_lost:
+                    self.stop_steps()
+                    hold.release()
+            hold.forget()
+
+    def await_answer(
+        self,
+        timeout: float,
+        cancelled: threading.Event | None,
+        is_wanted: Callable[[dict[str, str]], bool] = bool,
+    ) -> dict[str, str]:
+        deadline, why = time.monotonic() + timeout, "it did not go down"
+        while time.monotonic() < deadline:
+            self.disconnect()
+            try:
+                if is_wanted(about := self.describe()):
+                    return about
+            except Dropped as error:
+                why = str(error)
+            if (cancelled or threading.Event()).wait(1):
+                raise Cancelled
+        raise Unreachable(self, f"did not answer within {timeout:g} s: {why}")
+
+    def adopt_boot(self, about: dict[str, str]) -> None:
+        self.about, self.is_lost = about, False
+        self._running.clear()
+
+    def _once(
+        self,
+        command: str,
+        data: bytes = b"",
+        timeout: float = GRACE_SECONDS,
+        cancelled: threading.Event | None = None,
+    ) -> Done:
+        with contextlib.closing(self.link.start(f"echo {_MARK}; {command}")) as channel:
+            done = converse(self.link, channel, data, timeout, cancelled)
+        before, found, after = done.out.partition(f"{_MARK}\n".encode())
+        return done._replace(out=after if found else before)
+
+    def _persist(self, action: Callable[[], T], cancelled: threading.Event | None = None) -> T:
+        drops = overruns = 0
+        while True:
+            try:
+                return action()
+            except Dropped as error:
+                # A machine that answers, but never finishes a command, would be asked for ever.
+                drops, overruns = drops + 1, overruns + isinstance(error, Overran)
+                if drops > MOST_DROPS or overruns > 1:
+                    raise Unreachable(self, f"keeps failing one command: {error}") from None
+                progress.note(f"Lost {self.name} ({error}). Connecting again ...")
+            about = self.await_answer(self.settings.reconnect_timeout, cancelled)
+            if about["boot"] != self.about["boot"]:
+                self.adopt_boot(about)
+                raise Rebooted(f"{self.name} rebooted by itself. Its kernel may have panicked.")
+
+
+def packed(files: Files) -> bytes:
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w:", format=tarfile.GNU_FORMAT) as archive:
+        for name, source in files.items():
+            data = source if isinstance(source, bytes) else source.read_bytes()
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            member.mode = (
+                0o755 if isinstance(source, Path) and os.access(source, os.X_OK) else 0o644
+            )
+            archive.addfile(member, io.BytesIO(data))
+    return buffer.getvalue()

@@ -1,0 +1,63 @@
+"""What the user's OpenSSH makes of a host's name, and the keys that it knows for it.
+
+Asking `ssh -G` honours `Include`, `Match` and the system's own file, which paramiko does not.
+"""
+
+import contextlib
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness.support.process import ToolError, capture
+
+
+class Host:
+    def __init__(self, name: str, config: Path | None) -> None:
+        self.config = config
+        self.ssh = ["ssh", *(["-F", str(config)] if config else [])]
+        # A port can be given only in a URL.
+        self.destination = f"ssh://{name}" if re.search(r"^[^:]*:\d+$|\]", name) else name
+        printed = capture([*self.ssh, "-G", "--", self.destination], f"reading {name}'s ssh config")
+        self.options: defaultdict[str, list[str]] = defaultdict(list)
+        for key, _, value in (line.partition(" ") for line in printed.splitlines()):
+            self.options[key].append(value)
+        self.name = name
+        self.address, self.user, self.port = self["hostname"], self["user"], int(self["port"])
+
+    def __getitem__(self, key: str) -> str:
+        value = next(iter(self.options[key]), "none")
+        return "" if value == "none" else value
+
+    def expanded(self, text: str) -> str:
+        home = str(Path("~").expanduser())
+        tokens = {"h": self.address, "p": str(self.port), "r": self.user, "d": home, "%": "%"}
+        tokens["n"] = self["host"] or self.name
+        text = re.sub(r"%(.)", lambda token: tokens.get(token[1], token[0]), text)
+        return re.sub(r"^~(?=/)", lambda _: home, text)
+
+    def jumps(self) -> list["Host"]:
+        """From the nearest."""
+        names = filter(None, self["proxyjump"].split(","))
+        return [Host(name.removeprefix("ssh://"), self.config) for name in names]
+
+    def identity_files(self) -> list[str]:
+        return [f for f in map(self.expanded, self.options["identityfile"]) if Path(f).is_file()]
+
+    @property
+    def key_name(self) -> str:
+        return self.address if self.port == 22 else f"[{self.address}]:{self.port}"
+
+    def known_keys(self) -> list[tuple[str, str]]:
+        """Each with its type, in base64. Revoked keys and certificate authorities are left out."""
+        lines = [line.split() for line in self._known_lines() if line and line[0] != "#"]
+        revoked = {words[3] for words in lines if words[0] == "@revoked"}
+        return [(w[1], w[2]) for w in lines if w[0][0] != "@" and w[2] not in revoked]
+
+    def _known_lines(self) -> Iterator[str]:
+        for key in ("userknownhostsfile", "globalknownhostsfile"):
+            # The list has no quotes, so a name with a space looks like two.
+            for file in re.split(r" (?=[/~%])", self[key]):
+                argv = ["ssh-keygen", "-F", self["hostkeyalias"] or self.key_name]
+                with contextlib.suppress(ToolError):  # It is not there.
+                    yield from capture([*argv, "-f", self.expanded(file)], "").splitlines()

@@ -1,0 +1,178 @@
+"""Boots a real machine into a kernel once, and always finds the way back to its own."""
+
+import contextlib
+import os
+import re
+import shlex
+import subprocess
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness.build.cache import Cache, Facts, key_of
+from harness.build.kernel.compiled import OwnConfig
+from harness.build.kernel.product import BootableKernel
+from harness.model.fields import Command, Record, Seconds
+from harness.model.system import System
+from harness.support import process, progress
+from harness.support.errors import HarnessError
+from harness.targets import kernel_log
+from harness.targets.remote.machine import TRANSFER_SECONDS, Machine, Rebooted, Unreachable, packed
+
+_MARK = "harness.boot="
+# Unless it is told to, a kernel that panics stays down.
+_FALL_BACK = "panic=5"
+_ADDED_BY_GRUB = re.compile(r"(BOOT_IMAGE|initrd)=")
+_WORD = re.compile(r'(?:[^\s"]|"[^"]*")+')
+
+
+class BootSettings(Record):
+    reboot: bool = False
+    boot_timeout: Seconds = 600
+    power_cycle: Command | None = None
+    console: Command | None = None
+    all_modules: bool = False
+
+
+class BootFailed(Exception):
+    """The kernel did not come up, and the machine answers again."""
+
+
+class Booter:
+    def __init__(self, machine: Machine, settings: BootSettings) -> None:
+        self.machine = machine
+        self.settings = settings
+        self.own: dict[str, str] = {}  # What the machine says of itself in its own kernel.
+        self.has_installed = self.is_rebooting = self.has_cycled = False
+
+    def open(self) -> None:
+        machine = self.machine
+        if machine.about["boot"] == Path("/proc/sys/kernel/random/boot_id").read_text().strip():
+            raise HarnessError(
+                f"{machine.name} is the machine that the harness runs on, which it never reboots. "
+                "Name another, or use target=qemu."
+            )
+        self._grub("checking that it can be booted safely", "check")
+        if self._runs_ours():
+            progress.note(f"{machine.name} still runs a kernel of an interrupted run.")
+            self.has_installed = True
+            self._go_home()
+        self.own = machine.about
+
+    def own_config(self, cache: Cache) -> OwnConfig:
+        config = self._grub("reading the kernel's config", "config")
+
+        def keep(out: Path) -> Facts:
+            (out / "machine.config").write_text(config)
+            (out / "lsmod").write_text(self._grub("listing modules", "modules"))
+            return {}
+
+        # Modules come and go. The first list is kept, so that a run can be resumed.
+        entry = cache.entry("machines", {"host": self.machine.name, "config": config}, keep)
+        modules = None if self.settings.all_modules else entry.path / "lsmod"
+        return OwnConfig(entry.path / "machine.config", modules)
+
+    def boot(self, kernel: BootableKernel, system: System, cancelled: threading.Event) -> None:
+        """Raises `BootFailed`, unless the machine then surely runs this kernel."""
+        name, mark = key_of(kernel.facts)[:12], f"{_MARK}{os.urandom(6).hex()}"
+        self._install(kernel, name)
+        own, _, for_init = self.own["arguments"].partition(" -- ")
+        words = [word for word in _WORD.findall(own) if not _ADDED_BY_GRUB.match(word)]
+        words += [_FALL_BACK, *_WORD.findall(" ".join(system.boot_args)), mark]
+        words += ["--", *_WORD.findall(for_init)] if for_init else []
+        self._grub("setting the next boot", "arm", name, " ".join(map(_for_grub, words)))
+        was_reset = self._reboot(cancelled)
+        about = self.machine.about
+        if was_reset:
+            raise BootFailed(
+                f"the kernel did not come up within {self.settings.boot_timeout:g} s "
+                "(target.boot_timeout), so the power was cycled"
+            )
+        if mark not in about["arguments"].split():
+            raise BootFailed(
+                f"the kernel did not come up, and {self.machine.name} fell back to its own. It may "
+                "have panicked; target.console would record why"
+            )
+        if not kernel.is_running(about["version"]):
+            raise BootFailed(f"the machine runs another kernel than was built: {about['version']}")
+        log = self.machine.ask(shlex.join([*self.machine.sudo, "dmesg"]), "dmesg").splitlines()
+        if fault := kernel_log.unmatched(system.boot_log_has, log):
+            raise BootFailed(fault)
+
+    def recover(self, lost: Unreachable, cancelled: threading.Event | None) -> None:
+        if self.has_cycled:  # In vain, or the machine would have answered.
+            raise lost
+        if not self.settings.power_cycle:
+            hint = "With target.power_cycle, the harness would reset it and go on."
+            raise HarnessError(f"{lost} {hint}") from None
+        progress.note(f"{self.machine.name} does not answer. Cycling its power ...")
+        process.capture(["sh", "-c", self.settings.power_cycle], "target.power_cycle", 600)
+        self.has_cycled = True
+        self._await_boot(cancelled)
+        self.has_cycled = False
+
+    def close(self) -> None:
+        if self.has_installed and not self.machine.is_lost:
+            self._settle()
+            self._go_home()
+            self._grub("removing our kernels", "remove")
+            self.has_installed = False
+
+    @contextlib.contextmanager
+    def watched(self, log: str) -> Iterator[None]:
+        with contextlib.ExitStack() as stack:
+            if command := self.settings.console:
+                file = stack.enter_context(Path(log).open("ab"))
+                pipes = {"stdin": subprocess.PIPE, "stdout": file, "stderr": file}
+                stack.enter_context(process.spawn(["sh", "-c", command], None, **pipes))
+            yield
+
+    def _runs_ours(self) -> bool:
+        return _MARK in self.machine.about["arguments"]
+
+    def _settle(self) -> None:
+        """The run may have been stopped in the middle of a boot."""
+        if self.is_rebooting:
+            self._await_boot(None)
+
+    def _go_home(self) -> None:
+        self._grub("taking our entry out of GRUB", "disarm")
+        if self._runs_ours():
+            with progress.task(f"Booting {self.machine.name} into its own kernel"):
+                self._reboot(None)
+        if self._runs_ours():
+            raise HarnessError(f"{self.machine.name} booted our kernel again. Check its GRUB.")
+
+    def _install(self, kernel: BootableKernel, name: str) -> None:
+        self.has_installed = True
+        if self.machine.attempt(f"test -e /boot/harness/{name}/whole").status:
+            command = self.machine.script("grub.sh", "install", name, kernel.release, as_root=True)
+            files = packed(kernel.to_install())
+            self.machine.ask(command, "installing a kernel", files, TRANSFER_SECONDS)
+
+    def _reboot(self, cancelled: threading.Event | None) -> bool:
+        """Returns whether the power had to be cycled."""
+        machine = self.machine
+        later = "trap '' HUP; PATH=$PATH:/usr/sbin:/sbin; (sleep 1; reboot) >/dev/null 2>&1 &"
+        with contextlib.suppress(Rebooted):
+            machine.ask(shlex.join([*machine.sudo, "sh", "-c", later]), "rebooting")
+            try:
+                self._await_boot(cancelled)
+            except Unreachable as lost:
+                self.recover(lost, cancelled)
+                return True
+        return False
+
+    def _await_boot(self, cancelled: threading.Event | None) -> None:
+        machine, old = self.machine, self.machine.about["boot"]
+        seconds, self.is_rebooting = self.settings.boot_timeout, True
+        machine.adopt_boot(machine.await_answer(seconds, cancelled, lambda new: new["boot"] != old))
+        self.is_rebooting = False
+
+    def _grub(self, what: str, *arguments: str) -> str:
+        return self.machine.ask(self.machine.script("grub.sh", *arguments, as_root=True), what)
+
+
+def _for_grub(word: str) -> str:
+    """GRUB itself puts double quotes around a word that has a space."""
+    return "'" + word.replace('"', "").replace("'", "'\\''") + "'"

@@ -1,0 +1,267 @@
+"""The `ssh` target."""
+
+import collections
+import contextlib
+import functools
+import os
+import re
+import shlex
+import threading
+from collections.abc import Generator, Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from harness.build.cache import Cache, Facts
+from harness.build.kernel.product import BootableKernel
+from harness.build.kernel.systems import Kernels
+from harness.build.programs import Programs
+from harness.build.tools import Need, install_command
+from harness.model.architecture import ARCHITECTURES
+from harness.model.job import Execution, Job
+from harness.model.program import Program, ServedProgram
+from harness.model.validation import validate
+from harness.support import process
+from harness.support.errors import HarnessError, last_lines
+from harness.targets import Assignment, BuiltSystem, Traits, kernel_log, perf
+from harness.targets.noise import CPU_SYSFS, Noise
+from harness.targets.remote.hold import Change
+from harness.targets.remote.machine import HostName, Machine, MachineSettings, Rebooted, Unreachable
+from harness.targets.remote.steps import Result, Step
+from harness.targets.ssh.booting import Booter, BootFailed, BootSettings
+from harness.targets.ssh.deployment import Deployment
+from harness.targets.ssh.serving import serve
+
+_NOT_FOUND_HINT = ". Only the files that the command names, and those in `files`, are copied."
+
+
+class SshSettings(MachineSettings, BootSettings, Noise):
+    load_host: HostName | None = None
+    server_address: Annotated[str, Field(pattern=r"^\d{1,3}(\.\d{1,3}){3}$")] | None = None
+
+    @model_validator(mode="after")
+    def _names_a_host(self) -> Self:
+        if not self.host:
+            raise ValueError("name the machine as you would for ssh: target.host=NAME")
+        return self
+
+
+class SshTarget:
+    def __init__(self, assignment: Assignment) -> None:
+        settings = self.settings = validate(SshSettings, assignment.settings, "target")
+        self.assignment, self.systems = assignment, assignment.systems
+        for name, system in self.systems.items():
+            if not settings.reboot and (keys := system.kernel_settings()):
+                raise HarnessError(
+                    f"systems.{name} sets {', '.join(keys)}, which needs a boot. "
+                    f"If {settings.host} may be rebooted, add target.reboot=true."
+                )
+        self.sources = Kernels(self.systems if settings.reboot else {}, assignment.default_kernel)
+        self.arch = ARCHITECTURES[assignment.default_kernel.arch]
+        self.programs = Programs(assignment.programs, self.arch)
+        self.machine = Machine(settings)
+        self.booter = Booter(self.machine, settings)
+        clients = [p.client for p in assignment.programs if isinstance(p, ServedProgram)]
+        if settings.load_host and any(re.search(r"127\.0\.0\.1|localhost", c) for c in clients):
+            raise HarnessError(
+                "a workload loads 127.0.0.1 or localhost, which would be target.load_host itself. "
+                "Write $SERVER_ADDRESS, in its server too."
+            )
+        load_host = settings.model_copy(update={"host": settings.load_host})
+        self.loader = Machine(load_host) if settings.load_host and clients else None
+        self.kernels: dict[str, BootableKernel] = {}
+        self.traits = Traits(
+            "hardware",
+            self.machine.name,  # Until it has said what it is.
+            boots_kernel=settings.reboot,
+            profiles=not self.loader,
+            is_elsewhere=True,
+        )
+
+    def needs(self) -> set[Need]:
+        return self.settings.needs() | self.programs.needs() | self.sources.needs()
+
+    def build(self, cache: Cache) -> dict[str, BuiltSystem]:
+        machine, settings = self.machine, self.settings
+        machines = [machine, *filter(None, [self.loader])]
+        for one in machines:
+            one.open(cache)
+        if settings.reboot:
+            with machine.holding(Change(CPU_SYSFS)):
+                self.booter.open()
+        self.own_release = machine.about["release"]
+        with machine.holding(self._tuning()):  # So that a slip shows before a kernel is built.
+            is_emulated = not machine.attempt(f"{machine.path('agent')} emulated").status
+        self.traits = self.traits._replace(
+            fidelity="emulated" if is_emulated else "hardware", machine=_processor(machine)
+        )
+        shared = self.programs.build(cache) | self._machine_facts()
+        self.deployments = {one: Deployment(one, self.programs) for one in machines}
+        shared |= self._require_packages()
+        if settings.reboot:
+            own = self.booter.own_config(cache)
+            self.kernels = Kernels(self.systems, self.assignment.default_kernel, own).build(cache)
+        for deployment in self.deployments.values():
+            deployment.install()
+        return {name: self._built(name, shared) for name in self.systems}
+
+    def _built(self, name: str, shared: Facts) -> BuiltSystem:
+        products = self.programs.products()
+        if not (kernel := self.kernels.get(name)):
+            return BuiltSystem(shared | {"running kernel": self.own_release}, products)
+        facts = kernel.facts | self.systems[name].boot_facts()
+        return BuiltSystem(facts | shared, kernel.products() | products)
+
+    def _machine_facts(self) -> Facts:
+        about = self.machine.about
+        facts = {
+            "processors": about["processors"],
+            "memory": f"{int(about['memory'] or 0) / 2**20:.0f} GiB",
+            "operating system": about["system"],
+            "kernel log": "watched" if about["log"] else "not readable, so no oops is seen",
+        }
+        if self.loader:
+            facts["load generator"] = f"another machine, {_processor(self.loader)}"
+        return facts | self.settings.facts(about)
+
+    def _require_packages(self) -> Facts:
+        """A workload does not say which of its packages is the server's, so either host will do."""
+        versions: Facts = {}
+        for deployment in self.deployments.values():
+            versions = {name: versions.get(name) or v for name, v in deployment.packages().items()}
+        missing = [name for name, version in versions.items() if not version]
+        if self.assignment.will_profile and self.machine.attempt("command -v perf").status:
+            missing.append("linux-perf")
+        if missing:
+            raise HarnessError(
+                f"{self.machine.name} lacks some packages. Install them there with:\n"
+                f"    {install_command(missing)}"
+            )
+        return {f"package {name}": version for name, version in versions.items()}
+
+    def _tuning(self) -> Change:
+        return self.settings.change(self.machine.folder, self.machine.sudo)
+
+    def run(self, job: Job) -> Generator[Execution, None, None]:
+        left = collections.deque(job.programs)
+        while left:  # After a crash, the programs that are left get a fresh boot.
+            is_up = False
+            try:
+                with self.booter.watched(job.log), self._system_up(job):
+                    is_up, needs_boot = True, False
+                    while left and not needs_boot:
+                        result = self._execute(job, left[0])
+                        left.popleft()
+                        needs_boot = bool(result.complaint) and self.settings.reboot
+                        yield _judged(result)
+            except (BootFailed, Rebooted, Unreachable) as error:
+                fault = self._after_crash(error, job)
+                for _ in range(min(1, len(left)) if is_up else len(left)):
+                    left.popleft()
+                    yield Execution(fault)
+
+    def _after_crash(self, error: Exception, job: Job) -> str:
+        fault = str(error)
+        if isinstance(error, Unreachable):
+            if not self.settings.reboot or error.machine is not self.machine:
+                raise error
+            self.booter.recover(error, job.cancelled)
+            fault = f"{self.machine.name} hung, and its power was cycled"
+        if self.settings.console:
+            console = Path(job.log).read_text(errors="replace")
+            fault += f". The console is in the run's logs/{Path(job.log).name}"
+            fault += f":\n{_telling_part(console)}"
+        return fault
+
+    @contextlib.contextmanager
+    def _system_up(self, job: Job) -> Iterator[None]:
+        system, machine = self.systems[job.system], self.machine
+        if self.settings.reboot:
+            with machine.holding(Change(CPU_SYSFS)):
+                self.booter.boot(self.kernels[job.system], system, job.cancelled)
+        elif machine.about["release"] != self.own_release:
+            raise HarnessError(f"{machine.name} now runs another kernel. Start a new run.")
+        with machine.holding(self._tuning()):
+            commands = [f"modprobe {name}" for name in system.modules] + [system.setup or ""]
+            for command in filter(None, commands):
+                step = self._step(job, Program(command=command, env=system.env))
+                words = [*machine.sudo, "env", *(f"{k}={v}" for k, v in step.env.items())]
+                as_root = step._replace(command=shlex.join([*words, "sh", "-c", command]))
+                if (done := _judged(machine.run(as_root, job.cancelled))).fault:
+                    output = last_lines(done.stdout + done.stderr)
+                    raise BootFailed(f"`{command}` failed at boot: {done.fault}\n{output}")
+            yield
+
+    def _step(self, job: Job, program: Program) -> Step:
+        counters = (job.is_timed and self.systems[job.system].counters) or ""
+        step = self.deployments[self.machine].step(program, job.seed)
+        return step._replace(cpus=self.settings.pin, counters=counters)
+
+    def _execute(self, job: Job, program: Program) -> Result:
+        machine = self.machine
+        if job.is_profiled:
+            return Result(self._profile(job, program))
+        if not self.loader or not isinstance(program, ServedProgram):
+            return machine.run(self._step(job, program), job.cancelled)
+        address = {"SERVER_ADDRESS": self.settings.server_address or machine.about["address"]}
+        program = program.model_copy(update={"env": program.env | address})
+        on_server, load = functools.partial(self._step, job), functools.partial(self._load, job)
+        return serve(program, machine, on_server, load, job.cancelled)
+
+    def _load(self, job: Job, client: Program) -> Execution:
+        assert self.loader
+        step = self.deployments[self.loader].step(client, job.seed)
+        # A client may keep files there, as it can beside its server.
+        step = step._replace(env={**step.env, "SERVER_DIR": self.loader.folder})
+        return self.loader.run(step, job.cancelled).execution
+
+    def _profile(self, job: Job, program: Program) -> Execution:
+        def execute(recorded: Program) -> Execution:
+            return _judged(self.machine.run(self._step(job, recorded), job.cancelled))
+
+        def report(argv: list[str]) -> str:
+            return self.machine.ask(shlex.join(argv), "perf report", timeout=perf.REPORT_SECONDS)
+
+        return perf.profile_into(self.machine.folder, program, execute, report)
+
+    def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
+        from harness.targets.remote.ssh_config import Host
+
+        if gdb:
+            raise HarnessError("--gdb debugs a guest's kernel, so it needs target=qemu")
+        prompt = Program(command="sh", env=dict(env), build=tuple(self.programs.recipes))
+        step = self.deployments[self.machine].step(prompt, 0)
+        words = ["env", "-C", step.directory, *(f"{k}={v}" for k, v in step.env.items()), "sh"]
+        host = Host(self.machine.name, self.settings.ssh_config)
+        try:
+            with self._system_up(Job(system, [], 0, os.devnull, threading.Event(), is_timed=False)):
+                argv = [*host.ssh, "-t", "--", host.destination, shlex.join(words)]
+                return process.run_in_terminal(argv)
+        except BootFailed as error:
+            raise HarnessError(str(error)) from None
+
+    def close(self) -> None:
+        try:
+            self.booter.close()
+        finally:
+            for machine in filter(None, (self.machine, self.loader)):
+                machine.close()
+
+
+def _processor(machine: Machine) -> str:
+    return machine.about["processor"] or machine.about["arch"]
+
+
+def _judged(result: Result) -> Execution:
+    execution = result.execution
+    if result.complaint:
+        return execution._replace(fault=f"the kernel complained:\n{result.complaint}")
+    if execution.fault == "exit status 127":
+        return execution._replace(fault=execution.fault + _NOT_FOUND_HINT)
+    return execution
+
+
+def _telling_part(console: str) -> str:
+    messages = [kernel_log.PREFIX.sub("", line) for line in console.splitlines()]
+    return kernel_log.complaint_in(messages) or last_lines(console)

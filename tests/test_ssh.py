@@ -1,0 +1,183 @@
+"""The ssh target, against a real sshd."""
+
+import json
+import os
+import signal
+import subprocess
+
+import pytest
+from helpers import harness, one, processes_with, wait_until
+from sshd import new_key
+
+SIMPLE = "target: ssh\nrepeats: 1\nsystems: [a]\nworkloads: {w: {command: 'true'}}"
+
+
+def refusal(project, *overrides):
+    return harness(*project.arguments(*overrides), status=2).stderr
+
+
+def test_it_deploys_measures_judges_and_leaves_nothing(project, sshd):
+    project.write('#!/bin/sh\necho "metric: size $(($(wc -c <data/é) * N)) B"', "m.sh", True)
+    project.write("12345", "data/é")
+    project.write("""
+        target: ssh
+        repeats: 1
+        systems: {one: {env: {N: "1", MY_TOKEN: hunter2-hunter2}}, two: {env: {N: "2"}}}
+        workloads:
+          own: {command: ./m.sh, files: data, parser: metrics}
+          pinned: {command: "grep -q 'allowed_list:.0$' /proc/self/status && echo $MY_TOKEN"}
+          hangs: {command: "setsid sleep 9871 & echo so far; sleep 9872", timeout: 1, systems: one}
+          floods: {command: "yes", systems: one}
+        checks:
+          guard: {command: "echo outcome: allowed", expect: {one: allowed}}
+    """)
+    result = project.run(*sshd.overrides(), "target.pin=0", status=1)
+    assert one(result["comparisons"], workload="own")["cost"] == pytest.approx(2)
+    assert {(m["target"], m["fidelity"]) for m in result["measurements"]} == {("ssh", "hardware")}
+    reasons = {failure["workload"]: failure["reason"] for failure in result["failures"]}
+    assert reasons.keys() == {"hangs", "floods"}
+    assert "timed out after 1 s" in reasons["hangs"] and "so far" in reasons["hangs"]
+    assert "more than the limit" in reasons["floods"]
+    assert result["checks"][0]["ok"]
+    assert one(project.stored(), workload="pinned", system="one")["stdout"] == "<redacted>\n"
+    assert not processes_with("sleep 987") and not list(sshd.scratch.iterdir())
+
+    harness("export", project.run_dir, "--out", project.folder / "out")
+    assert '"lab"' in (project.run_dir / "run.json").read_text()
+    exported = (project.folder / "out/run.json").read_text()
+    assert not any(text in exported for text in ('"lab"', "=lab", str(sshd.folder), "hunter2"))
+
+
+@pytest.mark.parametrize("tell_server", [True, False])
+def test_a_cut_connection_loses_no_sample_and_repeats_none(project, sshd, tell_server):
+    starts, go = project.folder / "starts", project.folder / "go"
+    wait = f"echo >>'{starts}'; until [ -e '{go}' ]; do sleep 0.05; done; echo metric: n 7 B"
+    project.write(SIMPLE.replace("'true'", json.dumps(wait) + ", parser: metrics"))
+    with project.started(*sshd.overrides(), "repeats=2") as run:
+        wait_until(starts.exists)
+        sshd.relay.is_open = False
+        sshd.relay.cut(tell_server)
+        go.touch()
+        wait_until(lambda: not processes_with(str(go)))  # It ends with nobody listening.
+        sshd.relay.is_open = True
+        assert "Lost lab" in run.communicate(timeout=300)[1]
+    assert run.returncode == 0
+    assert [sample["metrics"]["n"]["value"] for sample in project.stored()] == [7, 7]
+    assert starts.read_text() == "\n\n"
+    assert not processes_with(str(sshd.scratch))
+
+
+def test_the_far_side_keeps_the_deadline_when_the_harness_is_killed(project, sshd):
+    project.write(SIMPLE.replace("'true'", "sleep 9873, timeout: 3"))
+    with project.started(*sshd.overrides()) as run:
+        wait_until(lambda: processes_with("sleep 9873"))
+        run.kill()
+    wait_until(lambda: not processes_with("sleep 9873") and not processes_with(str(sshd.scratch)))
+
+
+def test_ctrl_c_stops_the_step_and_a_second_harness_is_kept_off(project, sshd):
+    project.write(SIMPLE.replace("'true'", "sleep 9874"))
+    with project.started(*sshd.overrides()) as run:
+        wait_until(lambda: processes_with("sleep 9874"))
+        assert "another harness" in refusal(project, *sshd.overrides(), "run_dir=second")
+        run.send_signal(signal.SIGINT)
+        assert "harness resume" in run.communicate(timeout=120)[1]
+    assert not processes_with("sleep 9874") and not list(sshd.scratch.iterdir())
+
+
+def test_a_machine_that_stays_away_leaves_a_run_to_resume(project, sshd):
+    flag = project.folder / "flag"
+    project.write(SIMPLE.replace("'true'", json.dumps(f"touch '{flag}'; sleep 1")))
+    with project.started(*sshd.overrides(), "target.reconnect_timeout=2") as run:
+        wait_until(flag.exists)
+        sshd.relay.is_open = False
+        sshd.relay.cut()
+        assert "lab did not answer within 2 s" in run.communicate(timeout=120)[1]
+    sshd.relay.is_open = True
+    assert json.loads(harness("resume", project.run_dir, "--json").stdout)["status"] == "complete"
+
+
+def test_only_a_known_host_key_and_a_key_of_ours_are_accepted(project, sshd):
+    project.write(SIMPLE)
+    for known, why in (
+        (f"the-machine {new_key(project.folder / 'other')}", "host key of lab has changed"),
+        ("", "host key of lab is not known"),
+        (f"the-machine {sshd.host_key}\n@revoked * {sshd.host_key}", "is not known"),
+    ):
+        sshd.known_hosts.write_text(f"{known}\n")
+        assert why in refusal(project, *sshd.overrides())
+        assert sshd.known_hosts.read_text() == f"{known}\n"
+    assert "publickey" not in (sshd.folder / "log").read_text()
+    sshd.configure()
+    (sshd.folder / "id.pub").write_text("")
+    assert "accepts none of your keys" in refusal(project, *sshd.overrides())
+
+
+def test_an_included_config_with_a_jump_host_an_agent_and_hashed_hosts(project, sshd):
+    project.write(SIMPLE)
+    socket = sshd.folder / "agent"
+    (sshd.folder / "more").write_text(
+        f"Host inner\n  ProxyJump gate\n  Port {sshd.port}\nHost *\n  IdentityAgent {socket}\n"
+    )
+    sshd.configure(f"Include {sshd.folder}/more")
+    subprocess.run(["ssh-keygen", "-qH", "-f", sshd.known_hosts], check=True, capture_output=True)
+    with subprocess.Popen(["ssh-agent", "-D", "-a", socket], stdout=subprocess.DEVNULL) as agent:
+        try:
+            wait_until(socket.exists)
+            env = os.environ | {"SSH_AUTH_SOCK": str(socket)}
+            subprocess.run(["ssh-add", "-q", sshd.folder / "id"], env=env, check=True)
+            (sshd.folder / "id").unlink()
+            assert project.run(*sshd.overrides("inner"))["status"] == "complete"
+        finally:
+            agent.terminate()
+    assert sshd.relay.connections == 1  # To the jump host alone.
+    assert (sshd.folder / "log").read_text().count("Accepted publickey") == 2
+
+
+def test_a_second_host_loads_the_server(project, sshd):
+    project.write("""
+        target: {use: ssh, load_host: loader, server_address: 127.0.0.2}
+        repeats: 1
+        effort: 1
+        systems: [a]
+        workloads:
+          nginx: {params: {size: 20}}
+          dead: {family: server, server: "echo no luck; false", command: "true", parser: wrk}
+    """)
+    result = project.run(*sshd.overrides(), status=1)
+    assert one(result["measurements"], metric="server_seconds_per_request")["value"] > 0
+    assert "http://127.0.0.2:" in one(project.stored(), workload="nginx")["stdout"]
+    assert "no luck" in one(result["failures"], workload="dead")["reason"]
+    assert sshd.relay.connections == 2
+    loopback = "workloads.dead.command=curl localhost"
+    assert "$SERVER_ADDRESS" in refusal(project, *sshd.overrides(), loopback, "run_dir=other")
+
+
+def test_a_profile_is_taken_on_the_far_side(project, sshd):
+    project.write(SIMPLE.replace("[a]", "[a, b]").replace("'true'", "seq 9000000 | tail -n 1"))
+    (profile,) = project.run(*sshd.overrides(), "profile=true")["profiles"]
+    assert (profile["system"], profile["fidelity"]) == ("b", "hardware")
+    assert '"seq;' in (project.run_dir / "profiles.jsonl").read_text()
+
+
+@pytest.mark.parametrize(
+    ("override", "why"),
+    [
+        ("target.reboot=true", "is the machine that the harness runs on"),
+        ("systems.a.boot_args=quiet", "add target.reboot=true"),
+        ("workloads.w.packages=no-such-package", "--no-install-recommends no-such-package"),
+        ("target.host=-oProxyCommand", "target.host"),
+        ("target.host=null", "target.host=NAME"),
+        ("target.pin=3-1", "expected processors such as"),
+    ],
+)
+def test_what_cannot_work_is_refused(project, sshd, override, why):
+    project.write(f"{SIMPLE}\nkernel: debian-cloud")
+    assert why in refusal(project, *sshd.overrides(), override)
+    assert not project.run_dir.exists()
+
+
+def test_a_closed_port_is_named_at_once(project, sshd):
+    project.write(SIMPLE)
+    sshd.relay.is_open = False
+    assert "cannot reach lab" in refusal(project, *sshd.overrides())
