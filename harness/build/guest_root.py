@@ -45,7 +45,7 @@ def build_root(cache: Cache, arch: Architecture, suite: str, wanted: Iterable[st
             progress.task(f"Making a guest root with {', '.join(packages)}"),
             cache.workspace("root", inputs, keep=False) as work,
         ):
-            versions = _extract(work, cache.new_log("root", inputs), arch, suite, packages)
+            versions = extract(work, cache.new_log("root", inputs), arch, suite, packages)
             for name in _LEFT_OUT:
                 path = work / "root" / name
                 remove_tree(path) if path.is_dir() else path.unlink(missing_ok=True)
@@ -64,14 +64,14 @@ def any_mirror(cache: Cache, arch: Architecture, suite: str) -> debian.Mirror:
     if mirror := debian.host_mirror():
         return mirror
     with cache.workspace("mirror", {}, keep=False) as work:
-        _extract(work, cache.new_log("mirror", {}), arch, suite, ["dash"])
+        extract(work, cache.new_log("mirror", {}), arch, suite, ["dash"])
         mirror = debian.mirror_in((work / "root/etc/apt/sources.list").read_text())
     if not mirror:
         raise HarnessError("no Debian mirror was found. Name one in HARNESS_DEBIAN_MIRROR.")
     return mirror
 
 
-def _extract(work: Path, log: Path, arch: Architecture, suite: str, packages: list[str]) -> str:
+def extract(work: Path, log: Path, arch: Architecture, suite: str, packages: list[str]) -> str:
     """Fills `work/root`, and returns every package's version."""
     mirror = debian.host_mirror()
     argv = [

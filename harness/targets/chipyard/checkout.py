@@ -1,19 +1,19 @@
 """What both targets do with a checkout of Chipyard, here or on another machine."""
 
+import re
 import shlex
 import tarfile
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from harness.build import recipes
 from harness.build.cache import Cache, Facts
 from harness.build.tools import Need
-from harness.model.fields import Seconds
+from harness.model.fields import Seconds, TargetPath
 from harness.model.job import Execution
 from harness.model.system import ChipyardCore, System
-from harness.parsers import Invalid
 from harness.parsers.tool import Tool
 from harness.support import progress
 from harness.support.errors import HarnessError
@@ -24,9 +24,15 @@ from harness.targets.remote.machine import Machine, MachineSettings
 from harness.targets.remote.steps import Step
 
 
+def _fit_for_make(path: str) -> str:
+    if not re.fullmatch(r"~?/[\w./+-]*", path):
+        raise ValueError("it must start with / or ~/, and have no space, which make cannot take")
+    return path
+
+
 class CheckoutSettings(MachineSettings):
-    # Chipyard's makefiles cannot take a space, or much else.
-    checkout: Annotated[str, Field(pattern=r"^~?/[\w./+-]*$")]
+    checkout: Annotated[str, AfterValidator(_fit_for_make)]
+    directory: Annotated[TargetPath, AfterValidator(_fit_for_make)] = "/var/tmp"
     max_cycles: Annotated[int, Field(ge=1, lt=2**63)] = 50_000_000
     build_timeout: Seconds = 24 * 3600
 
@@ -125,8 +131,9 @@ def _design(name: str, system: System) -> ChipyardCore:
 
 def with_verdict(execution: Execution, tool: Tool) -> Execution:
     """The logs decide, since an exit status of 0 says nothing."""
-    try:
-        cycles = tool(f"{execution.stdout}\n{execution.stderr}")["cycles"].value
-    except Invalid as error:
-        return execution._replace(fault=str(error))
-    return execution._replace(cycles=int(cycles))
+    readings = tool.readings(f"{execution.stdout}\n{execution.stderr}")
+    failures = [reading.failure for reading in readings if reading.failure]
+    if failures:
+        # A failure may be reported twice, and then reads as two runs.
+        return execution._replace(fault=max(failures, key=lambda text: "FAILED" in text))
+    return execution._replace(cycles=int(readings[-1].metrics["cycles"].value))

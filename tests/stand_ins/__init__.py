@@ -1,0 +1,46 @@
+"""A folder that stands in for a checkout of Chipyard, with FireSim in it."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).parent
+EM_RISCV, RESET_ADDRESS = 243, 0x8000_0000
+
+
+class Checkout:
+    def __init__(self, root, simulator=""):
+        self.root, self.deploy = root, root / "sims/firesim/deploy"
+        for folder in (root / "generators", root / "sims/verilator", self.deploy):
+            folder.mkdir(parents=True)
+        (root / "generators/Own.scala").write_text("class RocketConfig\n")
+        variables = f"PYTHON='{sys.executable}' STAND_INS='{HERE}' SIMULATOR='{simulator}'"
+        (root / "env.sh").write_text(f"export {variables}\n")
+        shutil.copy(HERE / "Makefile", root / "sims/verilator")
+        (self.deploy.parent / "sourceme-manager.sh").write_text(
+            "source ../../env.sh\nexport DEPLOY=$PWD/deploy PATH=$PWD/deploy:$PATH FIRESIM_SOURCED=1"
+        )
+        (self.deploy / "firesim").write_text(
+            '#!/bin/sh\nexec "$PYTHON" "$STAND_INS/firesim.py" "$@"'
+        )
+        (self.deploy / "firesim").chmod(0o755)
+
+    def calls(self):
+        file = self.deploy / "calls"
+        return file.read_text().split() if file.exists() else []
+
+    def farms(self):
+        return list(self.deploy.glob("farm-*"))
+
+    def files(self):
+        return {file: file.read_bytes() for file in self.root.rglob("*") if file.is_file()}
+
+
+def make_program(file):
+    """simulate.py finds the true machine and entry at the file's end."""
+    subprocess.run(["gcc", "-o", file, HERE / "program.c"], check=True, timeout=120)
+    image = bytearray(file.read_bytes())
+    image += image[18:20] + image[24:32]
+    image[18:20], image[24:32] = EM_RISCV.to_bytes(2, "little"), RESET_ADDRESS.to_bytes(8, "little")
+    file.write_bytes(image)

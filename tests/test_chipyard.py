@@ -1,0 +1,151 @@
+"""The chipyard and firesim targets, against stand-ins for Chipyard's makefile and the manager."""
+
+import json
+import signal
+
+import pytest
+from helpers import harness, one, processes_with, wait_until
+from stand_ins import Checkout, make_program
+
+STUDY = """
+    repeats: 1
+    systems:
+      base: {core: {chipyard: {config: RocketConfig}}}
+    workloads:
+      w: {command: program $n, params: {n: [5, 6, 7]}, parser: metrics, metric: given}
+"""
+MINE = """
+    repeats: 1
+    systems:
+      mine:
+        core:
+          chipyard:
+            config: MineConfig
+            files: {inputs: mine, command: tar -cf mine.tar generators, products: mine.tar}
+    workloads: {w: {command: program 1}}
+"""
+FPGA = "target.bitstreams.base=/built.tar.gz"
+CLOUD = ["target.platform=f2", "target.cloud={f2.12xlarge:1}", "target.bitstreams.base=agfi-0"]
+PAID = [*CLOUD, "target.start_paid_hosts=true"]
+SIMULATION = "stand-in-program"
+
+
+@pytest.fixture
+def checkout(project, tmp_path_factory):
+    make_program(project.folder / "program")
+    project.write(STUDY)
+    return Checkout(tmp_path_factory.mktemp("checkout") / "chipyard")
+
+
+def on(kind, checkout):
+    return f"target={kind}", f"target.checkout={checkout.root}"
+
+
+def reasons(result):
+    return {failure["params"]["n"]: failure["reason"] for failure in result["failures"]}
+
+
+def values(result, metric="given"):
+    return [m["value"] for m in result["measurements"] if m["metric"] == metric]
+
+
+def test_run_binary_over_ssh_reads_each_ending(project, checkout, sshd):
+    overrides = ["workloads.w.params.n=[5,fail,hang]", "workloads.w.timeout=10", *sshd.overrides()]
+    overrides += on("chipyard", checkout)
+    assert "no space" in harness(*project.arguments(*overrides), status=2).stderr
+    result = project.run(*overrides, f"target.directory={sshd.folder}", status=1)
+    assert (values(result), values(result, "seed")) == ([5], [project.stored()[0]["seed"]])
+    assert result["measurements"][0]["fidelity"] == "cycle-accurate"
+    assert "exit code = 3" in " ".join(reasons(result)["fail"].split())
+    assert "timed out after 10 s" in reasons(result)["hang"]
+    assert not processes_with(SIMULATION)
+
+
+@pytest.mark.parametrize("target", [["chipyard"], ["firesim", FPGA]])
+def test_a_time_out_in_cycles_is_a_failure(project, checkout, target):
+    overrides = [*on(target[0], checkout), *target[1:], "workloads.w.params.n=5"]
+    result = project.run(*overrides, "target.max_cycles=100", status=1)
+    assert "100" in reasons(result)[5] and "FAILED" in reasons(result)[5]
+
+
+def test_installing_is_repeatable_and_reversible_and_spares_edits(project, checkout):
+    project.write(MINE)
+    source = project.write("class MineConfig", "mine/generators/new/Mine.scala")
+    project.write("module mine;", "mine/generators/new/mine.v")
+    before, there = checkout.files(), on("chipyard", checkout)
+    install = ["install", f"experiment={project.file}", *there]
+    assert "`harness install`" in harness(*project.arguments(*there), status=2).stderr
+    assert harness(*install).stdout.count("added") == 2
+    assert "Nothing" in harness(*install).stdout
+    source.write_text("class MineConfig extends Config")
+    assert harness(*install).stdout == "added generators/new/Mine.scala\n"
+    harness(*install, "--undo")
+    assert checkout.files() == before and not (checkout.root / "generators/new").exists()
+
+    harness(*install)
+    assert one(project.run(*there)["measurements"], metric="cycles")["value"] == 1234
+    (edited := checkout.root / "generators/new/mine.v").write_text("my edit")
+    assert "generators/new/mine.v" in harness(*install, status=2).stderr
+    assert "kept" in harness(*install, "--undo").stdout
+    assert edited.read_text() == "my edit"
+
+
+@pytest.mark.parametrize("mode", [FPGA, "target.metasimulation=verilator"])
+def test_firesim_batches_to_its_slots_and_trusts_only_the_logs(project, checkout, mode):
+    overrides = [mode, "target.hosts={a:1,b:2}", "workloads.w.params.n=[5,fail,6,7]"]
+    result = project.run(*on("firesim", checkout), *overrides, status=1)
+    assert values(result) == [5, 6, 7]
+    assert "(code = 3)" in reasons(result)["fail"]
+    assert checkout.calls() == ["infrasetup", "runworkload"] * 2
+    assert not list((checkout.deploy / "workloads").iterdir())
+
+
+def test_firesim_s_deadline_kills_one_and_keeps_its_neighbour(project, checkout):
+    overrides = [FPGA, "target.hosts={a:2}", "workloads.w.params.n=[hang,5]"]
+    result = project.run(*on("firesim", checkout), *overrides, "workloads.w.timeout=1", status=1)
+    assert values(result) == [5] and "timed out after 1 s" in reasons(result)["hang"]
+    assert checkout.calls()[-1] == "kill" and not processes_with(SIMULATION)
+
+
+def test_a_bitstream_is_built_on_request_and_once(project, checkout):
+    there = [*on("firesim", checkout), "workloads.w.params.n=5"]
+    assert "build_bitstream=true" in harness(*project.arguments(*there), status=2).stderr
+    project.run(*there, "target.build_bitstream=true")
+    project.run(*there, "run_dir=again")
+    assert checkout.calls().count("buildbitstream") == 1
+    other = project.arguments(*there, "target.frequency=30", "run_dir=other")
+    assert "no bitstream" in harness(*other, status=2).stderr
+
+
+def test_paid_hosts_start_only_when_told_and_are_released_after_a_failure(project, checkout):
+    there = on("firesim", checkout)
+    assert "start_paid_hosts" in harness(*project.arguments(*there, *CLOUD), status=2).stderr
+    assert not checkout.calls()
+    (fails := checkout.deploy / "infrasetup.fails").touch()
+    assert "told to fail" in harness(*project.arguments(*there, *PAID), status=2).stderr
+    assert checkout.calls() == ["launchrunfarm", "infrasetup", "terminaterunfarm"]
+    fails.unlink()
+    assert values(json.loads(harness("resume", project.run_dir, "--json").stdout)) == [5, 6, 7]
+    assert checkout.calls().count("launchrunfarm") == 2 and not checkout.farms()
+    (checkout.deploy / "terminaterunfarm.fails").touch()
+    stuck = harness(*project.arguments(*there, *PAID, "run_dir=other"), status=2).stderr
+    assert checkout.farms()[0].name.removeprefix("farm-") in stuck
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_paid_hosts_are_released_however_the_harness_ends(project, checkout, number):
+    with project.started(*on("firesim", checkout), *PAID, "workloads.w.params.n=hang") as run:
+        wait_until(lambda: processes_with(SIMULATION))
+        assert checkout.farms()
+        run.send_signal(number)
+        wait_until(lambda: not checkout.farms() and not processes_with(SIMULATION))
+
+
+def test_a_program_that_cannot_run_there_fails_alone(project, checkout):
+    project.write("junk", "junk")
+    long = "x" * 200
+    more = ["+workloads.junk.command=junk", f"workloads.w.params.n=[5,{long}]"]
+    result = project.run(*on("firesim", checkout), FPGA, *more, status=1)
+    assert values(result) == [5]
+    assert "not a whole ELF" in one(result["failures"], workload="junk")["reason"]
+    assert "more than the 128 bytes" in one(result["failures"], workload="w")["reason"]

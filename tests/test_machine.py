@@ -1,0 +1,89 @@
+"""Booting a machine through GRUB. A guest with a disk, a real GRUB and a real sshd stands in."""
+
+import contextlib
+import json
+import signal
+
+import pytest
+from guest_machine import GuestMachine
+from helpers import harness, one, wait_until
+
+pytestmark = pytest.mark.machine
+
+STUDY = """
+    target: {use: ssh, reboot: true, boot_timeout: 300}
+    kernel: debian-cloud
+    repeats: 1
+    effort: 1
+    systems:
+      plain: {}
+      other: {boot_args: 'mine="a b" init_on_free=1', boot_log_has: "heap free:on", modules: dummy}
+    workloads:
+      who: {command: cat /proc/cmdline /proc/sys/kernel/random/boot_id /proc/modules; nproc}
+"""
+
+
+@pytest.fixture(scope="module")
+def machine(tmp_path_factory):
+    with contextlib.closing(GuestMachine(tmp_path_factory.mktemp("machine"))) as started:
+        yield started
+
+
+@pytest.fixture(autouse=True)
+def ends_as_it_was(machine):
+    before = machine.state()
+    yield
+    assert machine.state() == before
+
+
+def test_each_system_gets_a_boot_and_a_panic_falls_back(project, machine):
+    project.write(STUDY)
+    more = ["+systems.panics.boot_args=rdinit=/none root=/dev/none", "target.smt=off"]
+    result = project.run(*machine.overrides(), *more, status=1)
+    plain, other = (one(project.stored(), system=name)["stdout"] for name in ("plain", "other"))
+    assert "a b" in other and "\ndummy " in other and "mine" not in plain
+    assert plain.splitlines()[1] != other.splitlines()[1]
+    assert plain.endswith("\n1\n")  # Of its two threads.
+    assert {m["fidelity"] for m in result["measurements"]} == {"emulated"}
+    reason = one(result["failures"], system="panics")["reason"]
+    assert "fell back to its own" in reason and "Kernel panic" in reason
+
+
+def test_a_hang_under_a_workload_calls_the_power_cycle_command(project, machine):
+    project.write(STUDY)
+    hang = "echo 0 >/proc/sys/kernel/panic; echo c >/proc/sysrq-trigger"
+    more = ["~systems.other", f"workloads.who.command='{hang}'", "target.reconnect_timeout=5"]
+    result = project.run(*machine.overrides(), *more, status=1)
+    assert "hung, and its power was cycled" in result["failures"][0]["reason"]
+
+
+def test_a_killed_harness_leaves_smt_as_it_was_and_resume_goes_home(project, machine):
+    project.write(STUDY)
+    slow = "workloads.who={command:'[ -e /seen ] || { touch /seen; sync; sleep 20; }'}"
+    with project.started(*machine.overrides(), "~systems.other", slow, "target.smt=off") as run:
+        wait_until(lambda: machine.run("ls /seen", check=False) or run.poll(), 900)
+        assert machine.run("nproc") == "1"
+        run.send_signal(signal.SIGKILL)
+    wait_until(lambda: machine.run("nproc") == "2")
+    done = harness("resume", project.run_dir, "--json", timeout=1800)
+    assert "interrupted run" in done.stderr and json.loads(done.stdout)["status"] == "complete"
+
+
+@pytest.mark.kernel_build
+def test_midas_is_built_from_the_machine_s_config_and_survives_a_cut(project, machine):
+    project.write("""
+        target: {use: ssh, reboot: true}
+        repeats: 1
+        effort: 1
+        systems: [baseline, midas]
+        workloads: {who: {command: "uname -r; touch /running; sleep 20; rm /running"}}
+    """)
+    with project.started(*machine.overrides()) as run:
+        wait_until(lambda: machine.run("ls /running", check=False) or run.poll(), 4 * 3600)
+        machine.relay.cut()
+        assert "Lost lab" in run.communicate(timeout=3600)[1]
+    assert run.returncode == 0
+    releases = {sample["stdout"] for sample in project.stored()}
+    assert len(releases) == 2 and all("-harness-" in release for release in releases)
+    config = (project.run_dir / "systems/midas/kernel.config").read_text()
+    assert "CONFIG_MIDAS=y" in config and "CONFIG_VIRTIO_BLK=m" in config
