@@ -3,7 +3,7 @@ BIN := .venv/bin
 export EXPERIMENT
 
 .PHONY: run test test-kernels test-rtl lint actionlint checkpatch benchmark benchmark-history
-.PHONY: drill fuzz lock dev-setup
+.PHONY: test-slurm test-machine drill fuzz lock dev-setup
 
 # ARGS holds overrides, as in: make run EXPERIMENT=hardening ARGS='kernel=linux-6.1'
 run:
@@ -11,7 +11,7 @@ run:
 	@$(BIN)/python -m harness run "experiment=$$EXPERIMENT" $(ARGS)
 
 dev-setup:
-	@ALSO_INSTALL='chromium chromium-driver git linux-perf patch' \
+	@ALSO_INSTALL='chromium chromium-driver git linux-perf nginx openssh-client openssh-server patch wrk' \
 		sh scripts/setup.sh requirements-dev.lock experiment=quickstart \
 		+workloads.npb-omp=npb-omp +workloads.npb-mpi=npb-mpi
 
@@ -27,6 +27,16 @@ lint: dev-setup
 test-rtl:
 	@sh scripts/setup.sh requirements-dev.lock experiment=securecells-instructions
 	$(BIN)/pytest -m rtl $(ARGS)
+
+test-slurm:
+	@ALSO_INSTALL='iproute2 slurm-client slurmctld slurmd' sh scripts/setup.sh requirements-dev.lock
+	$(BIN)/pytest -m slurm $(ARGS)
+
+# With ARGS='-m machine', it also compiles two kernels from that guest's config.
+test-machine:
+	@ALSO_INSTALL='e2fsprogs grub-common kmod openssh-client' \
+		sh scripts/setup.sh requirements-dev.lock experiment=hardening
+	$(BIN)/pytest -m 'machine and not kernel_build' $(ARGS)
 
 # ARGS goes to libFuzzer.
 fuzz: dev-setup
@@ -50,7 +60,7 @@ drill:
 
 test-kernels:
 	@ALSO_INSTALL='git' sh scripts/setup.sh requirements-dev.lock experiment=hardening
-	$(BIN)/pytest -m kernel_build
+	$(BIN)/pytest -m 'kernel_build and not machine'
 
 benchmark:
 	@ALSO_INSTALL='hyperfine' sh scripts/setup.sh requirements.lock experiment=hardening

@@ -52,11 +52,17 @@ missing=
 for package in ${ALSO_INSTALL:-}; do
     case $package in
     chromium-driver) tool=chromedriver ;;
+    e2fsprogs) tool=mke2fs ;;
     golang-go) tool=go ;;
+    grub-common) tool=grub-mkimage ;;
+    iproute2) tool=ip ;;
     linux-perf) tool=perf ;;
+    openssh-client) tool=ssh ;;
+    openssh-server) tool=sshd ;;
+    slurm-client) tool=sbatch ;;
     *) tool=$package ;;
     esac
-    command -v "$tool" >/dev/null || missing="$missing $package"
+    PATH=$PATH:/usr/sbin:/sbin command -v "$tool" >/dev/null || missing="$missing $package"
 done
 # shellcheck disable=SC2086 # One word for each package.
 install_packages $missing

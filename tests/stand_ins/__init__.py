@@ -19,7 +19,7 @@ class Checkout:
         (root / "env.sh").write_text(f"export {variables}\n")
         shutil.copy(HERE / "Makefile", root / "sims/verilator")
         (self.deploy.parent / "sourceme-manager.sh").write_text(
-            "source ../../env.sh\nexport DEPLOY=$PWD/deploy PATH=$PWD/deploy:$PATH FIRESIM_SOURCED=1"
+            ". ../../env.sh\nexport DEPLOY=$PWD/deploy PATH=$PWD/deploy:$PATH FIRESIM_SOURCED=1"
         )
         (self.deploy / "firesim").write_text(
             '#!/bin/sh\nexec "$PYTHON" "$STAND_INS/firesim.py" "$@"'
