@@ -10,6 +10,8 @@ from helpers import HARNESS, harness, processes_with, wait_until
 from slurm import Cluster
 
 SLURM = "hydra/launcher=submitit_slurm"
+# With it, the baseline goes first in the second repetition.
+SEED = "seed=1"
 RESUME = ["env", "A_TOKEN=hunter2-hunter2", *HARNESS, "resume"]
 STUDY = """
     target: local
@@ -56,7 +58,7 @@ def manifest(run):
 def test_a_sweep_with_a_failing_job_is_merged_and_resumed(cluster, study):
     root = study.run_dir
     doomed = study.write("", "doomed")
-    done = cluster.run(*HARNESS, *study.arguments("-m", "systems.new.env.N=2,3", SLURM))
+    done = cluster.run(*HARNESS, *study.arguments("-m", "systems.new.env.N=2,3", SLURM, SEED))
     assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
     assert [manifest(root / n)["status"] for n in "01"] == ["complete", "partial"]
     (failed,) = (job for job in manifest(root / "1")["jobs"] if job["failure"])
@@ -76,6 +78,7 @@ def test_a_sweep_with_a_failing_job_is_merged_and_resumed(cluster, study):
     for block in root.glob("*/blocks/*"):
         lines = block.read_text().splitlines()
         assert len(lines) == 2 and len({json.loads(line)["stdout"][:8] for line in lines}) == 1
+    assert len(list(root.glob("1/logs/cut-short-2-*"))) == 1
     files = [file for file in root.rglob("*") if file.is_file()]
     assert not [file for file in files if b"hunter2" in file.read_bytes()]
 

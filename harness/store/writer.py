@@ -95,6 +95,11 @@ class RunWriter:
             except ValueError:
                 os.truncate(file, whole)
 
+    def set_aside(self, block: int) -> None:
+        """Its samples are kept, and no longer count."""
+        if (file := Path(f"{self._blocks}/{block:07}.jsonl")).exists():
+            file.rename(self.path / "logs" / f"cut-short-{block}-{time.time_ns()}.jsonl")
+
     def add_sample(self, sample: Sample, execution: Execution) -> None:
         line = sample._asdict()
         line["failure"] = sample.failure and self.scrub(sample.failure)

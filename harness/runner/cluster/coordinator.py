@@ -4,6 +4,7 @@ import contextlib
 import json
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from harness.support.locks import locked
 # Slurm's usual limit on an array is 1,001, and one quick repetition is not worth a job.
 MOST_JOBS = 1000
 MOST_JOBS_OF_A_RUN = 50
+MOST_TRIES = 3
 
 
 def require_suitable(plan: Plan) -> None:
@@ -44,7 +46,7 @@ class _Member:
         manifest = Run(path).manifest
         self.plan = Plan(secrets.with_secrets(manifest.experiment), manifest.checks_only)
         self.writer = RunWriter(path, secrets.scrubber(self.plan.experiment))
-        self.tried: set[Part] = set()
+        self.tries: Counter[Part] = Counter()
         self.has_failed = False
 
     def next_parts(self, most: int) -> list[Part]:
@@ -57,8 +59,14 @@ class _Member:
         parts = executor.next_parts(most) if run.manifest.is_built else [Part("checks")]
         if not parts:
             lifecycle.conclude(run, self.writer, executor.all_well())
-        parts = [part for part in parts if part not in self.tried]
-        self.tried.update(parts)
+        self.tries.update(parts)
+        if any(self.tries[part] > MOST_TRIES for part in parts):
+            raise HarnessError(
+                f"jobs end well, but {self.path} gains nothing. Do the nodes see it?"
+            )
+        # The rest of a repetition would run on another node than its start.
+        for block in executor.due_blocks(max((part.last for part in parts), default=0)):
+            self.writer.set_aside(block)
         return parts
 
     def record(self, jobs: Sequence[ClusterJob]) -> None:
