@@ -6,6 +6,7 @@
 firesim=$1 folder=$2
 tasks=("${@:3}")
 seconds=0
+export USER=${USER:-$(id -un)} # The manager fails without it.
 set --
 [ -e ~/firesim.pem ] || set -- --skip-ssh-setup
 # shellcheck disable=SC1091
