@@ -62,6 +62,12 @@ class RunWriter:
         with locked(self.path / ".lock", f"another harness is writing {self.path}", patience=0):
             yield
 
+    def shared(self) -> contextlib.AbstractContextManager[None]:
+        """For a cluster's jobs, no two of which write the same file."""
+        return locked(
+            self.path / ".lock", f"another harness is writing {self.path}", 0, shared=True
+        )
+
     def write_manifest(self, manifest: Manifest) -> None:
         write_atomically(self.path / "run.json", manifest.model_dump_json(indent=1))
         for folder in ("blocks", "logs"):
@@ -88,6 +94,11 @@ class RunWriter:
                 self._append(str(file), b"\n")  # Only its line end is missing.
             except ValueError:
                 os.truncate(file, whole)
+
+    def set_aside(self, block: int) -> None:
+        """Its samples are kept, and no longer count."""
+        if (file := Path(f"{self._blocks}/{block:07}.jsonl")).exists():
+            file.rename(self.path / "logs" / f"cut-short-{block}-{time.time_ns()}.jsonl")
 
     def add_sample(self, sample: Sample, execution: Execution) -> None:
         line = sample._asdict()
