@@ -42,10 +42,11 @@ class GuestMachine(Client):
         self.qemu = subprocess.Popen(
             [
                 *("qemu-system-x86_64", "-nodefaults", "-display", "none", "-m", "1024"),
-                *("-accel", "tcg", "-cpu", "Nehalem", "-smp", "2,threads=2"),
+                # With a thread for each processor, a busy host makes the guest lock up at boot.
+                *("-accel", "tcg,thread=single", "-cpu", "Nehalem,+rdrand", "-smp", "2,threads=2"),
                 *("-drive", f"file={folder}/disk,format=raw,if=virtio,cache=unsafe"),
                 *("-nic", f"user,model=virtio,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:22"),
-                *("-serial", f"file:{folder}/console", "-device", "virtio-rng-pci"),
+                *("-serial", f"file:{folder}/console"),
                 *("-monitor", f"unix:{folder}/monitor,server,nowait"),
             ]
         )

@@ -39,7 +39,7 @@ def ends_as_it_was(machine):
 def test_each_system_gets_a_boot_and_a_panic_falls_back(project, machine):
     project.write(STUDY)
     more = ["+systems.panics.boot_args=rdinit=/none root=/dev/none", "target.smt=off"]
-    result = project.run(*machine.overrides(), *more, status=1)
+    result = project.run(*machine.overrides(), *more, status=1, timeout=3600)
     plain, other = (one(project.stored(), system=name)["stdout"] for name in ("plain", "other"))
     assert "a b" in other and "\ndummy " in other and "mine" not in plain
     assert plain.splitlines()[1] != other.splitlines()[1]
@@ -53,7 +53,7 @@ def test_a_hang_under_a_workload_calls_the_power_cycle_command(project, machine)
     project.write(STUDY)
     hang = "echo 0 >/proc/sys/kernel/panic; echo c >/proc/sysrq-trigger"
     more = ["~systems.other", f"workloads.who.command='{hang}'", "target.reconnect_timeout=5"]
-    result = project.run(*machine.overrides(), *more, status=1)
+    result = project.run(*machine.overrides(), *more, status=1, timeout=3600)
     assert "hung, and its power was cycled" in result["failures"][0]["reason"]
 
 

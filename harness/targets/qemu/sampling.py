@@ -20,8 +20,7 @@ SPARE_SECONDS = 600  # For a brief program's repeats.
 
 class Sampler:
     def __init__(self, accel: Accel) -> None:
-        # Primes, so as not to fall into step with a loop.
-        self.period_ns = 50_021 if accel == "icount" else 250_007
+        self.period_ns = 50_000 if accel == "icount" else 250_000
 
     def around(self, program: Program) -> Program:
         words = [f"/{PLACE}", str(self.period_ns), str(SAMPLES_WANTED), program.command]
