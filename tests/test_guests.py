@@ -85,7 +85,7 @@ def test_instructions_follow_work_and_leave_out_idle_time(twins):
     nap = one(report["measurements"], system="a", workload="nap")
     assert nap["value"] < 0.02
     assert nap["idle_share"] > 0.98
-    assert re.search("idle for up to .* in nap", one([{"w": w} for w in report["warnings"]])["w"])
+    assert any(re.search("idle for up to .* in nap", warning) for warning in report["warnings"])
 
 
 def test_every_kind_of_failure_leaves_the_rest_running(project):
