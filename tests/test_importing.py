@@ -11,6 +11,7 @@ from scipy.stats import ttest_ind
 import harness as library
 from harness.analysis.statistics import UnpairedEstimate
 from harness.importing import decimals, from_csv
+from harness.parsers import find_parser
 from harness.support.errors import HarnessError
 
 WRK = (FIXTURES / "tools/wrk/latency.txt").read_text()
@@ -126,6 +127,9 @@ def test_a_spreadsheets_csv_reads_as_a_clean_one(tmp_path, contents):
         ('system,value,unit\n"a,1,s', "quotes"),
         ("baseline,patched\n1,2", "no row that names"),
         ("system,run,value,unit\na,1,1,s\na,Average,1,s", "is a summary"),
+        ("system,run,value,unit\na,1,1,s\na,Mittelwert,1,s", "is a summary"),
+        ("system,notes,value,unit\na,warm,1,s\na,Std. dev.,1,s", "is a summary"),
+        ('system,value,unit\na,1.234,s\na,"1,35",s', "could be 1.234 or 1234, since"),
         ("system,value (ms),unit\na,1,s", "Keep one"),
         ("system,2nd,value,unit\na,x,1,s", "rename"),
         ("system,value,unit\n", "no samples"),
@@ -142,6 +146,20 @@ def test_hints_settle_doubt(tmp_path):
     assert metrics == {"value": (pytest.approx(0.001234), "s", "lower")}
     ((*_, metrics),) = read(tmp_path, "system,value\na,7", unit="fps", better="higher")
     assert metrics == {"value": (7, "fps", "higher")}
+    rows = read(tmp_path, "system,workload,value,unit\na,x,7,fps\na,y,7,s", better="higher")
+    assert [row[-1]["value"].better for row in rows] == ["higher", "lower"]
+    assert read(tmp_path, "system;size;value;unit\na;1.024;1,5;s")[0][2] == {"size": 1024}
+
+
+def test_what_tools_print_of_their_settings_and_in_logs_is_heeded():
+    multi = "Forked child 0\nGot: +H:16:1024 from 0\nversion: 3.0\nsha256 1.50k 68.25k\n"
+    assert find_parser("openssl-speed")(multi)["sha256.1024.bytes_per_second"].value == 68250
+    test = "====== {} ======\n{} parallel clients\n3 bytes payload\n9.00 requests per second\n"
+    redis = find_parser("redis-benchmark").readings(test.format("SET", 1) + test.format("GET", 50))
+    assert [reading.settings["connections"] for reading in redis] == [1, 50]
+    for stamp in ("10:15:03  ", "[2026-01-02 10:15:03] ", "job\tstep\t2026-01-02T10:15:03.1Z "):
+        logged = "".join(stamp + line for line in WRK.splitlines(keepends=True))
+        assert find_parser("wrk")(logged) == find_parser("wrk")(WRK)
 
 
 @given(st.integers(-(10**12), 10**12), st.sampled_from([".,", ",.", ", ", ".'", ",\u202f"]))

@@ -75,6 +75,10 @@ def test_mistakes(project, old, new, error):
         ({"regex": r"t.*(\d+) s", "unit": "s"}, "t: 1234 s", "longer number"),
         ({"regex": r"(\d+) s", "unit": "s"}, "1 234 s", "longer number"),
         ({"regex": r"t=(\d+)", "unit": "s"}, "t=1:03", "longer number"),
+        ({"regex": r"took.*?([\d.]+) ms", "unit": "s"}, "took 1,050 ms", "longer number"),
+        ({"regex": r"time.*?([\d.]+)s", "unit": "s"}, "time 1m2.0s", "longer number"),
+        ({"regex": r"t=(\d+).*ms", "unit": "s"}, "t=1,050 ms", "longer number"),
+        ({"json": "t", "unit": "s"}, '[[1. 0.]\n{"t": 3}', 3),
         ({"regex": r"^\d+,(\d+),", "unit": "s"}, "1,2,3", 2),
         ({"regex": r"(\d+) s", "unit": "s"}, "1.5 s", "longer number"),
         ({"regex": r"t=(\d+)", "unit": "s"}, "t=1\nt=2", "2 values"),
@@ -110,7 +114,7 @@ PHORONIX = """
 def test_the_real_phoronix_test_suite(project):
     shutil.copytree(FIXTURES / "phoronix-profile", project.folder / "checksum")
     project.write(PHORONIX)
-    report = project.run("+workloads.phoronix.env.PRESET_OPTIONS=checksum.algorithm\\=MD5")
+    report = project.run("+workloads.phoronix.env.PRESET_OPTIONS=checksum.algorithm=MD5")
     assert one(report["measurements"])["metric"] == "local/checksum Algorithm: MD5.seconds"
 
 

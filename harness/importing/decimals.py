@@ -26,18 +26,25 @@ def read(text: str, mark: str) -> float | None:
 def find_mark(cells: Iterable[tuple[str, str]], delimiter: str) -> str:
     """The decimal mark that the cells show. Each comes with its place, for the error."""
     only_with: dict[str, str] = {}
-    doubtful = None
+    doubtful = usual = None
     for place, text in cells:
         point, comma = read(text, "."), read(text, ",")
         if (point is None) != (comma is None):
             only_with.setdefault("." if comma is None else ",", f"'{text}' ({place})")
-        elif point != comma and not (delimiter == "," and "." in text):
-            doubtful = doubtful or f"{place}: '{text}' could be {point:g} or {comma:g}"
+        elif point != comma:
+            doubt = f"{place}: '{text}' could be {point:g} or {comma:g}"
+            # Between commas, a point is the usual mark, unless another cell says otherwise.
+            if delimiter == "," and "." in text:
+                usual = usual or doubt
+            else:
+                doubtful = doubtful or doubt
     if len(only_with) == 2:
         raise HarnessError(
             f"{only_with['.']} has a decimal point, and {only_with[',']} a decimal comma. "
             "Use one of them throughout."
         )
+    if usual and "," in only_with:
+        doubtful, only_with = f"{usual}, since {only_with[',']} has a decimal comma", {}
     if doubtful and not only_with:
         raise HarnessError(f"{doubtful}. Say which with --decimal point or --decimal comma.")
     return next(iter(only_with), ".")

@@ -22,7 +22,8 @@ _COUNTING = {"repetition", "repeat", "rep", "run", "trial", "sample", "iteration
 _NOTES = {"note", "notes", "comment", "comments", "remark", "remarks", "date", "timestamp"}
 _FROM_LOAD = {"experiment", "block", "seed", "position", "idle_share", "target", "fidelity"}
 _SUMMARY = re.compile(
-    r"(geo|harmonic)? ?(mean|average|avg|median|total|sum|min|max|sd|st(d|dev|d ?dev|derr))\W*",
+    r"(geo(metric)?|harmonic|grand)? ?(mean|average|avg|median|total|sum|min(imum)?|max(imum)?"
+    r"|variance|sd|std|st(d|andard)?\W*(dev|err)\w*)\W*",
     re.IGNORECASE,
 )
 _OTHER_NAMES = {"benchmark": "workload", "units": "unit", "direction": "better"}
@@ -46,15 +47,19 @@ class Hints(NamedTuple):
     better: str | None = None
     decimal: str | None = None
     ignore: Collection[str] = ()
+    has_unlike_units: bool = False  # Then `better` is meant for those that have no direction.
 
 
 def _passed_over(rows: list[Row]) -> set[str]:
     """The columns that only number or annotate a row."""
     columns = rows[0].cells.keys()
-    for row in rows:
-        for column in _COUNTING & columns:
-            if _SUMMARY.fullmatch(text := row.cells.get(column, "")):
-                raise HarnessError(f"{row.place}: '{text}' is a summary and no sample. Remove it.")
+    for column in (_COUNTING | _NOTES) & columns:
+        cells = [(row.place, row.cells.get(column, "")) for row in rows]
+        # Among numbered rows, a word is a summary in any language.
+        is_numbered = column in _COUNTING and any(text.isdecimal() for _, text in cells)
+        for place, text in cells:
+            if _SUMMARY.fullmatch(text) or (is_numbered and text and not re.search(r"\d", text)):
+                raise HarnessError(f"{place}: '{text[:40]}' is a summary and no sample. Remove it.")
     # Row numbers never repeat. A column of the same name that does is a parameter.
     numbering = {
         column
@@ -88,6 +93,8 @@ def measurements(
         Row(place, {k: c for k, c in cells.items() if k not in passed_over})
         for place, cells in rows
     ]
+    units = (find_unit(name) for name in {row.cells.get("unit", "") for row in rows})
+    told = told._replace(has_unlike_units=len({unit and unit.better for unit in units}) > 1)
     repetitions: Counter[object] = Counter()
     samples: dict[object, Measured] = {}
     for row in rows:
@@ -150,6 +157,8 @@ def _parameter(column: str, text: str, mark: str) -> ParamValue:
     number = decimals.read(text, mark) if len(text) < 16 and not is_doubtful else None
     if column == "size" and re.fullmatch(r"[\d.]+ ?[kKMG]i?B", text):
         return size_in_bytes(text)
+    if column == "size" and is_doubtful:  # Bytes have no decimals.
+        return int(re.sub(r"\D", "", text))
     if number is not None and number.is_integer() and abs(number) < 2**53:
         return int(number) if not re.fullmatch(r"0\d+|.*[eE].*", text) else text
     # 5.10 is a version, and stays apart from 5.1.
@@ -170,10 +179,12 @@ def _metric(row: Row, sheet: Sheet, told: Hints, mark: str) -> Metric:
         raise ValueError(f"its unit is given as {' and as '.join(stated)}. Keep one.")
     if not (unit_name := stated[0] if stated else told.unit):
         raise ValueError("it has no unit, and none is assumed. Add a column `unit`, or use --unit.")
-    direction = (row.cells.get("better") or told.better or "").lower().removesuffix(" is better")
+    unit = find_unit(unit_name)
+    hint = None if told.has_unlike_units and unit and unit.better != "neither" else told.better
+    direction = (row.cells.get("better") or hint or "").lower().removesuffix(" is better")
     if direction and direction not in _DIRECTIONS:
         raise ValueError(f"`better` is lower, higher or neither, and not '{direction[:40]}'")
-    if not (unit := find_unit(unit_name)) and not direction:
+    if not unit and not direction:
         raise ValueError(
             f"'{unit_name[:40]}' is no unit that we know, so say if lower or higher is better, "
             f"in a column `better` or with --better. Known are {', '.join(UNITS)}."

@@ -39,8 +39,11 @@ def _read(lines: Lines) -> Metrics:
 
 
 def _settings(lines: Lines) -> Params:
-    connections = numbers(lines, connections=r"Concurrency Level: (\d{1,9})$")
-    return url_path("Document Path: ", lines) | connections
+    found = numbers(
+        lines, connections=r"Concurrency Level: (\d{1,9})$", size=r"Document Length: (\d{1,15}) b"
+    )
+    found |= {"keep_alive": True} if matches("Keep-Alive requests: ", lines) else {}
+    return url_path("Document Path: ", lines) | found
 
 
 _LANDMARKS = ("This is ApacheBench", "Server Software:", "Concurrency Level:", "Transfer rate:")

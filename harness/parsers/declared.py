@@ -30,8 +30,8 @@ def _documents(output: str) -> Iterator[Any]:
                 yield json.loads(first_line)
                 continue
             except (ValueError, RecursionError):
-                if not re.match(r'\{\s*("|$)|\[\s*([{\["]|$)', first_line):
-                    continue  # As in `[INFO] starting`.
+                if not re.match(r'\{\s*("|$)|[\[\s]+([{"]|$)', first_line):
+                    continue  # As in `[INFO] starting`, or a matrix.
             try:
                 document, position = json.JSONDecoder().raw_decode(output, start.end())
             except (ValueError, RecursionError) as error:
@@ -50,6 +50,12 @@ def _at(node: Any, path: str) -> Iterator[Any]:
             yield from _at(node[key], path[len(key) + 1 :])
 
 
+def _mentions(regex: str, separator: str, after: bool) -> bool:
+    """Whether the separator stands beside a group, as against being swallowed by `.*`."""
+    one = rf"(?:\\?{re.escape(separator)}|\\[sWD]|\[[^\]]*{re.escape(separator)}[^\]]*\])[?*+]?"
+    return bool(re.search(rf"\){one}" if after else rf"{one}(?:\\s\*| \?)?\(", regex))
+
+
 def _by_regex(regex: str, output: str) -> Iterator[tuple[str, str | None]]:
     pattern = re.compile(regex, re.MULTILINE)
     unit_group = pattern.groupindex.get("unit")
@@ -60,11 +66,15 @@ def _by_regex(regex: str, output: str) -> Iterator[tuple[str, str | None]]:
             continue
         before = output[max(0, start - 3) : start]
         is_last_group = re.search(r"\d \Z", before) and re.fullmatch(r"\d{3}", match[group])
+        is_open_before = start == match.start() or not _mentions(regex, before[-1:], after=False)
+        is_open_after = end == match.end() or not _mentions(
+            regex, output[end : end + 1], after=True
+        )
         if (
             _GOES_ON.match(output, end)
             or _BEGAN.search(before)
-            or (end == match.end() and _MAY_GO_ON.match(output, end))
-            or (start == match.start() and (_MAY_HAVE_BEGUN.search(before) or is_last_group))
+            or (is_open_after and _MAY_GO_ON.match(output, end))
+            or (is_open_before and (_MAY_HAVE_BEGUN.search(before) or is_last_group))
         ):
             around = output[max(0, start - 12) : end + 12]
             raise Invalid(f"the regex takes {match[group][:40]!r} from a longer number: {around!r}")
@@ -78,7 +88,10 @@ def _metric(name: str, declared: DeclaredMetric, output: str) -> Metric:
         values = (v for document in _documents(output) for v in _at(document, str(declared.path)))
         found = [(value if isinstance(value, str) else json.dumps(value), None) for value in values]
     if not found:
-        raise Invalid(f"the output has nothing for {name} at '{declared.regex or declared.path}'")
+        raise Invalid(
+            f"the output has nothing for {name} at '{declared.regex or declared.path}'. "
+            "Standard error is read only with 2>&1."
+        )
     if found[1:] and declared.pick == "only":
         raise Invalid(f"the output has {len(found)} values for {name}. Choose with `pick`.")
     text, printed_unit = found[-1 if declared.pick == "last" else 0]

@@ -37,7 +37,9 @@ def _read(lines: Lines) -> Metrics:
 
 
 def _settings(lines: Lines) -> Params:
-    return numbers(lines, connections=r"concurrency: (\d{1,9})$")
+    return numbers(
+        lines, connections=r"concurrency: (\d{1,9})$", threads=r"threads count: (\d{1,9})$"
+    )
 
 
 _LANDMARKS = (r"servers ?: ", "threads count: ", "Run time: ")

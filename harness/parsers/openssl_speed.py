@@ -10,6 +10,8 @@ from harness.parsers.tool import Tool, cut
 from harness.parsers.units import amount, rate
 
 _SIZES = re.compile(r"type(?: \d{1,12} bytes)+$")
+# With -multi, the sizes have no header.
+_SIZES_OF_MULTI = re.compile(r"Got: \+H:(\d{1,12}(?::\d{1,12})*) from ")
 _OPERATIONS = re.compile(r"(?:[a-z]+ )+(?:[a-z]+\.?/s ?)+$")
 _CELL = re.compile(r"(?:[\d.]+|-?inf|-?nan)[ks]?")
 _MACHINE_READABLE = r"\+(?:DTP?|F\d*|H):"
@@ -50,9 +52,14 @@ def _is_header(line: str) -> bool:
 def _rows(lines: Lines) -> Iterator[tuple[int, list[str], str, list[str]]]:
     """For each row: where its table starts, the table's header, its name and its cells."""
     header: list[str] = []
+    unprinted: list[str] = []
     start = 0
     for number, line in enumerate(lines):
         name, cells = _row(line)
+        if sizes := _SIZES_OF_MULTI.match(line):
+            unprinted = ["type", *(word for n in sizes[1].split(":") for word in (n, "bytes"))]
+        elif unprinted and not header and cells and cells[-1].endswith("k"):
+            start, header = number - 1, unprinted
         is_first = bool(header) and number == start + 1
         if _is_header(line):
             start, header = number, line.split()

@@ -6,7 +6,7 @@ from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
 from harness.parsers.text import Lines, field
-from harness.parsers.tool import Tool, by_repeated_test, numbers
+from harness.parsers.tool import Tool, by_repeated_test, cut, numbers
 from harness.parsers.units import SECONDS, amount, rate, seconds
 
 _CSV_HEADER = '"test","rps"'
@@ -77,5 +77,18 @@ def _settings(lines: Lines) -> Params:
     )
 
 
-_split = by_repeated_test(_test_of, rf"{_CSV_HEADER}|Could not connect to Redis|Error from server")
+def _split(lines: Lines) -> list[Lines]:
+    """Tests with unlike settings come from several runs, even if none is repeated."""
+    runs = []
+    for run in _by_test(lines):
+        headings = [number for number, line in enumerate(run) if _HEADING.match(line)]
+        own = [_settings(run[number : number + 5]) for number in headings]
+        changes = [n for n, new, old in zip(headings[1:], own[1:], own, strict=False) if new != old]
+        runs += cut(run, [0, *changes])
+    return runs
+
+
+_by_test = by_repeated_test(
+    _test_of, rf"{_CSV_HEADER}|Could not connect to Redis|Error from server"
+)
 parse = Tool("redis-benchmark", _read, _split, _settings)

@@ -10,7 +10,12 @@ Lines = Sequence[str]
 
 _ESCAPE = re.compile(r"\x1b(?:\[[0-9;?]*[ -/]?[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\x7f\ufeff]")
-_CI_TIMESTAMP = re.compile(r"^\[?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z\]? ", re.MULTILINE)
+# GitHub's, with or without its job and step; Jenkins's; and those of `ts`.
+_CI_TIMESTAMP = re.compile(
+    r"^(?:[^\t\n]{1,200}\t[^\t\n]{1,200}\t)?\[?(?:\d{4}-\d\d-\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?"
+    r"\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[-+]\d\d:?\d\d)?\]? ",
+    re.MULTILINE,
+)
 _BINARY_SHARE = 0.05  # A serial console's log may hold a few stray bytes.
 
 
