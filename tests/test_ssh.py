@@ -108,7 +108,8 @@ def test_only_a_known_host_key_and_a_key_of_ours_are_accepted(project, sshd):
         assert why in refusal(project, *sshd.overrides())
         assert sshd.known_hosts.read_text() == f"{known}\n"
     assert "publickey" not in (sshd.folder / "log").read_text()
-    sshd.configure()
+    other = (project.folder / "other.pub").read_text()
+    sshd.known_hosts.write_text(f"the-machine {sshd.host_key}\nthe-machine {other}")
     (sshd.folder / "id.pub").write_text("")
     assert "accepts none of your keys" in refusal(project, *sshd.overrides())
 

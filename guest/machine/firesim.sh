@@ -5,7 +5,7 @@
 # most that long. `stop` is `kill`, if a workload may still be running.
 firesim=$1 folder=$2
 tasks=("${@:3}")
-seconds=0
+seconds=0 runtime=runtime.yaml
 export USER=${USER:-$(id -un)} # The manager fails without it.
 set --
 [ -e ~/firesim.pem ] || set -- --skip-ssh-setup
@@ -13,7 +13,7 @@ set --
 cd "$firesim" && source ./sourceme-manager.sh "$@" >&2 || exit
 
 manager() {
-    timeout -k 10 "$seconds" firesim "$1" -c "$folder/runtime.yaml" -a "$folder/hwdb.yaml" \
+    timeout -k 10 "$seconds" firesim "$1" -c "$folder/$runtime" -a "$folder/hwdb.yaml" \
         -r "$folder/recipes.yaml" -b "$folder/build.yaml" "${@:2}" \
         </dev/null >"$folder/manager.log" 2>&1 && return
     case $? in 124 | 137) return 124 ;; esac
@@ -23,7 +23,7 @@ manager() {
 }
 
 stop() {
-    [ ! -e "$folder/simulating" ] || { manager kill && rm "$folder/simulating"; }
+    [ ! -e "$folder/simulating" ] || { seconds=300 manager kill && rm "$folder/simulating"; }
 }
 
 simulate() {
@@ -35,13 +35,17 @@ simulate() {
     return $status
 }
 
-status=0
+# With a file that no batch rewrites, so that a farm can be released at any moment.
+farm() {
+    seconds=4000 runtime=farm.yaml manager "$@"
+}
+
 for task in "${tasks[@]}"; do
     case $task in
     simulate=*) simulate "${task#*=}" || exit ;;
-    stop) stop || status=1 ;; # A farm must be released even if this fails.
-    terminaterunfarm) manager terminaterunfarm -q || manager terminaterunfarm -q || exit ;;
+    stop) stop || exit ;;
+    launchrunfarm) touch "$folder/paying" && farm launchrunfarm || exit ;;
+    terminaterunfarm) { farm terminaterunfarm -q || farm terminaterunfarm -q; } && rm -f "$folder/paying" || exit ;;
     *) manager "$task" || exit ;;
     esac
 done
-exit $status

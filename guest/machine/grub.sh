@@ -93,9 +93,16 @@ arm() {
 remove() {
     disarm
     for mark in /lib/modules/*/.harness; do
-        [ ! -e "$mark" ] || rm -rf "${mark%/*}"
+        modules=${mark%/*}
+        [ -e "$mark" ] || continue
+        # The distribution may have installed this very kernel meanwhile.
+        if [ -e "/boot/vmlinuz-${modules##*/}" ]; then
+            rm "$mark"
+        else
+            rm -rf "$modules"
+            ! grep -qsxF "/boot/config-${modules##*/}" $ours/added || rm -f "/boot/config-${modules##*/}"
+        fi
     done
-    [ ! -e $ours/added ] || xargs rm -f <$ours/added
     rm -rf $ours
     sync
 }

@@ -65,6 +65,8 @@ def warnings(
     if manifest.status == "partial":
         yield "The run was interrupted. `harness resume` finishes it."
     for record in manifest.systems.values():
+        if record.facts.get("kernel log") == "not readable":
+            yield "The machine's kernel log is unreadable, so an oops would pass. Log in as root."
         if original := record.facts.get("stands in for"):
             yield f"The kernel source is {record.facts['source']}, standing in for {original}."
     counted = [m for m in measurements if m.fidelity == "instruction-count"]

@@ -51,6 +51,8 @@ def command(name: str, count: int, is_exclusive: bool, overrides: Sequence[str])
     """To be started in the folder that has `commands.json`, which then gets the jobs' logs."""
     usual = {"name": name, "submitit_folder": ".", "stderr_to_stdout": "true", "signal_delay_s": 5}
     defaults = [f"{_SETTING}{key}={value}" for key, value in usual.items()]
+    # A job that began again elsewhere would finish a repetition on another node.
+    defaults.append(f"+{_SETTING}additional_parameters.no_requeue=true")
     if is_exclusive and not any("exclusive" in text for text in overrides):
         defaults.append(f"+{_SETTING}additional_parameters.exclusive=true")
     sweep = [

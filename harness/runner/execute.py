@@ -80,9 +80,9 @@ class Executor:
         if self._pending_checks():
             return [Part("checks")]
         repeats = self.plan.experiment.repeats
-        due = self.due_blocks(repeats.min)
+        due = self._due_blocks(repeats.min)
         if self.measured and not due and repeats.max > repeats.min:
-            due = self.due_blocks(repetitions(self.run.samples(), self.run.manifest))
+            due = self._due_blocks(repetitions(self.run.samples(), self.run.manifest))
         if size := -(-len(due) // most):
             groups = (due[start : start + size] for start in range(0, len(due), size))
             return [Part("blocks", group[0], group[-1]) for group in groups]
@@ -98,7 +98,12 @@ class Executor:
         else:
             self._run_profiles()
 
-    def due_blocks(self, last: int) -> list[int]:
+    def set_unfinished_aside(self) -> None:
+        """On a cluster, the rest of a repetition would run on another node than its start."""
+        for block in self._due_blocks(self.plan.experiment.repeats.max):
+            self.writer.set_aside(block)
+
+    def _due_blocks(self, last: int) -> list[int]:
         points = [(name, step.point) for name, one in self.measured.items() for step in one.steps]
         return [n for n in range(1, last + 1) if any(self._is_due(n, *point) for point in points)]
 

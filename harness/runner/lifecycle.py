@@ -88,6 +88,8 @@ def finish(path: Path, plan: Plan | None = None) -> Run:
                 manifest = _with_inputs_kept(plan, manifest, writer)
             with built(plan) as systems:
                 manifest = _record(plan, systems, Run(path).manifest, writer)
+                if manifest.launcher:
+                    Executor(plan, Run(path), writer).set_unfinished_aside()
                 all_well = Executor(plan, Run(path), writer).execute()
         except HarnessError as error:
             if is_new and not manifest.is_built and not is_full_disk(error):

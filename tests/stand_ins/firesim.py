@@ -59,6 +59,8 @@ class Run:
     def terminaterunfarm(self):
         assert "-q" in sys.argv, "it would prompt"
         self.paid.unlink(missing_ok=True)
+        if Path("slots/groups").exists():
+            self.kill()  # They went with their hosts.
 
     def infrasetup(self):
         assert len(self.jobs) <= self.slots(), "there are too few slots"

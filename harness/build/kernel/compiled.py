@@ -47,9 +47,10 @@ class KernelBuild:
         self, name: str, kernel: Kernel, system: System, machine: OwnConfig | None = None
     ) -> None:
         self.is_for_machine, self.lsmod = bool(machine), None
+        self.adaptation: Path | None = None
         if machine and kernel.base_config == "tinyconfig":
             kernel = kernel.model_copy(update={"base_config": str(machine.config)})
-            self.lsmod = machine.modules
+            self.lsmod, self.adaptation = machine.modules, DATA / "kernel/configs/machine.config"
         self.name = name
         self.kernel = kernel
         self.arch = ARCHITECTURES[kernel.arch]
@@ -63,10 +64,9 @@ class KernelBuild:
         self.options = kconfig.read_options(self.fragments)
         self.base_file = Path(kernel.base_config) if kernel.base_config.startswith("/") else None
         shipped = ["guest", "tiny"] if kernel.base_config == "tinyconfig" else ["guest"]
-        shipped += ["machine"] if machine else []
         folders = (DATA / "kernel/configs", DATA / "kernel/configs" / self.arch.name)
         self.base_options = kconfig.read_options(
-            filter(Path.exists, (folder / f"{n}.config" for n in shipped for folder in folders))
+            folder / f"{name}.config" for name in shipped for folder in folders
         )
         # The same files, by name: editing one of them keeps the workspace.
         self.places = [*system.patches, *self.overlay, *self.fragments]
@@ -108,7 +108,9 @@ class PlannedKernel:
             **self.toolchain,
         }
         if build.is_for_machine:
-            self.inputs["for a machine"] = build.lsmod and digest(build.lsmod)
+            self.inputs["for a machine"] = [
+                f and digest(f) for f in (build.lsmod, build.adaptation)
+            ]
         self.key = key_of(self.inputs)
 
     def _files(self) -> dict[str, object]:
@@ -171,7 +173,8 @@ class PlannedKernel:
         defined = kconfig.definitions(workspace.source, index)
         if build.base_file:
             draft.write_text("")
-            kconfig.lay_over(draft, kconfig.read_options([build.base_file]))
+            files = filter(None, (build.base_file, build.adaptation))
+            kconfig.lay_over(draft, kconfig.read_options(files))
             if build.lsmod:
                 shutil.copyfile(build.lsmod, workspace.configuring / "lsmod")
                 self._make(workspace.configuring, "olddefconfig")

@@ -64,9 +64,7 @@ class _Member:
             raise HarnessError(
                 f"jobs end well, but {self.path} gains nothing. Do the nodes see it?"
             )
-        # The rest of a repetition would run on another node than its start.
-        for block in executor.due_blocks(max((part.last for part in parts), default=0)):
-            self.writer.set_aside(block)
+        executor.set_unfinished_aside()
         return parts
 
     def record(self, jobs: Sequence[ClusterJob]) -> None:

@@ -66,7 +66,7 @@ class FiresimTarget(CheckoutTarget):
         self.recipes = {name: self._recipe_name(name, built[name]) for name in built}
         configs = {self.recipes[name]: config for name, config in self.configs.items()}
         self._write(recipes=self.files.recipes(configs), build=self.files.build([]), hwdb=b"{}")
-        self._write(runtime=self.files.runtime(next(iter(configs)), self.tag, 1))
+        self._write(farm=self.files.runtime(next(iter(configs)), self.tag, 1))
         entries = {} if settings.metasimulation else {name: self._bitstream(name) for name in built}
         database = {self.recipes[name]: entry for name, entry in entries.items()}
         self._write(hwdb=firesim_files.hardware_database(database))
@@ -160,10 +160,12 @@ class FiresimTarget(CheckoutTarget):
             return
         start, end = "true", self.step(*self._script("stop"), timeout=0).command
         if self.settings.cloud:
+            workload = {f"{self.tag}.json": self.files.workload(self.tag, ["unused"])}
+            self.machine.put(workload, f"{self.deploy}/workloads")
             self.has_paid = True
             progress.note(f"Starting paid hosts, with the tag {self.tag} ...")
             start = self.step(*self._script("launchrunfarm"), timeout=0).command
-            end = self.step(*self._script("stop", "terminaterunfarm"), timeout=0).command
+            end = self.step(*self._script("terminaterunfarm"), timeout=0).command
         change = Change(self.deploy, start, end, self.settings.setup_timeout)
         self.farm.enter_context(self.machine.holding(change))
         self.is_farm_up = True
@@ -189,17 +191,22 @@ class FiresimTarget(CheckoutTarget):
     def _write(self, **files: bytes) -> None:
         self.machine.put({f"{name}.yaml": data for name, data in files.items()})
 
-    def _tidy(self) -> None:
-        self.machine.attempt(f"rm -rf {shlex.quote(self.deploy)}/workloads/{self.tag}-*")
+    def _tidy(self, pattern: str = "-*") -> None:
+        self.machine.attempt(f"rm -rf {shlex.quote(self.deploy)}/workloads/{self.tag}{pattern}")
 
     def close(self) -> None:
-        is_released = False
+        may_be_paying = self.has_paid
         try:
             self.farm.close()
-            is_released = not self.machine.is_lost
-            if self.is_farm_up and is_released:
-                self._tidy()
+            if not self.machine.is_lost and (self.is_farm_up or self.has_paid):
+                # After a drop, the holder is at work by itself, and has this lock until it is done.
+                wait = f"flock {self.machine.path('')} test -e {self.machine.path('paying')}"
+                answer = self.machine.attempt(wait, timeout=self.settings.setup_timeout)
+                if not (may_be_paying := answer.status == 0):
+                    self._tidy("*")
         finally:
-            if self.has_paid and not is_released:
+            if may_be_paying:
                 progress.note(f"Warning: paid hosts may still run. Look for {self.tag} in EC2.")
-            super().close()
+                self.machine.disconnect()  # Its folder stays, since releasing them needs it.
+            else:
+                super().close()

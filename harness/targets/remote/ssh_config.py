@@ -9,7 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from harness.support.errors import HarnessError
 from harness.support.process import ToolError, capture
+
+MOST_JUMPS = 10
 
 
 class Host:
@@ -36,10 +39,13 @@ class Host:
         text = re.sub(r"%(.)", lambda token: tokens.get(token[1], token[0]), text)
         return re.sub(r"^~(?=/)", lambda _: home, text)
 
-    def jumps(self) -> list["Host"]:
-        """From the nearest."""
+    def jumps(self, depth: int = 0) -> list["Host"]:
+        """From the nearest. As for ssh, the first may have jumps of its own."""
+        if depth > MOST_JUMPS:
+            raise HarnessError(f"the ProxyJump of {self.name} leads back to itself")
         names = filter(None, self["proxyjump"].split(","))
-        return [Host(name.removeprefix("ssh://"), self.config) for name in names]
+        hosts = [Host(name.removeprefix("ssh://"), self.config) for name in names]
+        return hosts and [*hosts[0].jumps(depth + 1), *hosts]
 
     def identity_files(self) -> list[str]:
         return [f for f in map(self.expanded, self.options["identityfile"]) if Path(f).is_file()]

@@ -109,6 +109,13 @@ def _open(connection: fabric.Connection, host: Host) -> None:
         try:
             connection.open()
         except paramiko.BadHostKeyException as error:
+            key, keys = error.key, connection.client.get_host_keys()
+            # Paramiko holds one key of each type, and the user may know several.
+            if (key.get_name(), key.get_base64()) in host.known_keys():
+                connection.client.close()
+                del keys[host.key_name]
+                keys.add(host.key_name, key.get_name(), key)
+                return _open(connection, host)
             raise HarnessError(
                 f"the host key of {host.name} has changed, to {error.key.fingerprint}, so nothing "
                 "was sent. If you know why, remove the old one with `ssh-keygen -R`, and log in "

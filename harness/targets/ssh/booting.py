@@ -95,6 +95,9 @@ class Booter:
             )
         if not kernel.is_running(about["version"]):
             raise BootFailed(f"the machine runs another kernel than was built: {about['version']}")
+        # Until then, a late service could disturb a sample, or set the governor again.
+        started = "! command -v systemctl || timeout 300 systemctl is-system-running --wait"
+        self.machine.attempt(started, timeout=360)
         log = self.machine.ask(shlex.join([*self.machine.sudo, "dmesg"]), "dmesg").splitlines()
         if fault := kernel_log.unmatched(system.boot_log_has, log):
             raise BootFailed(fault)
@@ -112,11 +115,14 @@ class Booter:
         self.has_cycled = False
 
     def close(self) -> None:
-        if self.has_installed and not self.machine.is_lost:
-            self._settle()
-            self._go_home()
-            self._grub("removing our kernels", "remove")
-            self.has_installed = False
+        self._go_home()
+        self._grub("removing our kernels", "remove")
+        self.has_installed = False
+        if self.own and (release := self.machine.about["release"]) != self.own["release"]:
+            progress.note(
+                f"Warning: {self.machine.name} ran Linux {self.own['release']}, and now runs "
+                f"{release}, which is its GRUB's default."
+            )
 
     @contextlib.contextmanager
     def watched(self, log: str) -> Iterator[None]:
@@ -130,7 +136,7 @@ class Booter:
     def _runs_ours(self) -> bool:
         return _MARK in self.machine.about["arguments"]
 
-    def _settle(self) -> None:
+    def settle(self) -> None:
         """The run may have been stopped in the middle of a boot."""
         if self.is_rebooting:
             self._await_boot(None)

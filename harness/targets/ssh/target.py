@@ -17,7 +17,7 @@ from harness.build.cache import Cache, Facts
 from harness.build.kernel.product import BootableKernel
 from harness.build.kernel.systems import Kernels
 from harness.build.programs import Programs
-from harness.build.tools import Need, install_command
+from harness.build.tools import Need, install_command, tools
 from harness.model.architecture import ARCHITECTURES
 from harness.model.job import Execution, Job
 from harness.model.program import Program, ServedProgram
@@ -80,7 +80,9 @@ class SshTarget:
         )
 
     def needs(self) -> set[Need]:
-        return self.settings.needs() | self.programs.needs() | self.sources.needs()
+        # A distribution's config compresses its kernel and signs its modules.
+        for_its_config = tools("openssl", "xz", "zstd") if self.sources.builds else set()
+        return self.settings.needs() | self.programs.needs() | self.sources.needs() | for_its_config
 
     def build(self, cache: Cache) -> dict[str, BuiltSystem]:
         machine, settings = self.machine, self.settings
@@ -119,7 +121,7 @@ class SshTarget:
             "processors": about["processors"],
             "memory": f"{int(about['memory'] or 0) / 2**20:.0f} GiB",
             "operating system": about["system"],
-            "kernel log": "watched" if about["log"] else "not readable, so no oops is seen",
+            "kernel log": "watched" if about["log"] else "not readable",
         }
         if self.loader:
             facts["load generator"] = f"another machine, {_processor(self.loader)}"
@@ -186,8 +188,10 @@ class SshTarget:
             commands = [f"modprobe {name}" for name in system.modules] + [system.setup or ""]
             for command in filter(None, commands):
                 step = self._step(job, Program(command=command, env=system.env))
-                words = [*machine.sudo, "env", *(f"{k}={v}" for k, v in step.env.items())]
-                as_root = step._replace(command=shlex.join([*words, "sh", "-c", command]))
+                # Through a pipe, since sudo logs its arguments, and a variable may be a secret.
+                last = shlex.quote(f"exec sh -c {shlex.quote(command)} </dev/null")
+                piped = f"{{ export -p; printf %s {last}; }} | {shlex.join([*machine.sudo, 'sh'])}"
+                as_root = step._replace(command=piped)
                 if (done := _judged(machine.run(as_root, job.cancelled))).fault:
                     output = last_lines(done.stdout + done.stderr)
                     raise BootFailed(f"`{command}` failed at boot: {done.fault}\n{output}")
@@ -243,7 +247,10 @@ class SshTarget:
 
     def close(self) -> None:
         try:
-            self.booter.close()
+            if self.booter.has_installed and not self.machine.is_lost:
+                self.booter.settle()
+                with self.machine.holding(Change(CPU_SYSFS)):
+                    self.booter.close()
         finally:
             for machine in filter(None, (self.machine, self.loader)):
                 machine.close()
