@@ -51,7 +51,9 @@ workloads:
     assert (project.run_dir / "figures/costs.pdf").read_bytes().startswith(b"%PDF")
     page = (project.run_dir / "report.html").read_text()
     assert f"{cost['cost']:.3f}×" in page
-    assert all(link.startswith("data:") for link in re.findall(r'(?:src|href)="([^"]*)', page))
+    assert all(
+        link.startswith(("data:", "#")) for link in re.findall(r'(?:src|href)="([^"]*)', page)
+    )
     printed = harness("report", project.run_dir).stdout
     assert f"{cost['cost']:.3f}×" in printed
     assert "\x1b" not in printed

@@ -29,7 +29,7 @@ Wanted = ParamValue | Sequence[ParamValue]
 
 def _default_run() -> Path | str:
     newest = sorted(own_runs().values(), key=lambda path: Run(path).manifest.started)[-1:]
-    return os.environ.get(RUN_VARIABLE) or next(iter(newest), REFERENCE / "hardening")
+    return os.environ.get(RUN_VARIABLE) or next(iter(newest), REFERENCE / "quickstart")
 
 
 def _attributes(subject: series.Subject) -> dict[str, ParamValue]:
