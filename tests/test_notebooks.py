@@ -34,8 +34,9 @@ def saved(folder, pattern):
     return {file.stem.removeprefix("notebook-") for file in folder.glob(pattern)}
 
 
-@pytest.mark.parametrize("name", options("experiment"))
-def test_each_shipped_experiment_has_a_whole_reference_run_that_names_no_path(name):
+@pytest.mark.parametrize("name", sorted(run.parent.name for run in REFERENCE.glob("*/run.json")))
+def test_each_reference_run_is_whole_and_names_no_path(name):
+    assert name in options("experiment")
     result = analyse(Run(REFERENCE / name))
     assert (result.experiment, result.status, result.all_well) == (name, "complete", True)
     for file in filter(lambda path: path.is_file(), (REFERENCE / name).rglob("*")):

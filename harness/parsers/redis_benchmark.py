@@ -84,7 +84,9 @@ def _split(lines: Lines) -> list[Lines]:
         headings = [number for number, line in enumerate(run) if _HEADING.match(line)]
         own = [_settings(run[number : number + 5]) for number in headings]
         changes = [n for n, new, old in zip(headings[1:], own[1:], own, strict=False) if new != old]
-        runs += cut(run, [0, *changes])
+        # A header with no row below it is a run too.
+        changes += [number for number, line in enumerate(run) if line.startswith(_CSV_HEADER)][1:]
+        runs += cut(run, [0, *sorted(changes)])
     return runs
 
 
