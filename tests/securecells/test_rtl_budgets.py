@@ -48,5 +48,6 @@ def test_a_profile_accounts_for_every_cycle_and_finds_the_firmware(project):
         re.search(r"after (\d+) cycles", one(project.stored(), system="zero-copy")["stderr"])[1]
     )
     assert sum(stacks.values()) == pytest.approx(cycles, rel=0.01)
-    assert max(stack.count(";") for stack in stacks) < 12
+    # The deepest is printf's, through two traps. A missed return would pile frames up to 64.
+    assert max(stack.count(";") for stack in stacks) < 16
     assert any(re.search(r"main;.*firewall", stack) for stack in stacks)
