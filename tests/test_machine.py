@@ -6,7 +6,7 @@ import signal
 
 import pytest
 from guest_machine import GuestMachine
-from helpers import harness, one, wait_until
+from helpers import FIXTURES, harness, one, wait_until
 
 pytestmark = pytest.mark.machine
 
@@ -78,7 +78,8 @@ def test_midas_is_built_from_the_machine_s_config_and_survives_a_cut(project, ma
         systems: [baseline, midas]
         workloads: {who: {command: "uname -r; touch /running; sleep 20; rm /running"}}
     """)
-    with project.started(*machine.overrides()) as run:
+    smaller = f"kernel.config={FIXTURES}/machine/smaller.config"
+    with project.started(*machine.overrides(), smaller) as run:
         wait_until(lambda: machine.run("ls /running", check=False) or run.poll(), 4 * 3600)
         machine.relay.cut()
         assert "Lost lab" in run.communicate(timeout=3600)[1]

@@ -25,6 +25,8 @@ def _fetch(folder: Path, url: str, revision: str) -> str | None:
     with progress.task(f"Fetching {revision} from {url}"):
         with contextlib.suppress(ToolError):
             git(folder, "fetch", "--quiet", "--no-tags", "--depth=1", "--", url, revision)
+            # A fetch offers only what a ref names. With none, each commit brings the whole tree.
+            git(folder, "update-ref", "refs/fetched", "FETCH_HEAD")
             return commit_in(folder, "FETCH_HEAD")
         if not re.fullmatch(r"[0-9a-f]{4,40}", revision):
             git(folder, "ls-remote", "--", url, "HEAD")  # Says why, if it cannot be reached.
