@@ -202,6 +202,18 @@ def test_git_revisions(update, tree, scheme):
         update(Kernel(git=url, revision="mian"))
 
 
+def test_the_next_commit_does_not_bring_the_whole_tree_again(tree, cache):
+    git(write(tree, {f"many/{n}.c": f"{n}\n" for n in range(200)}), "init", "-q")
+    packs = []
+    for text in ("first\n", "second\n"):
+        git(write(tree, {"b.c": text}), "add", ".")
+        git(tree, "commit", "-qm", text)
+        with find_source(cache, Kernel(git=str(tree), revision="HEAD")).open() as clone:
+            assert (clone / "b.c").read_text() == text
+            packs.append(len(list(clone.glob(".git/objects/pack/*.pack"))))
+    assert packs == [1, 1]  # Git keeps a fetch of under 100 objects loose.
+
+
 @pytest.fixture
 def served(tree, tmp_path):
     """A server with a source tarball, and no Debian archive."""
