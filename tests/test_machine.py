@@ -21,6 +21,18 @@ STUDY = """
     workloads:
       who: {command: cat /proc/cmdline /proc/sys/kernel/random/boot_id /proc/modules; nproc}
 """
+ANNOUNCE = "echo a workload runs >/dev/console"
+
+
+def await_workload(machine, run, timeout):
+    """By the console, since asking over ssh would starve the guest."""
+
+    def announced():
+        return (machine.folder / "console").read_bytes().count(b"a workload runs")
+
+    before = announced()
+    wait_until(lambda: announced() > before or run.poll() is not None, timeout)
+    assert run.poll() is None, run.stderr.read()
 
 
 @pytest.fixture(scope="module")
@@ -59,28 +71,29 @@ def test_a_hang_under_a_workload_calls_the_power_cycle_command(project, machine)
 
 def test_a_killed_harness_leaves_smt_as_it_was_and_resume_goes_home(project, machine):
     project.write(STUDY)
-    slow = "workloads.who={command:'[ -e /seen ] || { touch /seen; sync; sleep 20; }'}"
+    once = f"[ -e /seen ] || {{ touch /seen; sync; {ANNOUNCE}; sleep 30; }}"
+    slow = f"workloads.who={{command:'{once}'}}"
     with project.started(*machine.overrides(), "~systems.other", slow, "target.smt=off") as run:
-        wait_until(lambda: machine.run("ls /seen", check=False) or run.poll(), 900)
+        await_workload(machine, run, 1800)
         assert machine.run("nproc") == "1"
         run.send_signal(signal.SIGKILL)
-    wait_until(lambda: machine.run("nproc") == "2")
+    wait_until(lambda: machine.run("nproc") == "2", 300)
     done = harness("resume", project.run_dir, "--json", timeout=1800)
     assert "interrupted run" in done.stderr and json.loads(done.stdout)["status"] == "complete"
 
 
 @pytest.mark.kernel_build
 def test_midas_is_built_from_the_machine_s_config_and_survives_a_cut(project, machine):
-    project.write("""
-        target: {use: ssh, reboot: true}
+    project.write(f"""
+        target: {{use: ssh, reboot: true}}
         repeats: 1
         effort: 1
         systems: [baseline, midas]
-        workloads: {who: {command: "uname -r; touch /running; sleep 20; rm /running"}}
+        workloads: {{who: {{command: "uname -r; {ANNOUNCE}; sleep 20"}}}}
     """)
     smaller = f"kernel.config={FIXTURES}/machine/smaller.config"
     with project.started(*machine.overrides(), smaller) as run:
-        wait_until(lambda: machine.run("ls /running", check=False) or run.poll(), 4 * 3600)
+        await_workload(machine, run, 4 * 3600)
         machine.relay.cut()
         assert "Lost lab" in run.communicate(timeout=3600)[1]
     assert run.returncode == 0
