@@ -20,6 +20,7 @@ def make_run(path, levels, *, noise=0.001, repeats=5, seed=1, commit=None, check
     manifest = {"format": FORMAT, "status": "complete", "started": "2026-01-01T00:00:00+00:00"}
     manifest |= {"harness": "0", "overrides": [], "host": {}, "experiment": experiment}
     manifest["systems"] = dict.fromkeys(experiment["systems"], record)
+    manifest["sample_count"] = repeats * len(levels) * min(len(experiment["systems"]), 2)
     if commit is not None:
         manifest["revision"] = {"commit": f"{commit:02}" * 20, "subject": f"{commit} {HOSTILE}"}
         manifest["revision"] |= {"committed": 5, "depth": commit, "has_changes": False}

@@ -80,3 +80,29 @@ def test_bad_ends_are_refused(project):
     assert "good end cannot be measured" in bisect(project, commits[0], status=2)
     assert "is not an ancestor" in bisect(project, "HEAD", commits[1], status=2)
     assert "has no commit, tag or branch 'v9'" in bisect(project, "v9", status=2)
+
+
+def rewrite_history(project, name, texts):
+    """Adds a commit for each text of one file, to a first that is good."""
+    commits = history(project, [100])
+    for text in texts:
+        project.write(text, name)
+        git(project.folder, "commit", "--all", "--allow-empty", "--message", "Another")
+        commits.append(git(project.folder, "rev-parse", "HEAD"))
+    return commits
+
+
+def test_a_check_that_breaks_in_another_way_is_not_blamed(project):
+    holds = "outcome: blocked by it"
+    commits = rewrite_history(project, "guard", [holds, "garbage", holds, "outcome: allowed"])
+    assert bisect(project, commits[0])["commit"] == commits[4]
+
+
+def test_it_follows_a_missing_figure_past_a_commit_in_another_unit(project):
+    lines = ["size 100 B", "size 100 s", "size 100 B", "other 100 B"]
+    commits = rewrite_history(project, "program.sh", [f"echo metric: {line}" for line in lines])
+    found = bisect(project, commits[0])
+    assert found["commit"] == commits[4]
+    assert one(found["trials"], commit=commits[2])["verdict"] == "skip"
+    project.write(STUDY.replace("repeats: 2", "repeats: 3"))
+    assert "experiment has changed" in bisect(project, commits[0], status=2)

@@ -48,3 +48,8 @@ def test_any_history_gives_steps_in_order_and_over_the_least(values, least):
     assert not any(
         1 / (1 + least / 100) * 1.001 < s.ratio < (1 + least / 100) / 1.001 for s in found
     )
+
+
+def test_a_zero_hides_no_step():
+    values = [1.0, 0.0, 1.0, 1.0, 1.05, 1.05, 0.0, 1.05]
+    assert [step.start for step in steps(values, [0.001] * 8, 1)] == [4]

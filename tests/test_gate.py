@@ -9,6 +9,7 @@ from helpers import harness, one
 from made_up import HOSTILE, make_run
 
 import harness as api
+from harness.analysis.agreement import agreement
 from harness.analysis.gate import compare_runs
 from harness.report import gate as report
 from harness.support.errors import HarnessError
@@ -125,3 +126,46 @@ def test_false_alarms_are_rare_even_with_no_allowance(tmp_path, noise):
     runs = [make_run(tmp_path / str(n), levels, noise=noise, seed=n) for n in range(300)]
     pairs = zip(runs[::2], runs[1::2], strict=True)
     assert sum(bool(compare_runs(pair, 0).problems) for pair in pairs) <= 0.05 * 150
+
+
+@pytest.mark.parametrize(("better", "then", "now"), [("higher", 500, 0), ("lower", 0, 5)])
+def test_a_cost_with_no_bound_fails(tmp_path, better, then, now):
+    before = make_run(tmp_path / "before", LEVELS | {"read": then}, checks=HOLDS, better=better)
+    found = problems(before, LEVELS | {"read": now}, better=better)
+    assert found == {("cost", f"time of calls test=read on {name}") for name in ("old", "new")}
+
+
+@pytest.mark.parametrize("kept_bytes", [0, 100])
+def test_a_finished_run_that_lost_samples_is_refused_in_every_format(before, tmp_path, kept_bytes):
+    after = make_run(tmp_path / "after", LEVELS, checks=HOLDS)
+    block = after / "blocks/0000002.jsonl"
+    block.write_bytes(block.read_bytes()[:kept_bytes])
+    files = ("--markdown", tmp_path / "pr.md", "--junit", tmp_path / "junit.xml")
+    done = harness("compare", before, after, "--fail-above", "1", *files, status=2)
+    error = ElementTree.parse(tmp_path / "junit.xml").find(".//error").text
+    for text in (done.stderr, (tmp_path / "pr.md").read_text(), error):
+        assert "has 16 of its 20 samples" in text
+
+
+@pytest.mark.parametrize(
+    ("levels", "better", "summary"),
+    [
+        ({"read": 1.0, "write": 0}, "higher", "differs from the original in time of calls test=w"),
+        (
+            {"read": 1.0, "write": 9.0},
+            "neither",
+            "differs from the original in time of calls test=w",
+        ),
+        (
+            {"read": 1.0},
+            "lower",
+            "agrees with the original. Of its figures: 2 identical. It leaves",
+        ),
+    ],
+)
+def test_agreement_looks_at_figures_with_no_cost(tmp_path, levels, better, summary):
+    runs = [
+        make_run(tmp_path / name, own, better=better, noise=0)
+        for name, own in (("original", LEVELS), ("repeat", levels))
+    ]
+    assert summary in agreement(*runs).summary

@@ -12,7 +12,7 @@ permissions:
 
 env:
   EXPERIMENT: midas
-  OVERRIDES: only=[syscalls,osbench,nginx] repeats=5
+  OVERRIDES: target.accel=icount repeats=5
   FAIL_ABOVE: "1"
   # The branch that keeps the history of runs.
   HISTORY: benchmark-runs
@@ -21,7 +21,7 @@ jobs:
   measure:
     runs-on: ubuntu-latest
     container: debian:12
-    timeout-minutes: 120
+    timeout-minutes: 180
     env:
       HARNESS_CACHE: /tmp/harness-cache
       BEFORE: ${{ github.event.pull_request.base.sha || github.event.before }}
@@ -58,14 +58,8 @@ jobs:
     needs: measure
     runs-on: ubuntu-latest
     timeout-minutes: 30
-    concurrency: dashboard
     permissions:
       contents: write
-      id-token: write
-      pages: write
-    environment:
-      name: github-pages
-      url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
@@ -77,5 +71,20 @@ jobs:
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site
+
+  # Apart from the above, since GitHub drops all but the last job that waits its turn.
+  deploy:
+    if: ${{ !cancelled() && needs.publish.result == 'success' }}
+    needs: publish
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    concurrency: dashboard
+    permissions:
+      id-token: write
+      pages: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
       - id: deploy
         uses: actions/deploy-pages@v4

@@ -2,7 +2,6 @@
 
 import math
 import statistics
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +21,9 @@ from harness.store.manifest import Manifest
 from harness.store.reader import Run
 from harness.support.errors import HarnessError
 
-_AGREEING = {"same": "within the margin", "inconclusive": "within their noise"}
+
+class Incomparable(HarnessError):
+    """The runs were not made in the same way."""
 
 
 class Side:
@@ -51,6 +52,7 @@ class Contrasted:
     commit: str | None
     comparisons: list[Comparison]
     missing: list[str]
+    unbounded: list[str]  # A rate that fell to zero, or an amount that rose from it.
     failures: list[Failure]
     checks: list[Observation]
     differences: list[Difference]
@@ -131,6 +133,15 @@ def _has_cost(match: _Match) -> bool:
     return is_timed and match.new.better != "neither" and lowest > 0
 
 
+def _is_unbounded(match: _Match) -> bool:
+    now, then = (one.by_block.values() for one in match)
+    if match.new.fidelity in ("emulated", "modelled"):
+        return False
+    if match.new.better == "higher":
+        return min(now) <= 0 < min(then)
+    return match.new.better == "lower" and not any(then) and min(now) > 0
+
+
 def _warnings(old: Side, new: Side, matches: Sequence[_Match]) -> Iterator[str]:
     if old.manifest.status == "partial":
         yield "The baseline run was interrupted, so it may lack figures."
@@ -160,7 +171,7 @@ def contrast(old: Side, new: Side, alpha: float = ALPHA) -> Contrasted:
         elif one.better != "neither":
             missing.append(figure_name(one))
     if obstacles := list(dict.fromkeys(_obstacles(old, new, matches))):
-        raise HarnessError(
+        raise Incomparable(
             f"{new.run.path} cannot be compared with {old.run.path}: {some(obstacles)}. "
             "Run both in the same way."
         )
@@ -177,50 +188,9 @@ def contrast(old: Side, new: Side, alpha: float = ALPHA) -> Contrasted:
         commit=new.manifest.revision.commit if new.manifest.revision else None,
         comparisons=[_compared(m, old.manifest, new.manifest, alpha / len(costly)) for m in costly],
         missing=missing,
+        unbounded=[figure_name(match.new) for match in matches if _is_unbounded(match)],
         failures=new.failures,
         checks=new.checks,
         differences=between_runs(old.run, new.run),
         warnings=list(_warnings(old, new, matches)),
     )
-
-
-@dataclass(frozen=True)
-class Agreement:
-    agrees: bool
-    summary: str
-
-
-def agreement(original: Path, repeat: Path) -> Agreement:
-    """Whether a repeated run says what the original did, on what both hold."""
-    try:
-        old, new = Side(original), Side(repeat)
-        found = contrast(old, new)
-    except HarnessError as error:
-        return Agreement(False, str(error))
-    outcomes = {(check.name, check.system): check.observed for check in old.checks}
-    costs = found.comparisons
-    differing = [
-        *(f"{figure_name(c)} ({c.cost:.3f}×)" for c in costs if c.verdict in ("worse", "better")),
-        *(
-            f"the check {check.name} on {check.system}"
-            for check in new.checks
-            if outcomes.get((check.name, check.system), check.observed) != check.observed
-        ),
-        *(f"{point_label(f.workload, f.params)} on {f.system}" for f in _new_failures(old, new)),
-    ]
-    if differing:
-        return Agreement(False, f"It differs from the original in {some(differing)}.")
-    kinds = Counter(
-        "identical" if c.value == c.baseline_value else _AGREEING[c.verdict] for c in costs
-    )
-    parts = [f"{count} {kind}" for kind, count in kinds.items()]
-    figures = f" Of its figures: {', '.join(parts)}." if parts else ""
-    checks = " Each check has the same outcome." if new.checks else ""
-    if costs and not any(c.interval or c.exact for c in costs):
-        return Agreement(False, "One noisy repetition cannot show agreement with the original.")
-    return Agreement(True, f"It agrees with the original.{figures}{checks}")
-
-
-def _new_failures(old: Side, new: Side) -> Iterator[Failure]:
-    known = [(f.system, f.workload, f.params) for f in old.failures]
-    return (f for f in new.failures if (f.system, f.workload, f.params) not in known)

@@ -43,9 +43,10 @@ def _candidates(logs: FloatArray, errors: FloatArray) -> list[int]:
 
 def steps(values: Sequence[float], errors: Sequence[float], least_percent: float) -> list[Step]:
     """`errors` has each value's standard error, as a share of it, or 0 where that is unknown."""
-    if len(values) < 2 or min(values) <= 0 or max(values) / min(values) < 1 + least_percent / 100:
+    kept = np.flatnonzero(np.asarray(values) > 0)  # The rest have no logarithm.
+    logs, own = np.log(np.asarray(values)[kept]), np.asarray(errors)[kept]
+    if len(logs) < 2 or logs.max() - logs.min() < math.log1p(least_percent / 100):
         return []
-    logs, own = np.log(values), np.array(errors)
     found = []
     bounds = [0, *_candidates(logs, own), len(logs)]
     for before, after in itertools.pairwise(map(slice, bounds, bounds[1:])):
@@ -53,5 +54,5 @@ def steps(values: Sequence[float], errors: Sequence[float], least_percent: float
         # One run may be far noisier than the usual one, and then its own interval says so.
         error = math.hypot(*(np.linalg.norm(own[s]) / len(own[s]) for s in (before, after)))
         if abs(change) > max(math.log1p(least_percent / 100), 4 * error):
-            found.append(Step(after.start, math.exp(min(change, 600))))
+            found.append(Step(int(kept[after.start]), math.exp(min(change, 600))))
     return found

@@ -86,6 +86,8 @@ def findings(run: Contrasted, fail_above: float | None) -> Iterator[Finding]:
         )
     for name in run.missing:
         yield Finding(run.run, "missing", name, "the baseline has it, and this run has not")
+    for name in run.unbounded:
+        yield Finding(run.run, "cost", name, "its cost has no bound, since one value is zero")
     for c in run.comparisons:
         problem = f"it costs {c.cost - 1:.2%} more, and at least {(least_cost(c) or 1) - 1:.2%}"
         is_bad = is_regression(c, fail_above)

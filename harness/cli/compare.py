@@ -2,6 +2,7 @@ import argparse
 from pathlib import Path
 
 from harness.cli import shared
+from harness.support.errors import HarnessError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,14 +19,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_json(parser)
 
 
+def _write(file: Path | None, text: str) -> None:
+    if file:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, encoding="utf-8")
+
+
 def main(arguments: argparse.Namespace) -> int:
     from harness.analysis.gate import compare_runs
     from harness.report import gate as report
 
-    gate = compare_runs([arguments.baseline, *arguments.runs], arguments.fail_above)
-    for file, written in ((arguments.markdown, report.markdown), (arguments.junit, report.junit)):
-        if file:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(written(gate), encoding="utf-8")
+    try:
+        gate = compare_runs([arguments.baseline, *arguments.runs], arguments.fail_above)
+    except HarnessError as error:
+        _write(arguments.markdown, report.markdown_refusal(str(error)))
+        _write(arguments.junit, report.junit_refusal(str(error)))
+        raise
+    _write(arguments.markdown, report.markdown(gate))
+    _write(arguments.junit, report.junit(gate))
     shared.print_json(gate.as_json()) if arguments.json else report.print_gate(gate)
     return 1 if gate.problems else 0

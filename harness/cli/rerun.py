@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from harness.analysis.across import agreement
+    from harness.analysis.agreement import agreement
     from harness.report.terminal import Screen
     from harness.runner.describe import describe
     from harness.runner.rerun import Rerun, opened

@@ -137,6 +137,7 @@ def store(
     )
     manifest = Manifest(
         status="failed" if any(one.failure for one in measured) else "complete",
+        sample_count=len(measured),
         imported=True,
         started=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
         harness=__version__,

@@ -131,5 +131,22 @@ def junit(gate: Gate) -> str:
             if problem := printable(finding.problem or ""):
                 message = problem.partition("\n")[0]
                 ElementTree.SubElement(case, "failure", message=message).text = problem
+    return _document(root)
+
+
+def markdown_refusal(reason: str) -> str:
+    return f"### Not compared\n\n{markdown_text(reason[:2000])}\n"
+
+
+def junit_refusal(reason: str) -> str:
+    counts = {"tests": "1", "failures": "0", "errors": "1", "name": "harness compare"}
+    root = ElementTree.Element("testsuites", counts)
+    suite = ElementTree.SubElement(root, "testsuite", counts)
+    case = ElementTree.SubElement(suite, "testcase", classname="harness.run", name="the runs")
+    ElementTree.SubElement(case, "error", message="not compared").text = printable(reason)
+    return _document(root)
+
+
+def _document(root: ElementTree.Element) -> str:
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'

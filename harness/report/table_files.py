@@ -17,7 +17,7 @@ def flat(record: Any) -> dict[str, object]:
     row: dict[str, object] = {}
     for name, value in fields.items():
         if name.endswith("interval"):
-            stem = name.removesuffix("interval")
+            stem = name.removesuffix("interval") or "cost_" * ("cost" in fields)
             row[f"{stem}low"], row[f"{stem}high"] = value or (None, None)
         else:
             row[name] = describe(value) if name == "params" else value

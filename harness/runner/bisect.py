@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from harness.analysis.across import Contrasted, Side, contrast, figure_name
+from harness.analysis.across import Contrasted, Incomparable, Side, contrast, figure_name
 from harness.analysis.costs import Comparison
 from harness.analysis.gate import findings, is_regression, least_cost, require_judgeable
 from harness.build import tools
@@ -21,7 +21,7 @@ from harness.runner.plan import Plan
 from harness.runner.revision import followed_repository, local_repository, revision_at
 from harness.store.manifest import Revision
 from harness.store.reader import Run, runs_under
-from harness.store.secrets import override_without_secret
+from harness.store.secrets import override_without_secret, without_secrets
 from harness.store.writer import new_directory, require_unused
 from harness.support import progress
 from harness.support.errors import HarnessError
@@ -34,7 +34,8 @@ MORE_REPETITIONS = 4
 
 class _Symptom(NamedTuple):
     name: str
-    regression: Comparison | None  # Or else a check or a workload fails.
+    regression: Comparison | None  # Or else something fails, or is missing.
+    outcome: str | None = None  # Of a check.
 
 
 class _Unmeasurable(Exception):
@@ -46,7 +47,12 @@ def _symptom(ends: Contrasted, percent: float) -> _Symptom | None:
     if regressions := [c for c in ends.comparisons if is_regression(c, percent)]:
         surest = max(regressions, key=lambda c: least_cost(c) or 0)
         return _Symptom(figure_name(surest), surest)
-    return next((_Symptom(f.name, None) for f in findings(ends, None) if f.problem), None)
+    failed = next((f.name for f in findings(ends, percent) if f.problem), None)
+    return _Symptom(failed, None, _outcomes(ends).get(failed)) if failed else None
+
+
+def _outcomes(run: Contrasted) -> dict[str, str]:
+    return {f"the check {check.name} on {check.system}": check.observed for check in run.checks}
 
 
 class Bisection:
@@ -171,11 +177,18 @@ class Bisection:
         progress.note(f"\n{commit[:12]} {revision.subject}")
         path = self.root / f"{commit[:12]}{'-longer' * bool(repeats)}"
         is_stored = (path / "run.json").exists()
-        if is_stored and Run(path).manifest.status != "partial":
-            return Side(path)
+        experiment = self._at(commit)
+        experiment = experiment.model_copy(update={"repeats": repeats or experiment.repeats})
+        if is_stored:
+            stored = Run(path).manifest
+            if stored.experiment.model_dump_json() != without_secrets(experiment).model_dump_json():
+                raise HarnessError(
+                    f"the experiment has changed since {path} was run. Choose another run_dir."
+                )
+            if stored.status != "partial":
+                return Side(path)
         try:
-            experiment = self._at(commit)
-            plan = Plan(experiment.model_copy(update={"repeats": repeats or experiment.repeats}))
+            plan = Plan(experiment)
             if not is_stored:
                 lifecycle.create(plan, path, self.request.overrides, revision)
             lifecycle.finish(path, plan)
@@ -195,16 +208,20 @@ class Bisection:
         if which == "good" and side.manifest.status == "failed":
             raise HarnessError(
                 f"a workload or check already fails at the good end, as `harness report "
-                f"{side.run.path}` shows. Name another commit, or leave that out with only=."
+                f"{side.run.path}` shows. Name another commit, or leave that out with only=. "
+                "If it needs a file that git does not track, list that in its `files`."
             )
         return side
 
     def _judged(self, found: Contrasted, symptom: _Symptom) -> tuple[Verdict, str, float | None]:
-        problems = {f.name: f.problem for f in findings(found, None) if f.problem}
+        problems = {f.name: f.problem for f in findings(found, self.percent) if f.problem}
         if not symptom.regression:
-            if symptom.name in problems:
-                return "bad", problems[symptom.name], None
-            return "good", "it passes", None
+            if symptom.name not in problems:
+                return "good", "it passes", None
+            # A commit that is broken in another way says nothing of this fault.
+            is_alike = _outcomes(found).get(symptom.name) == symptom.outcome
+            is_hidden = symptom.name in found.missing and found.failures
+            return "bad" if is_alike and not is_hidden else "skip", problems[symptom.name], None
         c = next((c for c in found.comparisons if figure_name(c) == symptom.name), None)
         if not c:
             return "skip", next(iter(problems.values()), "it gave no such figure"), None
@@ -225,6 +242,8 @@ class Bisection:
                 verdict, why, cost = self._judged(contrast(start, side), symptom)
         except _Unmeasurable as error:
             return self._record(commit, "skip", f"it does not build: {error}", None, None)
+        except Incomparable as error:
+            return self._record(commit, "skip", str(error), None, None)
         return self._record(commit, verdict, why, cost, side)
 
     def _record(

@@ -100,8 +100,12 @@ def finish(path: Path, plan: Plan | None = None) -> Run:
 
 
 def conclude(run: Run, writer: RunWriter, all_well: bool) -> None:
-    status = "complete" if all_well else "failed"
-    writer.write_manifest(run.manifest.model_copy(update={"status": status}))
+    ending = {
+        "status": "complete" if all_well else "failed",
+        "sample_count": sum(map(len, run.sample_lines())),
+        "check_count": len(run.observations()),
+    }
+    writer.write_manifest(run.manifest.model_copy(update=ending))
 
 
 def hand_to_cluster(path: Path, plan: Plan, writer: RunWriter, launcher: Sequence[str]) -> None:

@@ -16,6 +16,7 @@ from harness.support.errors import HarnessError
 T = TypeVar("T")
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
 
+SALVAGE = "To use the rest, or to resume, set the status in its run.json to partial."
 _CHUNK_BYTES = 64 << 10
 
 
@@ -115,5 +116,5 @@ class Lines(Generic[T]):
                 with Path(file).open("rb") as stream:
                     number += stream.read(offset).count(b"\n") + 1
                 raise HarnessError(
-                    f"{file}:{number} is damaged ({error}). Delete that line to use the rest."
+                    f"{file}:{number} is damaged ({error}). Delete that line. {SALVAGE}"
                 ) from None

@@ -46,6 +46,9 @@ class ClusterJob(Record):
 class Manifest(Record):
     format: int = FORMAT
     status: Status = "partial"
+    # How many lines it had at its end, by which a loss is noticed.
+    sample_count: int | None = None
+    check_count: int | None = None
     checks_only: bool = False
     imported: bool = False  # Its systems did not run side by side, so its blocks are no pairs.
     started: str

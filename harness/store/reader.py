@@ -11,7 +11,7 @@ from msgspec.structs import astuple
 
 from harness.model.sample import Metric, Observation, Profile, Sample
 from harness.model.validation import validate
-from harness.store.lines import CheckLine, Lines, ProfileLine, SampleLine
+from harness.store.lines import SALVAGE, CheckLine, Lines, ProfileLine, SampleLine
 from harness.store.manifest import FORMAT, Manifest
 from harness.support import progress
 from harness.support.errors import HarnessError
@@ -35,11 +35,15 @@ def runs_at(path: Path) -> list[Path]:
     return sorted(numbered, key=lambda run: int(run.name))
 
 
+def _looks_like_remains(folder: Path) -> bool:
+    return (folder / "logs").is_dir() or any(folder.glob("blocks/*.jsonl"))
+
+
 def runs_under(path: Path | str) -> list[Path]:
     """Every run at any depth, and whatever looks like the remains of one."""
     found = []
     for folder, folders, files in os.walk(_directory(path)):
-        if "run.json" in files or {"blocks", "logs"} <= set(folders):
+        if "run.json" in files or ("blocks" in folders and _looks_like_remains(Path(folder))):
             found.append(Path(folder))
             folders.clear()
         folders[:] = sorted(name for name in folders if not name.startswith("."))
@@ -88,16 +92,24 @@ class Run:
     def sample_lines(self) -> Iterator[list[SampleLine]]:
         """Samples as they are stored, in batches, for a reader of very many."""
         systems, workloads = self.manifest.systems, self.manifest.experiment.workloads
-        folder = f"{self.path}/blocks"
+        folder, count = f"{self.path}/blocks", 0
         for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():  # noqa: PTH112, PTH208
             for batch in _SAMPLES.read(f"{folder}/{name}") if name.endswith(".jsonl") else ():
                 for line in batch:
                     if line.system not in systems or line.workload not in workloads:
                         raise HarnessError(
                             f"{folder}/{name} is damaged: the run has no {line.workload} on "
-                            f"{line.system}. Delete those lines to use the rest."
+                            f"{line.system}. Delete those lines. {SALVAGE}"
                         )
+                count += len(batch)
                 yield batch
+        self._require_all("samples", count, self.manifest.sample_count)
+
+    def _require_all(self, what: str, found: int, stored: int | None) -> None:
+        if self.manifest.status != "partial" and found < (stored or 0):
+            raise HarnessError(
+                f"{self.path} is damaged: it has {found} of its {stored} {what}. {SALVAGE}"
+            )
 
     def samples(self) -> Iterator[Sample]:
         for batch in self.sample_lines():
@@ -115,7 +127,9 @@ class Run:
                 )
 
     def observations(self) -> list[Observation]:
-        return [Observation(*astuple(line)) for line in self._lines("checks.jsonl", _CHECKS)]
+        lines = self._lines("checks.jsonl", _CHECKS)
+        self._require_all("checks", len(lines), self.manifest.check_count)
+        return [Observation(*astuple(line)) for line in lines]
 
     def profiles(self) -> list[Profile]:
         return [Profile(*astuple(line)) for line in self._lines("profiles.jsonl", _PROFILES)]

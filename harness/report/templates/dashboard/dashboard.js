@@ -51,10 +51,10 @@ function drawVerdict({ runs, lines, states }) {
 function drawChanges(lines, runs, firstRun) {
   const changes = lines.flatMap((line) => line.steps.filter((step) => step.after >= firstRun).map((step) => ({ line, ...step })));
   changes.sort((a, b) => b.after - a.after || Math.abs(Math.log(b.ratio)) - Math.abs(Math.log(a.ratio)));
-  fill("changes", pagedTable(["Change", "Commits", "Workload", "System", "Metric", "Last commit in the range"], changes, 10, (change) => [
-    toned(change.verdict, `${percent(change.ratio)} ${change.verdict}`),
+  fill("changes", pagedTable(["Change", "Workload", "System", "Commits", "Metric", "Last commit in the range"], changes, 10, (change) => [
+    toned(change.verdict, `${percent(change.ratio)} ${change.verdict}`), change.line.point, change.line.system,
     html("code", {}, runLink(runs[change.before]), "..", runLink(runs[change.after])),
-    change.line.point, change.line.system, change.line.metric, runs[change.after].subject ?? "",
+    change.line.metric, runs[change.after].subject ?? "",
   ]));
 }
 

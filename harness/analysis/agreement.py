@@ -1,0 +1,79 @@
+"""Whether a repeated run says what the original did."""
+
+import statistics
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.analysis.across import Contrasted, Side, contrast, figure_name
+from harness.analysis.cautions import some
+from harness.analysis.series import Series
+from harness.model.workload import point_label
+from harness.support.errors import HarnessError
+
+_AGREEING = {"same": "within the margin", "inconclusive": "within their noise"}
+# For a figure with no cost, such as a count. It has no interval to go by.
+_TOLERANCE = 0.1
+
+
+@dataclass(frozen=True)
+class Agreement:
+    agrees: bool
+    summary: str
+
+
+def _are_apart(now: Series, then: Series) -> bool:
+    lower, upper = sorted((list(one.by_block.values()) for one in (now, then)), key=min)
+    means = statistics.fmean(lower), statistics.fmean(upper)
+    return max(lower) < min(upper) and means[1] - means[0] > _TOLERANCE * max(map(abs, means))
+
+
+def _differing_figures(old: Side, new: Side, found: Contrasted) -> Iterator[str]:
+    costs = {figure_name(c): c for c in found.comparisons}
+    present = {figure_name(one): one for one in new.series}
+    repeated = {(one.system, point_label(one.workload, one.params)) for one in new.series}
+    for then in old.series:
+        name = figure_name(then)
+        if cost := costs.get(name):
+            if cost.verdict in ("worse", "better"):
+                yield f"{name} ({cost.cost:.3f}×)"
+        elif now := present.get(name):
+            is_noise = now.fidelity == "emulated" or now.metric.startswith("counters.")
+            if not is_noise and _are_apart(now, then):
+                yield name
+        elif (then.system, point_label(then.workload, then.params)) in repeated:
+            yield f"{name} (missing)"
+
+
+def _differing_outcomes(old: Side, new: Side) -> Iterator[str]:
+    outcomes = {(check.name, check.system): check.observed for check in old.checks}
+    for check in new.checks:
+        if outcomes.get((check.name, check.system), check.observed) != check.observed:
+            yield f"the check {check.name} on {check.system}"
+    known = [(f.system, f.workload, f.params) for f in old.failures]
+    for failure in new.failures:
+        if (failure.system, failure.workload, failure.params) not in known:
+            yield f"{point_label(failure.workload, failure.params)} on {failure.system}"
+
+
+def agreement(original: Path, repeat: Path) -> Agreement:
+    """A repeat may leave out whole points and checks, as with `only`."""
+    try:
+        old, new = Side(original), Side(repeat)
+        found = contrast(old, new)
+    except HarnessError as error:
+        return Agreement(False, str(error))
+    if differing := [*_differing_figures(old, new, found), *_differing_outcomes(old, new)]:
+        return Agreement(False, f"It differs from the original in {some(differing)}.")
+    costs = found.comparisons
+    if costs and not any(c.interval or c.exact for c in costs):
+        return Agreement(False, "One noisy repetition cannot show agreement with the original.")
+    kinds = Counter(
+        "identical" if c.value == c.baseline_value else _AGREEING[c.verdict] for c in costs
+    )
+    parts = [f"{count} {kind}" for kind, count in kinds.items()]
+    figures = f" Of its figures: {', '.join(parts)}." if parts else ""
+    checks = " Each check has the same outcome." if new.checks else ""
+    rest = f" It leaves out {len(found.missing)} of the original's results." * bool(found.missing)
+    return Agreement(True, f"It agrees with the original.{figures}{checks}{rest}")
