@@ -57,7 +57,8 @@ class Project:
         argv = [*HARNESS, *self.arguments(*overrides, command=command)]
         # A shell's background job, which these tests may be, ignores Ctrl-C.
         heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-        with subprocess.Popen(argv, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as child:
+        options = {"stderr": subprocess.PIPE, "text": True, "process_group": 0}
+        with subprocess.Popen(argv, preexec_fn=heed, **options) as child:
             try:
                 yield child
             finally:

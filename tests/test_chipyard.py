@@ -58,7 +58,7 @@ def test_run_binary_over_ssh_reads_each_ending(project, checkout, sshd):
     assert result["measurements"][0]["fidelity"] == "cycle-accurate"
     assert "exit code = 3" in " ".join(reasons(result)["fail"].split())
     assert "timed out after 10 s" in reasons(result)["hang"]
-    assert not processes_with(SIMULATION)
+    assert not processes_with(SIMULATION) and not list(checkout.root.rglob("harness-*"))
 
 
 @pytest.mark.parametrize("target", [["chipyard"], ["firesim", FPGA]])
@@ -79,8 +79,13 @@ def test_installing_is_repeatable_and_reversible_and_spares_edits(project, check
     assert "Nothing" in harness(*install).stdout
     source.write_text("class MineConfig extends Config")
     assert harness(*install).stdout == "added generators/new/Mine.scala\n"
+    (checkout.root / "generators/empty").mkdir()
+    project.write("class MineConfig", "mine/generators/empty/Renamed.scala")
+    source.unlink()
+    assert "removed generators/new/Mine.scala" in harness(*install).stdout
     harness(*install, "--undo")
     assert checkout.files() == before and not (checkout.root / "generators/new").exists()
+    assert (checkout.root / "generators/empty").exists()
 
     harness(*install)
     assert one(project.run(*there)["measurements"], metric="cycles")["value"] == 1234
@@ -115,6 +120,30 @@ def test_a_bitstream_is_built_on_request_and_once(project, checkout):
     assert checkout.calls().count("buildbitstream") == 1
     other = project.arguments(*there, "target.frequency=30", "run_dir=other")
     assert "no bitstream" in harness(*other, status=2).stderr
+    (checkout.root / "generators/New.scala").write_text("class Untracked")
+    assert "no bitstream" in harness(*project.arguments(*there, "run_dir=new"), status=2).stderr
+
+
+def test_a_bitstream_s_place_is_not_exported_and_a_password_is_refused(project, checkout):
+    there = [*on("firesim", checkout), "workloads.w.params.n=5"]
+    for place, why in (
+        ("ssh://me:hunter2@lab/b.tar.gz", "password"),
+        ("b.tar.gz", "an absolute path"),
+        ("agfi-0", "platform=f2 takes an AGFI"),
+    ):
+        arguments = project.arguments(*there, f"target.bitstreams.base='{place}'")
+        assert why in harness(*arguments, status=2).stderr
+    project.run(*there, "target.bitstreams.base='ssh://me@vault/b.tar.gz'")
+    harness("export", project.run_dir, "--out", project.folder / "out")
+    assert "vault" not in (project.folder / "out/run.json").read_text()
+
+
+def test_systems_with_settings_of_their_own_share_one_farm(project, checkout):
+    own = f"{{use:firesim,checkout:{checkout.root},metasimulation:verilator,max_cycles:9999}}"
+    other = f"+systems.other={{core:{{chipyard:{{config:RocketConfig}}}},target:{own}}}"
+    overrides = ["target.metasimulation=verilator", "target.simulation_directory=~/runs", other]
+    result = project.run(*on("firesim", checkout), *overrides, "workloads.w.params.n=5")
+    assert values(result) == [5, 5]
 
 
 def test_paid_hosts_start_only_when_told_and_are_released_after_a_failure(project, checkout):

@@ -1,5 +1,6 @@
 """The ssh target, against a real sshd."""
 
+import getpass
 import json
 import os
 import signal
@@ -8,6 +9,8 @@ import subprocess
 import pytest
 from helpers import harness, one, processes_with, wait_until
 from sshd import new_key
+
+from harness.targets.remote.ssh_config import Host
 
 SIMPLE = "target: ssh\nrepeats: 1\nsystems: [a]\nworkloads: {w: {command: 'true'}}"
 
@@ -18,13 +21,14 @@ def refusal(project, *overrides):
 
 def test_it_deploys_measures_judges_and_leaves_nothing(project, sshd):
     project.write('#!/bin/sh\necho "metric: size $(($(wc -c <data/é) * N)) B"', "m.sh", True)
-    project.write("12345", "data/é")
+    project.write("12345", "data/é").chmod(0o600)
     project.write("""
         target: ssh
         repeats: 1
         systems: {one: {env: {N: "1", MY_TOKEN: hunter2-hunter2}}, two: {env: {N: "2"}}}
         workloads:
           own: {command: ./m.sh, files: data, parser: metrics}
+          private: {command: 'test "$(stat -c %a data/é)" = 600', files: data}
           pinned: {command: "grep -q 'allowed_list:.0$' /proc/self/status && echo $MY_TOKEN"}
           hangs: {command: "setsid sleep 9871 & echo so far; sleep 9872", timeout: 1, systems: one}
           floods: {command: "yes", systems: one}
@@ -85,6 +89,47 @@ def test_ctrl_c_stops_the_step_and_a_second_harness_is_kept_off(project, sshd):
     assert not processes_with("sleep 9874") and not list(sshd.scratch.iterdir())
 
 
+def test_ctrl_c_at_a_terminal_spares_the_proxy_command(project, sshd):
+    project.write(SIMPLE.replace("'true'", "sleep 9875"))
+    sshd.configure(f"Host lab\n  ProxyCommand ssh -F {sshd.config} -W %h:%p gate")
+    with project.started(*sshd.overrides()) as run:
+        wait_until(lambda: processes_with("sleep 9875"))
+        os.killpg(run.pid, signal.SIGINT)
+        assert "Lost lab" not in run.communicate(timeout=120)[1]
+    assert (sshd.folder / "log").read_text().count("Accepted publickey") == 2
+    assert not processes_with("sleep 9875") and not list(sshd.scratch.iterdir())
+    assert not processes_with(f"{sshd.config} -W")
+
+
+def test_a_key_s_name_may_hold_the_user_and_a_variable(sshd, monkeypatch):
+    monkeypatch.setenv("KEYS", str(sshd.folder))
+    (key := sshd.folder / getpass.getuser()).touch()
+    sshd.configure("IdentityFile ${KEYS}/%u")
+    assert str(key) in Host("lab", sshd.config).identity_files()
+
+
+def test_a_prompt_has_the_files_and_keeps_variables_off_command_lines(project, sshd):
+    project.write("mine", "data")
+    project.write(SIMPLE.replace("[a]", "{a: {env: {MY_TOKEN: it's-hunter2}}}"))
+    typed = "cat data; echo $MY_TOKEN; grep -la 'hunte[r]2' /proc/[0-9]*/cmdline\n"
+    arguments = [f"experiment={project.file}", *sshd.overrides(), "workloads.w.files=data"]
+    assert harness("shell", *arguments, input=typed, status=1).stdout == "mineit's-hunter2\n"
+
+
+def test_only_the_old_folders_of_dead_harnesses_are_swept(project, sshd):
+    project.write(SIMPLE)
+    old, paying, new = (sshd.scratch / f"harness-{digit * 12}" for digit in "123")
+    for folder in (old, paying, new):
+        (folder / "steps").mkdir(parents=True)
+        (folder / "hold.sh").touch()
+    (paying / "paying").touch()
+    for path in (old, paying, *old.iterdir(), *paying.iterdir()):
+        os.utime(path, (0, 0))
+    project.run(*sshd.overrides())
+    assert set(sshd.scratch.iterdir()) == {paying, new}
+    assert json.loads((project.run_dir / "run.json").read_text())["systems"]["a"]["load"] >= 0
+
+
 def test_a_machine_that_stays_away_leaves_a_run_to_resume(project, sshd):
     flag = project.folder / "flag"
     project.write(SIMPLE.replace("'true'", json.dumps(f"touch '{flag}'; sleep 1")))
@@ -102,7 +147,7 @@ def test_only_a_known_host_key_and_a_key_of_ours_are_accepted(project, sshd):
     for known, why in (
         (f"the-machine {new_key(project.folder / 'other')}", "host key of lab has changed"),
         ("", "host key of lab is not known"),
-        (f"the-machine {sshd.host_key}\n@revoked * {sshd.host_key}", "is not known"),
+        (f"the-machine {sshd.host_key}\n@revoked * {sshd.host_key}", "is revoked"),
     ):
         sshd.known_hosts.write_text(f"{known}\n")
         assert why in refusal(project, *sshd.overrides())
@@ -169,6 +214,7 @@ def test_a_profile_is_taken_on_the_far_side(project, sshd):
         ("workloads.w.packages=no-such-package", "--no-install-recommends no-such-package"),
         ("target.host=-oProxyCommand", "target.host"),
         ("target.host=null", "target.host=NAME"),
+        ("target.pin=0-999", "lab has no processor"),
         ("target.pin=3-1", "expected processors such as"),
     ],
 )

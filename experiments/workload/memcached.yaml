@@ -1,7 +1,7 @@
 description: memcached under memcaslap; our addition to the set, not a Phoronix result
 notes: >-
   memcached is our addition: it is not in the Midas paper's Phoronix set, and not a Phoronix result.
-  It shares the machine with its load generator, so judge it by server_seconds_per_request.
+  Where it shares a machine with its load generator, judge it by server_seconds_per_request.
 category: application
 family: server
 packages: [memcached, libmemcached-tools]

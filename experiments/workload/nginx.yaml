@@ -1,7 +1,7 @@
 description: nginx serving one static file; an equivalent of pts/nginx, not a Phoronix result
 notes: >-
-  nginx is an equivalent of the Phoronix test pts/nginx, and not a Phoronix result. It shares the
-  machine with its load generator, so judge it by server_seconds_per_request. The rate includes
+  nginx is an equivalent of the Phoronix test pts/nginx, and not a Phoronix result. Where it shares
+  a machine with its load generator, judge it by server_seconds_per_request. The rate then includes
   the generator's work, and on one CPU the tail latency mostly shows how the two take turns.
 category: application
 family: server

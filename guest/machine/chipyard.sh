@@ -3,11 +3,10 @@
 #        bash chipyard.sh CHECKOUT SIMULATOR CONFIG run BINARY MAX_CYCLES
 # A run prints the program's output, and on standard error the simulator's verdict.
 checkout=$1 simulator=$2 config=$3 action=$4 binary=${5:-} max_cycles=${6:-}
+log=$(dirname "$0")/make.log
 set --
 # shellcheck disable=SC1091
 cd "$checkout" && source ./env.sh >&2 && cd "sims/$simulator" || exit
-log=$(mktemp)
-trap 'rm -f "$log"' EXIT
 
 if [ "$action" = build ]; then
     make -j"$(nproc)" "CONFIG=$config" >"$log" 2>&1 || { tail -n 40 "$log" >&2 && exit 1; }
@@ -25,6 +24,4 @@ for _ in $(seq 50); do
 done
 cat "$stem.log" 2>/dev/null
 grep -sa '\*\*\* \(PASSED\|FAILED\) \*\*\*' "$stem.out" >&2 || tail -n 15 "$log" >&2
-# The .out file has a line for each instruction.
-rm -f "$stem.log" "$stem.out"
 exit $status

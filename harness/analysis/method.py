@@ -77,6 +77,8 @@ def _noisy_host(manifest: Manifest, timed: Sequence[Series]) -> Iterator[str]:
         load, processors = host["load at start"], host["processor"].split()[0]
         if float(load) > MOST_HOST_LOAD * int(processors):
             signs.append(f"its load was {load} on {processors} processors at the start")
+    if (far := max(record.load or 0 for record in records)) > MOST_HOST_LOAD:
+        signs.append(f"its load was {far:.2f} for each processor at the start")
     governors = {record.facts.get("governor", host.get("governor", "none")) for record in records}
     for governor in sorted(governors - {"none", "performance"}):
         signs.append(f"its frequency governor is {governor}, and not performance")

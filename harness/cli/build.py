@@ -21,5 +21,5 @@ def main(arguments: argparse.Namespace) -> int:
             for name, path in system.products.items():
                 print(f"  {name}: {path}")
             if not system.products:
-                print("  nothing to build")
+                print("  no product in the cache")
     return 0

@@ -19,11 +19,12 @@ def main(arguments: argparse.Namespace) -> int:
     from harness.targets.host import why_no_kvm
 
     shipped = [[f"experiment={name}"] for name in options("experiment")]
-    missing = {
-        request.experiment.name: tools.missing_packages(Plan(request.experiment).needs())
+    plans = {
+        request.experiment.name: Plan(request.experiment)
         for overrides in ([arguments.overrides] if arguments.overrides else shipped)
         for request in shared.load_requests(overrides)
     }
+    missing = {name: tools.missing_packages(plan.needs()) for name, plan in plans.items()}
     everything = sorted({package for packages in missing.values() for package in packages})
     if arguments.packages:
         print(" ".join(everything))
@@ -36,6 +37,10 @@ def main(arguments: argparse.Namespace) -> int:
     print(f"Cache: {Cache().root}")
     for name, packages in missing.items():
         print(f"{name}: {'needs ' + ', '.join(packages) if packages else 'ready'}")
+        if any(target.traits.is_elsewhere for target in plans[name].targets):
+            print(
+                "  That is for this machine. `harness build` tries the target's host or checkout."
+            )
     if everything:
         print(f"\nTo install what is missing:\n    {tools.install_command(everything)}")
     return 2 if everything else 0

@@ -19,12 +19,12 @@ def main(arguments: argparse.Namespace, checks_only: bool = False) -> int:
     overrides, for_launcher = launcher.split(arguments.overrides)
     if for_launcher:
         launcher.require_valid(for_launcher)
-    sweep = Sweep(shared.load_requests(overrides, arguments.multirun), checks_only)
+    sweep = Sweep(shared.load_requests(overrides, arguments.multirun), checks_only, for_launcher)
     if sweep.is_dry_run:
         plans = ["\n".join(describe(plan)) for plan in sweep.plans]
         print(json.dumps({"plans": plans}) if arguments.json else "\n\n".join(plans))
         return 0
     conclude = functools.partial(shared.conclude, as_json=arguments.json)
-    status = sweep.run(arguments.multirun, conclude, for_launcher)
+    status = sweep.run(arguments.multirun, conclude)
     shared.merge(sweep.root, arguments.json)
     return status

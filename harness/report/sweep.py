@@ -60,8 +60,15 @@ def write_sweep_page(root: Path) -> Path | None:
     ):
         if rows := [{"run": m.folder, "swept": m.label, **flat(record)} for m, record in records]:
             write_table(folder / "tables" / name, shown, rows)
+    warnings = [member.result.warnings for member in members]
+    common = [text for text in next(iter(warnings), []) if all(text in own for own in warnings)]
     page = template("sweep.html").render(
-        members=members, left_out=left_out, costs=costs, values=values, verdict=summary.lines
+        members=members,
+        left_out=left_out,
+        common=common,
+        costs=costs,
+        values=values,
+        verdict=summary.lines,
     )
     write_atomically(folder / "report.html", page)
     return folder / "report.html"

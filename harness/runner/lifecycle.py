@@ -143,6 +143,7 @@ def _record(
             machine=traits.machine,
             deterministic=traits.deterministic,
             facts=system.facts,
+            load=system.load,
         )
         if placement.is_own:
             own[placement.system] = record

@@ -21,8 +21,10 @@ Present = Callable[[Run], int]
 
 
 class Sweep:
-    def __init__(self, requests: Sequence[Request], checks_only: bool) -> None:
-        self.requests = requests
+    def __init__(
+        self, requests: Sequence[Request], checks_only: bool, launcher: Sequence[str] = ()
+    ) -> None:
+        self.requests, self.launcher = requests, launcher
         self.plans = [Plan(request.experiment, checks_only) for request in requests]
         self.is_dry_run = any(request.options.dry_run for request in requests)
         for request, plan in zip(requests, self.plans, strict=True):
@@ -30,16 +32,18 @@ class Sweep:
             boots = any(target.traits.boots_kernel for target in plan.targets)
             if not boots and any(text.startswith("kernel") for text in request.overrides):
                 raise HarnessError("kernel= needs a target that boots one. Add target=qemu.")
+            if launcher:
+                coordinator.require_suitable(plan)
         self.revisions = [
             measured_revision(plan, request.options.repository, request.options.experiment)
             for request, plan in zip(requests, self.plans, strict=True)
         ]
 
-    def run(self, numbered: bool, present: Present, launcher: Sequence[str] = ()) -> int:
+    def run(self, numbered: bool, present: Present) -> int:
         """With `numbered`, the runs go in 0/, 1/ and so on. Returns the worst exit status."""
-        for plan in self.plans if launcher else ():
-            coordinator.require_suitable(plan)
-        os.environ.update(secret_values(plan.experiment for plan in self.plans if launcher))
+        if launcher := self.launcher:
+            tools.require(queue.NEEDS)
+            os.environ.update(secret_values(plan.experiment for plan in self.plans))
         # A cluster's nodes need the tools, and the machine that submits to it does not.
         tools.require(need for plan in self.plans if not launcher for need in plan.needs())
         first = self.requests[0]

@@ -16,6 +16,7 @@ class SystemRecord(Record):
     machine: str
     deterministic: bool
     facts: dict[str, str]
+    load: float | None = None  # For each processor at the start, of a machine that ssh reached.
 
 
 class Revision(Record):

@@ -47,6 +47,7 @@ class Traits(NamedTuple):
 class BuiltSystem(NamedTuple):
     facts: Facts  # What the system is. A run records it, and `resume` requires it unchanged.
     products: dict[str, Path]
+    load: float | None = None  # For each processor at the start, of a machine other than this.
 
 
 class Cancelled(Exception):

@@ -16,7 +16,7 @@ JOURNAL = "/run/harness-tuning"
 MOST_CPUS = 1024
 
 
-def _cpu_list(value: Any) -> list[int]:
+def cpu_list(value: Any) -> list[int]:
     """As taskset takes it, such as `2,4-7`, or as a list of such parts."""
     text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     cpus: set[int] = set()
@@ -33,7 +33,7 @@ class Noise(Record):
     governor: Annotated[str, Field(pattern=r"^\w+$")] | None = None
     turbo: bool | None = None
     smt: bool | None = None
-    pin: Annotated[tuple[int, ...], BeforeValidator(_cpu_list)] = ()
+    pin: Annotated[tuple[int, ...], BeforeValidator(cpu_list)] = ()
 
     def tuning(self) -> dict[str, str]:
         """SMT is first, since it decides which processors have a governor."""

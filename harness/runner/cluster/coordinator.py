@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from harness.build import tools
 from harness.build.cache import Cache, key_of
 from harness.runner import lifecycle
 from harness.runner.cluster import job, queue
@@ -29,7 +28,6 @@ MOST_TRIES = 3
 
 
 def require_suitable(plan: Plan) -> None:
-    tools.require(queue.NEEDS)
     for placement in plan.placements:
         if placement.target.traits.is_elsewhere:
             raise HarnessError(

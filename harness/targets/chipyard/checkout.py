@@ -30,8 +30,15 @@ def _fit_for_make(path: str) -> str:
     return path
 
 
+PathFromHome = Annotated[str, AfterValidator(_fit_for_make)]
+
+
+def from_home(path: str, home: str) -> str:
+    return path.replace("~", home, 1).rstrip("/")
+
+
 class CheckoutSettings(MachineSettings):
-    checkout: Annotated[str, AfterValidator(_fit_for_make)]
+    checkout: PathFromHome
     directory: Annotated[TargetPath, AfterValidator(_fit_for_make)] = "/var/tmp"
     max_cycles: Annotated[int, Field(ge=1, lt=2**63)] = 50_000_000
     build_timeout: Seconds = 24 * 3600
@@ -64,11 +71,13 @@ class CheckoutTarget:
         shared = self.programs.build(cache) | self._send_additions(cache)
         if stale := self._overlay("status").splitlines():
             raise HarnessError(
-                f"the checkout lacks {stale[0]}, or has another version of it. Run the same "
+                f"the checkout's {stale[0]} is missing or out of date. Run the same "
                 "command with `harness install` in place of `harness run`."
             )
-        described = f"git -C {shlex.quote(self.root)} describe --always --dirty"
+        described = f"git -C {shlex.quote(self.root)} describe --always"
         shared["Chipyard"] = self.machine.attempt(described, timeout=900).out.decode().strip()
+        hashed = self.machine.script("sources.sh", self.root)
+        shared["Chipyard's sources"] = self.machine.ask(hashed, "hashing", timeout=900).strip()
         return {
             name: BuiltSystem(self.programs.facts_for(core) | shared, self.programs.products())
             for name, core in self.cores.items()
@@ -94,7 +103,7 @@ class CheckoutTarget:
 
     def _open(self, cache: Cache) -> None:
         self.machine.open(cache)
-        self.root = self.root.replace("~", self.machine.about["home"], 1).rstrip("/")
+        self.root = from_home(self.root, self.machine.about["home"])
         if self.machine.attempt(f"cd {shlex.quote(self.root)} && ls env.sh generators").status:
             raise HarnessError(
                 f"{self.root} on {self.machine.name} is not a checkout of Chipyard that has been "

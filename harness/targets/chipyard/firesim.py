@@ -52,7 +52,7 @@ class FiresimTarget(CheckoutTarget):
         self.tag = f"harness-{os.urandom(6).hex()}"
         self.batches = itertools.count(1)
         self.farm = contextlib.ExitStack()
-        self.is_farm_up = self.has_paid = False
+        self.has_simulated = self.has_paid = False
 
     @property
     def deploy(self) -> str:
@@ -74,7 +74,7 @@ class FiresimTarget(CheckoutTarget):
             system.facts["config"] = self.configs[name]
             system.facts["simulated by"] = settings.metasimulation or settings.platform
             if entry := entries.get(name):
-                system.facts["bitstream"] = entry.get("agfi") or entry["bitstream_tar"]
+                system.facts["bitstream"] = entry.get("agfi") or _placeless(entry["bitstream_tar"])
         return built
 
     def _recipe_name(self, name: str, system: BuiltSystem) -> str:
@@ -82,7 +82,7 @@ class FiresimTarget(CheckoutTarget):
         settings, files = self.settings, self.designs[name].files
         inputs = {
             "design": [self.configs[name], files and system.facts[f"program {files.name}"]],
-            "Chipyard": system.facts["Chipyard"],
+            "Chipyard": [system.facts["Chipyard"], system.facts["Chipyard's sources"]],
             "FPGA": [settings.platform, settings.frequency, settings.strategy],
         }
         return f"harness_{self.designs[name].config}_{key_of(inputs)[:8]}"
@@ -138,12 +138,12 @@ class FiresimTarget(CheckoutTarget):
         self._tidy()
         self.machine.put(files, f"{self.deploy}/workloads")
         self._write(runtime=self.files.runtime(self.recipes[job.system], name, len(images)))
-        self._bring_farm_up()
         # One step, since a dropped connection between the two would release the farm.
         seconds = slowest.timeout + MANAGER_SECONDS
         script = self._script(f"simulate={seconds:.0f}")
         step = self.step(*script, timeout=self.settings.setup_timeout + seconds)
-        result = self.machine.run(step, job.cancelled)
+        with self._farm_up():
+            result = self.machine.run(step, job.cancelled)
         fault, said = result.execution.fault, result.execution.stderr
         if result.timed_out or fault == status_fault(_SETUP_FAILED):
             why = last_lines(said, 25) or "    It passed target.setup_timeout."
@@ -155,20 +155,28 @@ class FiresimTarget(CheckoutTarget):
             return timeout_fault(slowest)
         return fault and (said.strip() or fault)
 
-    def _bring_farm_up(self) -> None:
-        if self.is_farm_up:
+    @contextlib.contextmanager
+    def _farm_up(self) -> Iterator[None]:
+        """Paid hosts are ours until the end. The user's are shared, so a batch locks them."""
+        self.has_simulated = True
+        if not self.settings.cloud:
+            with self._holding(self.deploy, "true", self._command("stop")):
+                yield
             return
-        start, end = "true", self.step(*self._script("stop"), timeout=0).command
-        if self.settings.cloud:
+        if not self.has_paid:
             workload = {f"{self.tag}.json": self.files.workload(self.tag, ["unused"])}
             self.machine.put(workload, f"{self.deploy}/workloads")
             self.has_paid = True
             progress.note(f"Starting paid hosts, with the tag {self.tag} ...")
-            start = self.step(*self._script("launchrunfarm"), timeout=0).command
-            end = self.step(*self._script("terminaterunfarm"), timeout=0).command
-        change = Change(self.deploy, start, end, self.settings.setup_timeout)
-        self.farm.enter_context(self.machine.holding(change))
-        self.is_farm_up = True
+            ends = map(self._command, ("launchrunfarm", "terminaterunfarm"))
+            self.farm.enter_context(self._holding(f"{self.machine.folder}/agent", *ends))
+        yield
+
+    def _holding(self, lock: str, start: str, end: str) -> contextlib.AbstractContextManager[None]:
+        return self.machine.holding(Change(lock, start, end, self.settings.setup_timeout))
+
+    def _command(self, task: str) -> str:
+        return self.step(*self._script(task), timeout=0).command
 
     def _read(self, job: Job, workload: str, one: str, trouble: str | None) -> Execution:
         folder = f"{shlex.quote(self.deploy)}/results-workload/*-{workload}/{one}"
@@ -198,7 +206,7 @@ class FiresimTarget(CheckoutTarget):
         may_be_paying = self.has_paid
         try:
             self.farm.close()
-            if not self.machine.is_lost and (self.is_farm_up or self.has_paid):
+            if not self.machine.is_lost and self.has_simulated:
                 # After a drop, the holder is at work by itself, and has this lock until it is done.
                 wait = f"flock {self.machine.path('')} test -e {self.machine.path('paying')}"
                 answer = self.machine.attempt(wait, timeout=self.settings.setup_timeout)
@@ -210,3 +218,8 @@ class FiresimTarget(CheckoutTarget):
                 self.machine.disconnect()  # Its folder stays, since releasing them needs it.
             else:
                 super().close()
+
+
+def _placeless(uri: str) -> str:
+    """A run's facts are exported, and must name no host or folder."""
+    return f"{uri.rpartition('/')[2]}, at {key_of({'place': uri})[:8]}"

@@ -1,15 +1,16 @@
 """The settings of the `firesim` target, and the files that FireSim's manager reads."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import yaml
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from harness.model.fields import Name, Seconds, TargetPath
+from harness.model.fields import Name, Seconds
 from harness.support.errors import suggest
-from harness.targets.chipyard.checkout import CheckoutSettings
+from harness.targets.chipyard.checkout import CheckoutSettings, PathFromHome, from_home
 from harness.targets.remote.machine import HostName
 
 Count = Annotated[int, Field(ge=1, le=1024)]
@@ -42,16 +43,27 @@ CLOUD_SLOTS = {
 OUTPUTS = ("uartlog", "metasim_stderr.out")
 
 
+def _bitstream(place: str) -> str:
+    if re.match(r"\w+://([^/]*:[^/]*@|.*\?)", place):
+        raise ValueError(
+            "a run would record this URI's password or query. Copy the file to the manager's "
+            "machine, and give its path."
+        )
+    if not re.fullmatch(r"agfi-[0-9a-f]+|(\w+://|/)\S+", place):
+        raise ValueError("expected an AGFI, an absolute path or a URI")
+    return place
+
+
 class FiresimSettings(CheckoutSettings):
     metasimulation: Literal["verilator", "vcs"] | None = None
     platform: str = "xilinx_alveo_u250"
     hosts: Annotated[dict[HostName, Count], Field(min_length=1)] = {"localhost": 1}
-    simulation_directory: TargetPath | None = None
+    simulation_directory: PathFromHome = "~/firesim-runs"
     cloud: dict[str, Count] = {}
     start_paid_hosts: bool = False
     setup_timeout: Seconds = 2 * 3600
 
-    bitstreams: dict[Name, str] = {}
+    bitstreams: dict[Name, Annotated[str, AfterValidator(_bitstream)]] = {}
     build_bitstream: bool = False
     build_host: HostName = "localhost"
     frequency: Annotated[float, Field(gt=0, le=300)] = 60
@@ -71,6 +83,8 @@ class FiresimSettings(CheckoutSettings):
             raise ValueError("`cloud` needs platform=f2, and takes the place of `hosts`")
         if self.metasimulation and (self.build_bitstream or self.bitstreams):
             raise ValueError("a metasimulation needs no bitstream. Remove one of the two.")
+        if any(b.startswith("agfi-") != (self.platform == "f2") for b in self.bitstreams.values()):
+            raise ValueError("bitstreams: platform=f2 takes an AGFI, and the others a path or URI")
         is_paid = self.cloud or (self.build_bitstream and self.platform == "f2")
         if is_paid and not self.start_paid_hosts:
             raise ValueError("this uses AWS, which charges for it. Add start_paid_hosts=true.")
@@ -186,8 +200,7 @@ class ManagerFiles(NamedTuple):
             "base_recipe": "run-farm-recipes/externally_provisioned.yaml",
             "recipe_arg_overrides": {
                 "default_platform": f"{PLATFORMS[settings.platform].manager}InstanceDeployManager",
-                "default_simulation_dir": settings.simulation_directory
-                or f"{self.home}/firesim-runs",
+                "default_simulation_dir": from_home(settings.simulation_directory, self.home),
                 "run_farm_hosts_to_use": [{h: f"slots_{n}"} for h, n in settings.hosts.items()],
                 "run_farm_host_specs": [{f"slots_{n}": spec(n)} for n in sizes],
             },

@@ -1,6 +1,7 @@
 """The `chipyard` target: `make run-binary`, on one of Chipyard's software simulators."""
 
 import os
+import shlex
 from collections.abc import Generator
 from typing import Literal
 
@@ -48,7 +49,9 @@ class ChipyardTarget(CheckoutTarget):
         script = self._script(self.designs[job.system].config)
         step = self.step(*script, "run", binary, cycles, timeout=program.timeout)
         result = self.machine.run(step, job.cancelled)
-        self.machine.attempt(f"rm -f {self.machine.path(name)}")
+        # Here and not in the script, which a deadline kills. One log has a line an instruction.
+        logs = f"{shlex.quote(self.root)}/sims/*/output/*/{name.removesuffix('riscv')}*"
+        self.machine.attempt(f"rm -f {self.machine.path(name)} {logs}")
         if result.timed_out:
             return result.execution
         return with_verdict(result.execution, simulators.chipyard)

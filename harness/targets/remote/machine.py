@@ -112,6 +112,7 @@ class Machine:
         self.folder = folder
         self.put({"agent": agent} | {script.name: script for script in SCRIPTS.iterdir()})
         self.ask(f"mkdir -p {self.path('steps')} && {self.path('agent')} stop /", "our agent")
+        self.attempt(self.script("sweep.sh", self.settings.directory))
 
     def close(self) -> None:
         """It tries once, since the run may be ending for want of the machine."""
@@ -272,8 +273,8 @@ def packed(files: Files) -> bytes:
             data = source if isinstance(source, bytes) else source.read_bytes()
             member = tarfile.TarInfo(name)
             member.size = len(data)
-            member.mode = (
-                0o755 if isinstance(source, Path) and os.access(source, os.X_OK) else 0o644
-            )
+            # What is private here stays so there.
+            mode = 0o644 if isinstance(source, bytes) else source.stat().st_mode & 0o755
+            member.mode = mode | 0o600
             archive.addfile(member, io.BytesIO(data))
     return buffer.getvalue()

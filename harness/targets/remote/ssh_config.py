@@ -4,7 +4,11 @@ Asking `ssh -G` honours `Include`, `Match` and the system's own file, which para
 """
 
 import contextlib
+import functools
+import os
+import pwd
 import re
+import socket
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -36,8 +40,16 @@ class Host:
         home = str(Path("~").expanduser())
         tokens = {"h": self.address, "p": str(self.port), "r": self.user, "d": home, "%": "%"}
         tokens["n"] = self["host"] or self.name
+        tokens |= {"k": self["hostkeyalias"] or tokens["n"], "l": socket.gethostname()}
+        tokens |= {"L": tokens["l"].partition(".")[0], "i": str(os.getuid())}
+        with contextlib.suppress(KeyError):
+            tokens["u"] = pwd.getpwuid(os.getuid()).pw_name
         text = re.sub(r"%(.)", lambda token: tokens.get(token[1], token[0]), text)
         return re.sub(r"^~(?=/)", lambda _: home, text)
+
+    def path(self, text: str) -> str:
+        """A file's name may also hold `${VARIABLE}`."""
+        return re.sub(r"\$\{(\w+)\}", lambda name: os.environ.get(name[1], ""), self.expanded(text))
 
     def jumps(self, depth: int = 0) -> list["Host"]:
         """From the nearest. As for ssh, the first may have jumps of its own."""
@@ -48,7 +60,7 @@ class Host:
         return hosts and [*hosts[0].jumps(depth + 1), *hosts]
 
     def identity_files(self) -> list[str]:
-        return [f for f in map(self.expanded, self.options["identityfile"]) if Path(f).is_file()]
+        return [f for f in map(self.path, self.options["identityfile"]) if Path(f).is_file()]
 
     @property
     def key_name(self) -> str:
@@ -56,9 +68,15 @@ class Host:
 
     def known_keys(self) -> list[tuple[str, str]]:
         """Each with its type, in base64. Revoked keys and certificate authorities are left out."""
-        lines = [line.split() for line in self._known_lines() if line and line[0] != "#"]
-        revoked = {words[3] for words in lines if words[0] == "@revoked"}
-        return [(w[1], w[2]) for w in lines if w[0][0] != "@" and w[2] not in revoked]
+        revoked = self.revoked_keys()
+        return [(w[1], w[2]) for w in self._known if w[0][0] != "@" and w[2] not in revoked]
+
+    def revoked_keys(self) -> set[str]:
+        return {words[3] for words in self._known if words[0] == "@revoked"}
+
+    @functools.cached_property
+    def _known(self) -> list[list[str]]:
+        return [line.split() for line in self._known_lines() if line and line[0] != "#"]
 
     def _known_lines(self) -> Iterator[str]:
         for key in ("userknownhostsfile", "globalknownhostsfile"):
@@ -66,4 +84,4 @@ class Host:
             for file in re.split(r" (?=[/~%])", self[key]):
                 argv = ["ssh-keygen", "-F", self["hostkeyalias"] or self.key_name]
                 with contextlib.suppress(ToolError):  # It is not there.
-                    yield from capture([*argv, "-f", self.expanded(file)], "").splitlines()
+                    yield from capture([*argv, "-f", self.path(file)], "").splitlines()

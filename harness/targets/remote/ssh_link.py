@@ -6,6 +6,8 @@ import logging
 import os
 import select
 import shlex
+import socket
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,6 +15,7 @@ import fabric
 import paramiko
 from paramiko.pkey import UnknownKeyType
 
+from harness.support import process
 from harness.support.errors import HarnessError
 from harness.targets.remote.link import Channel, Dropped
 from harness.targets.remote.ssh_config import Host
@@ -29,6 +32,7 @@ class SshLink:
         self.name = name
         self.config = config
         self.connections: list[fabric.Connection] = []  # The jump hosts, and then the machine.
+        self.proxies = contextlib.ExitStack()
 
     def start(self, command: str, outlives_us: bool = False) -> Channel:
         channel = self._session()
@@ -46,6 +50,7 @@ class SshLink:
         while self.connections:
             with contextlib.suppress(*_FAULTS):
                 self.connections.pop().client.close()
+        self.proxies.close()
 
     def _session(self) -> paramiko.Channel:
         if not self.connections:
@@ -59,7 +64,7 @@ class SshLink:
         try:
             for host in (*machine.jumps(), machine):
                 self.connections.append(self._connection(host))
-                _open(self.connections[-1], host)
+                self._open(self.connections[-1], host)
         except BaseException:
             self.close()
             raise
@@ -67,13 +72,12 @@ class SshLink:
     def _connection(self, host: Host) -> fabric.Connection:
         seconds = int(host["connecttimeout"] or ANSWER_SECONDS)
         options = dict.fromkeys(("banner_timeout", "auth_timeout", "channel_timeout"), seconds)
-        proxy = host["proxycommand"] and f"sh -c {shlex.quote(host.expanded(host['proxycommand']))}"
         connection = fabric.Connection(
             host.address,
             host.user,
             host.port,
             config=fabric.Config(ssh_config=paramiko.SSHConfig(), lazy=True),
-            gateway=self.connections[-1] if self.connections else proxy,
+            gateway=self.connections[-1] if self.connections else None,
             connect_timeout=seconds,
             connect_kwargs={
                 **options,
@@ -88,12 +92,58 @@ class SshLink:
                 connection.client.get_host_keys().add(host.key_name, kind, key)
         return connection
 
+    def _open(self, connection: fabric.Connection, host: Host) -> None:
+        if host["proxycommand"] and not connection.gateway:
+            connection.connect_kwargs["sock"] = self._proxy(host.expanded(host["proxycommand"]))
+        with _as_dropped(), _agent_of(host):
+            try:
+                connection.open()
+            except paramiko.BadHostKeyException as error:
+                key, keys = error.key, connection.client.get_host_keys()
+                # Paramiko holds one key of each type, and the user may know several.
+                if (key.get_name(), key.get_base64()) in host.known_keys():
+                    connection.client.close()
+                    del keys[host.key_name]
+                    keys.add(host.key_name, key.get_name(), key)
+                    return self._open(connection, host)
+                raise HarnessError(
+                    f"the host key of {host.name} has changed, to {key.fingerprint}, so nothing "
+                    "was sent. If you know why, remove the old one with `ssh-keygen -R`, and log "
+                    f"in once with `{_login(host)}`."
+                ) from None
+            except (paramiko.SSHException, ValueError) as error:
+                # Paramiko tries each key as each type, and raises whatever came last.
+                transport = connection.client.get_transport()
+                if not (transport and transport.is_active() and transport.initial_kex_done):
+                    raise Dropped(str(error)) from None
+                if "timeout" in str(error):
+                    raise
+                raise HarnessError(
+                    f"{host.name} accepts none of your keys for {host.user}. Add yours with "
+                    "`ssh-add`, or name it as the host's IdentityFile. No password is ever used."
+                ) from None
+
+    def _proxy(self, command: str) -> socket.socket:
+        """Paramiko's own would die of our Ctrl-C, and it spins when a proxy has ended."""
+        ours, its = socket.socketpair()
+        with its:
+            self.proxies.enter_context(ours)
+            argv = ["sh", "-c", command]
+            proxy = process.spawn(argv, stdin=its, stdout=its, stderr=subprocess.DEVNULL)
+            self.proxies.enter_context(proxy)
+        return ours
+
 
 class _Refuse(paramiko.MissingHostKeyPolicy):
     def __init__(self, host: Host) -> None:
         self.host = host
 
     def missing_host_key(self, client: object, hostname: str, key: paramiko.PKey) -> None:
+        if key.get_base64() in self.host.revoked_keys():
+            raise HarnessError(
+                f"the host key of {self.host.name} is revoked in your known hosts: "
+                f"{key.fingerprint}. Have its administrator replace it."
+            )
         raise HarnessError(
             f"the host key of {self.host.name} is not known: {key.fingerprint}. Log in once with "
             f"`{_login(self.host)}`, and accept it if it is right."
@@ -104,43 +154,12 @@ def _login(host: Host) -> str:
     return shlex.join([*host.ssh, host.destination])
 
 
-def _open(connection: fabric.Connection, host: Host) -> None:
-    with _as_dropped(), _agent_of(host):
-        try:
-            connection.open()
-        except paramiko.BadHostKeyException as error:
-            key, keys = error.key, connection.client.get_host_keys()
-            # Paramiko holds one key of each type, and the user may know several.
-            if (key.get_name(), key.get_base64()) in host.known_keys():
-                connection.client.close()
-                del keys[host.key_name]
-                keys.add(host.key_name, key.get_name(), key)
-                return _open(connection, host)
-            raise HarnessError(
-                f"the host key of {host.name} has changed, to {error.key.fingerprint}, so nothing "
-                "was sent. If you know why, remove the old one with `ssh-keygen -R`, and log in "
-                f"once with `{_login(host)}`."
-            ) from None
-        except (paramiko.SSHException, ValueError) as error:
-            # Paramiko tries each key as each type, and raises whatever came last.
-            transport = connection.client.get_transport()
-            if not (transport and transport.is_active() and transport.initial_kex_done):
-                raise Dropped(str(error)) from None
-            if "timeout" in str(error):
-                raise
-            raise HarnessError(
-                f"{host.name} accepts none of your keys for {host.user}. Add yours to the agent "
-                "with `ssh-add`, or name it as the host's IdentityFile. No password is ever used."
-            ) from None
-
-
 @contextlib.contextmanager
 def _agent_of(host: Host) -> Iterator[None]:
     """Paramiko finds an agent by the environment alone."""
     usual = os.environ.get("SSH_AUTH_SOCK", "")
     chosen = next(iter(host.options["identityagent"]), "SSH_AUTH_SOCK")
-    socket = os.environ.get(chosen.removeprefix("$"), host.expanded(chosen))
-    os.environ["SSH_AUTH_SOCK"] = socket
+    os.environ["SSH_AUTH_SOCK"] = os.environ.get(chosen.removeprefix("$"), host.path(chosen))
     try:
         yield
     finally:

@@ -25,7 +25,7 @@ from harness.model.validation import validate
 from harness.support import process
 from harness.support.errors import HarnessError, last_lines
 from harness.targets import Assignment, BuiltSystem, Traits, kernel_log, perf
-from harness.targets.noise import CPU_SYSFS, Noise
+from harness.targets.noise import CPU_SYSFS, Noise, cpu_list
 from harness.targets.remote.hold import Change
 from harness.targets.remote.machine import HostName, Machine, MachineSettings, Rebooted, Unreachable
 from harness.targets.remote.steps import Result, Step
@@ -95,6 +95,7 @@ class SshTarget:
         self.own_release = machine.about["release"]
         with machine.holding(self._tuning()):  # So that a slip shows before a kernel is built.
             is_emulated = not machine.attempt(f"{machine.path('agent')} emulated").status
+            self._require_pinned_cpus()
         self.traits = self.traits._replace(
             fidelity="emulated" if is_emulated else "hardware", machine=_processor(machine)
         )
@@ -108,10 +109,23 @@ class SshTarget:
             deployment.install()
         return {name: self._built(name, shared) for name in self.systems}
 
+    def _require_pinned_cpus(self) -> None:
+        """Linux drops those that it does not have, without a word."""
+        machine, wanted = self.machine, set(self.settings.pin)
+        if wanted:
+            command = "sed -n 's/^Cpus_allowed_list:.//p' /proc/self/status"
+            said = machine.run(Step(command, "/", 60, cpus=self.settings.pin)).execution.stdout
+            if lacking := wanted - set(cpu_list(said.strip()) if said else ()):
+                raise HarnessError(
+                    f"target.pin: {machine.name} has no processor {min(lacking)} to give. "
+                    "With smt=off, each core's second thread is gone."
+                )
+
     def _built(self, name: str, shared: Facts) -> BuiltSystem:
-        products = self.programs.products()
+        products, about = self.programs.products(), self.machine.about
         if not (kernel := self.kernels.get(name)):
-            return BuiltSystem(shared | {"running kernel": self.own_release}, products)
+            load = float(about["load"]) / int(about["processors"])
+            return BuiltSystem(shared | {"running kernel": self.own_release}, products, load)
         facts = kernel.facts | self.systems[name].boot_facts()
         return BuiltSystem(facts | shared, kernel.products() | products)
 
@@ -234,12 +248,18 @@ class SshTarget:
 
         if gdb:
             raise HarnessError("--gdb debugs a guest's kernel, so it needs target=qemu")
-        prompt = Program(command="sh", env=dict(env), build=tuple(self.programs.recipes))
+        as_prompt = {"env": dict(env), "build": tuple(self.programs.recipes)}
+        prompt = self.assignment.programs[0].model_copy(update=as_prompt)
         step = self.deployments[self.machine].step(prompt, 0)
-        words = ["env", "-C", step.directory, *(f"{k}={v}" for k, v in step.env.items()), "sh"]
+        exports = shlex.join(["export", *(f"{name}={value}" for name, value in step.env.items())])
+        # Through a named pipe, since anyone there can read a command line, and secrets in it.
+        pipe = self.machine.path("variables")
+        offer = f'text=$(cat); (printf %s "$text" | timeout 300 tee {pipe}) >/dev/null 2>&1 &'
+        words = ["sh", "-c", f'eval "$(cat {pipe})" && cd {shlex.quote(step.directory)} && exec sh']
         host = Host(self.machine.name, self.settings.ssh_config)
         try:
             with self._system_up(Job(system, [], 0, os.devnull, threading.Event(), is_timed=False)):
+                self.machine.ask(f"mkfifo -m 600 {pipe}; {offer}", "a prompt", os.fsencode(exports))
                 argv = [*host.ssh, "-t", "--", host.destination, shlex.join(words)]
                 return process.run_in_terminal(argv)
         except BootFailed as error:
