@@ -120,6 +120,6 @@ def means(pairs: list[Pair], manifest: Manifest) -> list[Mean]:
             if len(chosen) < 2 or not (cost := mean_cost(chosen, manifest)):
                 continue
             names = (system, chosen[0].baseline.system, label)
-            fidelity = manifest.systems[system].fidelity
+            fidelity = chosen[0].variant.fidelity
             result.append(Mean(*names, len(chosen), whole, cost.value, cost.interval(), fidelity))
     return result

@@ -81,7 +81,7 @@ def _constants(run: Run, line: SampleLine, name: str, metric: MetricLine) -> dic
         "status": "ok" if line.failure is None else "failed",
         "failure": line.failure,
         "target": record.target,
-        "fidelity": record.fidelity,
+        "fidelity": run.manifest.fidelity_of(line.system, line.workload),
     }
 
 

@@ -77,9 +77,10 @@ def collect(samples: Iterable[Sample], manifest: Manifest) -> list[Series]:
         point = sample.point
         for name, (value, unit, better) in sample.metrics.items():
             if not (series := found.get(key := (point, sample.system, name, unit, better))):
-                on = manifest.systems[sample.system]
+                target = manifest.systems[sample.system].target
+                fidelity = manifest.fidelity_of(sample.system, sample.workload)
                 identity = (sample.system, sample.workload, sample.params, name, unit, better)
-                series = found[key] = Series(*identity, name == headline, on.target, on.fidelity)
+                series = found[key] = Series(*identity, name == headline, target, fidelity)
             series.by_block[sample.block] = value
             if sample.idle_share is not None:
                 series.idle_shares.append(sample.idle_share)

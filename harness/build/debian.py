@@ -29,11 +29,11 @@ class Mirror(NamedTuple):
     main: str
     security: str | None
 
-    def sources(self, suite: str, arch: Architecture) -> list[str]:
+    def sources(self, suite: str, arch: Architecture, kind: str = "deb") -> list[str]:
         options = f"[arch={arch.debian} signed-by={DEBIAN_KEYRING}]"
-        lines = [f"deb {options} {self.main} {suite} main"]
+        lines = [f"{kind} {options} {self.main} {suite} main"]
         if self.security and suite not in ("sid", "unstable"):
-            lines.append(f"deb {options} {self.security} {suite}-security main")
+            lines.append(f"{kind} {options} {self.security} {suite}-security main")
         return lines
 
 
@@ -106,15 +106,32 @@ class Archive:
             raise
         return Download(next(self.folder.glob(f"{package}_*.deb")), exact)
 
+    def download_source(self, package: str, tree: Path) -> Download:
+        """Unpacks it as `tree`. The file is its `.dsc`, which holds the hashes of the rest."""
+        try:
+            self._run(f"fetching {package}", "source", "--only-source", "--download-only", package)
+        except ToolError as error:
+            if "Unable to find a source package" not in error.output:
+                raise
+            raise NotServed(
+                f"Debian has no source package {package}. `apt-cache showsrc NAME` gives the "
+                f"source of a package.{self.problems}"
+            ) from None
+        (file,) = self.folder.glob("*.dsc")
+        capture(["dpkg-source", "--no-copy", "--extract", file, tree], f"unpacking {package}", 900)
+        return Download(file, file.stem.partition("_")[2])
+
 
 @contextlib.contextmanager
-def archive(cache: Cache, mirror: Mirror, suite: str, arch: Architecture) -> Iterator[Archive]:
+def archive(
+    cache: Cache, mirror: Mirror, suite: str, arch: Architecture, kind: str = "deb"
+) -> Iterator[Archive]:
     identity = {"suite": suite, "arch": arch.name}
     with cache.workspace("apt", identity, keep=False) as folder:
         for name in ("lists/partial", "archives/partial", "none"):
             (folder / name).mkdir(parents=True)
         (folder / "status").touch()
-        (folder / "sources.list").write_text("\n".join(mirror.sources(suite, arch)) + "\n")
+        (folder / "sources.list").write_text("\n".join(mirror.sources(suite, arch, kind)) + "\n")
         settings = {
             "Dir::State": folder,
             "Dir::State::status": folder / "status",

@@ -5,6 +5,7 @@ import re
 import shutil
 from pathlib import Path
 
+from harness.build import debian_inputs
 from harness.build.cache import Cache, Entry, Facts
 from harness.build.kernel import sources
 from harness.build.tools import (
@@ -16,7 +17,7 @@ from harness.build.tools import (
     tool_identity,
     tools,
 )
-from harness.model.architecture import Architecture
+from harness.model.architecture import Architecture, host_architecture
 from harness.model.program import Recipe
 from harness.support import progress
 from harness.support.errors import HarnessError
@@ -28,19 +29,45 @@ CFLAGS = "-O2 -static -pthread -Wall -Wextra"
 
 
 def _compiles_c(recipe: Recipe) -> bool:
-    return bool(re.search(r"(?<![\w-])(CC|cc|gcc|make)\b|-linux-\w+-gcc\b", recipe.command))
+    return bool(re.search(r"(?<![\w-])(CC|CXX|cc|gcc|make)\b|-linux-\w+-gcc\b", recipe.command))
+
+
+def _compiles_cxx(recipe: Recipe) -> bool:
+    return bool(re.search(r"(?<![\w-])CXX\b", recipe.command))
 
 
 def _tools(recipe: Recipe, arch: Architecture | None) -> list[str]:
     prefix = arch.cross_compile if arch else ""
-    return [*recipe.tools, *([f"{prefix}gcc", f"{prefix}ld"] if _compiles_c(recipe) else [])]
+    compilers = ["gcc", "ld"] if _compiles_c(recipe) else []
+    compilers += ["g++"] if _compiles_cxx(recipe) else []
+    return [*recipe.tools, *(prefix + name for name in compilers)]
+
+
+def _c_library(arch: Architecture | None) -> str:
+    return f"libc6-dev-{arch.debian}-cross" if arch and not arch.is_native else "libc6-dev"
 
 
 def needs(recipe: Recipe, arch: Architecture | None) -> set[Need]:
-    headers = ["/usr/include/stdio.h"] if _compiles_c(recipe) else []
-    for_source = sources.needs(recipe.kernel) if recipe.kernel else set()
-    own = tools(*_tools(recipe, arch), *headers) | packages(recipe.packages) | for_source
+    own = tools(*_tools(recipe, arch)) | packages(recipe.packages)
+    if _compiles_c(recipe):
+        is_cross = arch and not arch.is_native
+        own |= packages([_c_library(arch)]) if is_cross else tools("/usr/include/stdio.h")
+    own |= sources.needs(recipe.kernel) if recipe.kernel else set()
+    own |= debian_inputs.SOURCE_NEEDS if recipe.debian_source else set()
+    own |= debian_inputs.SYSROOT_NEEDS if recipe.libraries else set()
     return own.union(*(needs(used, arch) for used in recipe.uses))
+
+
+def _from_debian(cache: Cache, recipe: Recipe, arch: Architecture | None) -> dict[str, Entry]:
+    """By the variable that names each one's tree."""
+    found = {}
+    if name := recipe.debian_source:
+        where = (recipe.suite, arch or host_architecture())
+        found["SOURCE"] = debian_inputs.source_package(cache, name, *where)
+    if recipe.libraries:
+        where = (recipe.suite, arch or host_architecture())
+        found["SYSROOT"] = debian_inputs.sysroot(cache, recipe.libraries, *where)
+    return found
 
 
 def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Entry:
@@ -48,7 +75,9 @@ def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Ent
     settings = {"CC": f"{arch.cross_compile if arch else ''}gcc", "CFLAGS": CFLAGS}
     if arch and not arch.is_native:
         settings["GOARCH"] = arch.go
-    libraries = [*recipe.packages, *(["libc6-dev"] if _compiles_c(recipe) else [])]
+    if _compiles_cxx(recipe):
+        settings["CXX"] = f"{arch.cross_compile if arch else ''}g++"
+    libraries = [*recipe.packages, *([_c_library(arch)] if _compiles_c(recipe) else [])]
     toolchain = {name: tool_identity(name) for name in _tools(recipe, arch)}
     toolchain |= {name: f"{name} {package_version(name)}" for name in libraries}
     source = sources.find_source(cache, recipe.kernel) if recipe.kernel else None
@@ -61,6 +90,8 @@ def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Ent
         "toolchain": toolchain,
         "kernel": source and source.content,
     }
+    trees = _from_debian(cache, recipe, arch)
+    inputs |= {variable: entry.facts for variable, entry in trees.items()}
     used = [build_recipe(cache, one, arch) for one in recipe.uses]
     if used:
         inputs["uses"] = [entry.path.name for entry in used]
@@ -73,6 +104,7 @@ def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Ent
         ):
             _copy_inputs([*(entry.path / "bin" for entry in used), *recipe.inputs], work)
             places = {"KERNEL_SOURCE": str(tree)} if tree else {}
+            places |= {variable: str(entry.path / "tree") for variable, entry in trees.items()}
             run_logged(
                 ["/bin/sh", "-ec", recipe.command],
                 f"building {recipe.name}",
@@ -91,7 +123,8 @@ def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Ent
                 shutil.copy(work / product, out / "bin")
         made_with = "; ".join(toolchain.values()) or "the shell"
         own = {f"program {recipe.name}": f"[{digest(out / 'bin')[:12]}] built with {made_with}"}
-        return {key: text for entry in used for key, text in entry.facts.items()} | own
+        entries = (*used, *trees.values())
+        return {key: text for entry in entries for key, text in entry.facts.items()} | own
 
     return cache.entry("recipes", inputs, make)
 

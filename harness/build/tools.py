@@ -18,6 +18,7 @@ DEBIAN_KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 _PACKAGE_OF = {
     "apt-get": "apt",
     "dpkg-deb": "dpkg",
+    "dpkg-source": "dpkg-dev",
     "go": "golang-go",
     "java": "default-jre-headless",
     "ld": "binutils",
@@ -59,7 +60,7 @@ def packages(names: Iterable[str]) -> set[Need]:
 
 
 def _package_of(tool: str) -> str:
-    if cross := re.fullmatch(r"(.+-linux-gnu\w*|.+-elf)-(gcc|ld)", tool):
+    if cross := re.fullmatch(r"(.+-linux-gnu\w*|.+-elf)-(gcc|g\+\+|ld)", tool):
         return f"{_package_of(cross[2])}-{cross[1].replace('_', '-')}"
     return _PACKAGE_OF.get(tool, tool)
 

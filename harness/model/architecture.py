@@ -3,6 +3,8 @@
 import platform
 from dataclasses import dataclass
 
+from harness.support.errors import HarnessError
+
 
 @dataclass(frozen=True)
 class Architecture:
@@ -18,7 +20,8 @@ class Architecture:
     emulated_cpu: str
     console: str
     kvm_flags: tuple[str, ...]
-    instruction_count_boot_args: tuple[str, ...]
+    instruction_count_boot_args: tuple[str, ...] = ()
+    boot_args: tuple[str, ...] = ()
 
     @property
     def is_native(self) -> bool:
@@ -48,4 +51,29 @@ X86_64 = Architecture(
     instruction_count_boot_args=("tsc=reliable", "tsc_early_khz=1000000"),
 )
 
-ARCHITECTURES = {architecture.name: architecture for architecture in (X86_64,)}
+# The seed reaches an Arm guest through its device tree.
+_TRUST_SEED = ("random.trust_bootloader=on",)
+
+ARMV7 = Architecture(
+    name="armv7l",
+    debian="armhf",
+    go="arm",
+    triplet="arm-linux-gnueabihf",
+    kernel="arm",
+    kernel_image="arch/arm/boot/zImage",
+    qemu="qemu-system-arm",
+    qemu_package="qemu-system-arm",
+    machine="virt,highmem=off",  # A kernel with no LPAE cannot reach a device above 4 GiB.
+    emulated_cpu="cortex-a15",
+    console="ttyAMA0",
+    kvm_flags=(),
+    boot_args=_TRUST_SEED,
+)
+
+ARCHITECTURES = {architecture.name: architecture for architecture in (X86_64, ARMV7)}
+
+
+def host_architecture() -> Architecture:
+    if not (found := ARCHITECTURES.get(platform.machine())):
+        raise HarnessError(f"this machine is {platform.machine()}, which the harness does not know")
+    return found

@@ -11,6 +11,7 @@ from harness.model.fields import (
     ExistingPath,
     Name,
     OneOrMany,
+    Package,
     Packages,
     Paths,
     Record,
@@ -32,6 +33,9 @@ class Recipe(Record):
     tools: Texts = ()
     packages: Packages = ()
     kernel: Kernel | None = None  # Whose source the command may read.
+    debian_source: Package | None = None  # Likewise.
+    libraries: Packages = ()  # Debian's, for the target's architecture.
+    suite: Name = "bookworm"  # Of those two.
     command: Command
     products: Annotated[tuple[Name, ...], OneOrMany]
     timeout: Seconds = 3600

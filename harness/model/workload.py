@@ -53,6 +53,7 @@ class Workload(Program):
     description: str = ""
     notes: Texts = ()
     category: Literal["micro", "application"] | None = None
+    static: bool = False  # Its figures are sizes or the like, which nothing timed.
     family: Plugin = "command"
     server: Command | None = None
     parser: ParserSpec | None = None
@@ -71,6 +72,12 @@ class Workload(Program):
             if len(set(values)) != len(values):
                 raise ValueError(f"the parameter {name} has the same value twice")
         return params
+
+    @model_validator(mode="after")
+    def _static_stands_alone(self) -> Self:
+        if self.static and self.category:
+            raise ValueError("a `static` figure joins no mean of times, so remove `category`")
+        return self
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

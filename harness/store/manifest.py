@@ -67,6 +67,11 @@ class Manifest(Record):
         latest = {job.part: job for job in self.jobs if self.status == "partial"}
         return [job for job in latest.values() if job.failure]
 
+    def fidelity_of(self, system: str, workload: str) -> Fidelity:
+        own = self.systems[system].fidelity
+        is_static = self.experiment.workloads[workload].static and own != "modelled"
+        return "static" if is_static else own
+
     @property
     def is_built(self) -> bool:
         return bool(self.systems or self.check_systems)

@@ -64,7 +64,7 @@ class Machine:
         return f"{self.settings.cpus} CPU, {self.settings.memory_mib} MiB, {self.accel}"
 
     def boot_args(self, own: Sequence[str]) -> str:
-        words = [*own, f"console={self.arch.console}", _BOOT_ARGS]
+        words = [*own, f"console={self.arch.console}", *self.arch.boot_args, _BOOT_ARGS]
         if self.accel == "icount":
             words += self.arch.instruction_count_boot_args
             words += ["maxcpus=1"] if self.settings.cpus > 1 else []  # Its init starts the rest.

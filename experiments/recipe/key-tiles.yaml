@@ -1,0 +1,17 @@
+description: The library that keeps OpenSSL's private keys in tiles, and the probe for them
+uses: libutiles
+inputs:
+  - ../../benchmarks/utiles/tls/key-tiles.h
+  - ../../benchmarks/utiles/tls/vault.c
+  - ../../benchmarks/utiles/tls/rsa.c
+  - ../../benchmarks/utiles/tls/dh.c
+  - ../../benchmarks/utiles/tls/over-read.c
+libraries: libssl-dev
+command: |
+  multiarch=$($CC -print-multiarch)
+  flags="-O2 -Wall -Wextra -Wno-unused-parameter -D_GNU_SOURCE -shared -fPIC"
+  flags="$flags -idirafter $SYSROOT/usr/include -idirafter $SYSROOT/usr/include/$multiarch"
+  $CC $flags -fvisibility=hidden -ftls-model=initial-exec -o key-tiles.so vault.c rsa.c dh.c \
+      libutiles.a "$SYSROOT/usr/lib/$multiarch"/libssl.so "$SYSROOT/usr/lib/$multiarch"/libcrypto.so
+  $CC $flags -o over-read.so over-read.c
+products: [key-tiles.so, over-read.so]
