@@ -16,6 +16,7 @@ class SystemRecord(Record):
     machine: str
     deterministic: bool
     facts: dict[str, str]
+    load: float | None = None  # For each processor at the start, of a machine that ssh reached.
 
 
 class Revision(Record):
@@ -46,6 +47,9 @@ class ClusterJob(Record):
 class Manifest(Record):
     format: int = FORMAT
     status: Status = "partial"
+    # How many lines it had at its end, by which a loss is noticed.
+    sample_count: int | None = None
+    check_count: int | None = None
     checks_only: bool = False
     imported: bool = False  # Its systems did not run side by side, so its blocks are no pairs.
     started: str
