@@ -78,7 +78,7 @@ static void start_visitor(struct slot *slot, int tile)
 	pthread_t thread;
 	void *why;
 
-	TRY(utile_clone(&thread, NULL, visit, memory_of(tile), ONE(slot->id, UTILE_READ)));
+	TRY(utile_clone(&thread, NULL, visit, memory_of(tile), ITEM(slot->id, UTILE_READ), 1));
 	pthread_join(thread, &why);
 	REQUIRE(!why || slot->prot == PROT_NONE);
 }
@@ -104,10 +104,10 @@ static void change(struct worker *self, int tile)
 	if (choice < 55) {
 		uint8_t rights = choice % 2 ? UTILE_READ : UTILE_READ_WRITE;
 
-		TRY(utile_transfer_caps(ONE(slot->id, rights), tids[other]));
+		TRY(utile_transfer_caps(ITEM(slot->id, rights), 1, tids[other]));
 		slot->rights[other] |= rights;
 	} else if (choice < 85 && slot->rights[other]) {
-		TRY(utile_revoke_grant(ONE(slot->id, 0), tids[other]));
+		TRY(utile_revoke_grant(ITEM(slot->id, 0), 1, tids[other]));
 		slot->rights[other] = 0;
 	} else if (choice >= 85 && choice < 96) {
 		slot->prot = prots[below(self, LENGTH(prots))];

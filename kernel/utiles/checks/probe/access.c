@@ -5,7 +5,7 @@
 
 #include "probe.h"
 
-static __thread sigjmp_buf *landing;
+static __thread void *landing;
 
 static const char *fault_name(int status)
 {
@@ -31,7 +31,7 @@ static void on_fault(int number, siginfo_t *info, void *context)
 		signal(number, SIG_DFL);
 		return;
 	}
-	siglongjmp(*landing, info->si_code == SEGV_ACCERR ? status : -1);
+	siglongjmp(landing, info->si_code == SEGV_ACCERR ? status : -1);
 }
 
 void catch_faults(void)
@@ -46,7 +46,7 @@ static const char *guarded(void (*access)(void *, void *), void *first, void *se
 	sigjmp_buf here;
 	int status = sigsetjmp(here, 0);
 
-	landing = status ? NULL : &here;
+	landing = status ? NULL : here;
 	if (status)
 		return status < 0 ? "no mapping" : fault_name(status);
 	access(first, second);

@@ -42,7 +42,7 @@ static const char *by_right(attempt_t *attempt, struct vault *vault, struct help
 			    bool is_twin)
 {
 	if (is_twin)
-		TRY(utile_transfer_caps(ONE(vault->id, UTILE_READ_WRITE), other->tid));
+		TRY(utile_transfer_caps(ITEM(vault->id, UTILE_READ_WRITE), 1, other->tid));
 	return helper_try(other, attempt, vault);
 }
 

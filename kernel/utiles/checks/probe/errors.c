@@ -27,11 +27,11 @@ static const char *every_call_refuses(int id, struct vault *vault, struct helper
 	FAILS(ENOENT, utile_mprotect(id, PROT_NONE));
 	FAILS(ENOENT, utile_lock(id));
 	FAILS(ENOENT, utile_unlock(id));
-	FAILS(ENOENT, utile_transfer_caps(ONE(id, UTILE_READ), other->tid));
-	FAILS(ENOENT, utile_grant(ONE(id, UTILE_READ), other->tid));
-	FAILS(ENOENT, utile_revoke_grant(ONE(id, 0), other->tid));
-	FAILS(ENOENT, utile_declassify(ONE(id, 0)));
-	FAILS(ENOENT, utile_clone(&thread, NULL, do_nothing, NULL, ONE(id, UTILE_READ)));
+	FAILS(ENOENT, utile_transfer_caps(ITEM(id, UTILE_READ), 1, other->tid));
+	FAILS(ENOENT, utile_grant(ITEM(id, UTILE_READ), 1, other->tid));
+	FAILS(ENOENT, utile_revoke_grant(ITEM(id, 0), 1, other->tid));
+	FAILS(ENOENT, utile_declassify(ITEM(id, 0), 1));
+	FAILS(ENOENT, utile_clone(&thread, NULL, do_nothing, NULL, ITEM(id, UTILE_READ), 1));
 	IS_NULL(ENOENT, utile_malloc(id, 1));
 	FAILS(ENOENT, utile_free(id, vault->secret));
 	return unless_failed(utile_get(id, &status));
@@ -64,7 +64,7 @@ static const char *stale_id(struct vault *vault, struct helper *other, bool is_t
 	vault_open(&killed);
 	TRY(utile_kill(killed.id));
 	vault_open(&renounced);
-	TRY(utile_revoke_grant(ONE(renounced.id, 0), 0));
+	TRY(utile_revoke_grant(ITEM(renounced.id, 0), 1, 0));
 	REQUIRE(!pthread_create(&thread, NULL, open_vault_and_exit, &abandoned));
 	pthread_join(thread, NULL);
 	FAILS(ENOMEM, msync(abandoned.secret, PAGE, MS_ASYNC));
@@ -101,12 +101,12 @@ static const char *bad_argument(struct vault *vault, struct helper *other, bool 
 
 	FAILS(E2BIG, utile_lock_all(NULL, UTILE_MAX_LIST + 1));
 	FAILS(E2BIG, utile_lock_all(NULL, UINT_MAX));
-	FAILS(ESRCH, utile_transfer_caps(ONE(id, UTILE_READ), getppid()));
-	FAILS(ESRCH, utile_transfer_caps(ONE(id, UTILE_READ), -1));
-	FAILS(EINVAL, utile_transfer_caps(ONE(id, UTILE_READ), gettid()));
-	FAILS(EINVAL, utile_transfer_caps(ONE(id, UTILE_READ | UTILE_MINUS), other->tid));
-	FAILS(EINVAL, utile_transfer_caps(ONE(id, UTILE_WRITE), other->tid));
-	FAILS(EINVAL, utile_declassify(ONE(id, UTILE_MINUS)));
+	FAILS(ESRCH, utile_transfer_caps(ITEM(id, UTILE_READ), 1, getppid()));
+	FAILS(ESRCH, utile_transfer_caps(ITEM(id, UTILE_READ), 1, -1));
+	FAILS(EINVAL, utile_transfer_caps(ITEM(id, UTILE_READ), 1, gettid()));
+	FAILS(EINVAL, utile_transfer_caps(ITEM(id, UTILE_READ | UTILE_MINUS), 1, other->tid));
+	FAILS(EINVAL, utile_transfer_caps(ITEM(id, UTILE_WRITE), 1, other->tid));
+	FAILS(EINVAL, utile_declassify(ITEM(id, UTILE_MINUS), 1));
 	IS_NULL(EINVAL, utile_mmap(id, NULL, 0));
 	IS_NULL(EINVAL, utile_mmap(id, secret + PAGE, PAGE));
 	IS_NULL(EEXIST, utile_mmap(id, secret, PAGE));

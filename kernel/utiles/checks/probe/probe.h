@@ -38,8 +38,7 @@
 		err(1, "%s:%d: not so: %s", __FILE__, __LINE__, #condition); \
 } while (0)
 
-/* A list of one, as two arguments. */
-#define ONE(id, rights) (&(struct utile_info){ (id), (rights) }), 1
+#define ITEM(id, rights) (&(struct utile_info){ (id), (rights) })
 
 /* A tile of one granule, whose first word is SECRET. */
 struct vault {
@@ -48,7 +47,7 @@ struct vault {
 };
 
 /* An attempt returns NULL if it got through, and otherwise what stopped it. */
-typedef const char *attempt_t(struct vault *vault);
+typedef const char *(attempt_t)(struct vault *vault);
 
 /* A thread that starts with no right, and makes attempts on request. */
 struct helper {

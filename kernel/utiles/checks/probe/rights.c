@@ -10,7 +10,7 @@
 
 static void share(struct vault *vault, struct helper *with, uint32_t rights)
 {
-	TRY(utile_transfer_caps(ONE(vault->id, rights), with->tid));
+	TRY(utile_transfer_caps(ITEM(vault->id, rights), 1, with->tid));
 }
 
 static const char *other_reads(struct vault *vault, struct helper *other, bool is_twin)
@@ -70,7 +70,7 @@ static const char *locked_change(struct vault *vault, struct helper *other, bool
 	TRY(utile_lock(vault->id));
 	if (is_twin)
 		TRY(utile_unlock(vault->id));
-	return unless_failed(utile_transfer_caps(ONE(vault->id, UTILE_READ), other->tid));
+	return unless_failed(utile_transfer_caps(ITEM(vault->id, UTILE_READ), 1, other->tid));
 }
 
 /* The first of @others gets the domain of the tile that was used last before them. */
@@ -100,9 +100,9 @@ static const char *reused_domain(struct vault *vault, struct helper *other, bool
 
 static const char *revoked(struct vault *vault, struct helper *other, bool is_twin)
 {
-	TRY(utile_grant(ONE(vault->id, UTILE_READ_WRITE), other->tid));
+	TRY(utile_grant(ITEM(vault->id, UTILE_READ_WRITE), 1, other->tid));
 	REQUIRE(!helper_try(other, read_secret, vault));
-	TRY(utile_revoke_grant(ONE(vault->id, 0), other->tid));
+	TRY(utile_revoke_grant(ITEM(vault->id, 0), 1, other->tid));
 	return other_reads(vault, other, is_twin);
 }
 
@@ -110,7 +110,7 @@ static struct helper third;
 
 static const char *pass_to_third(struct vault *vault)
 {
-	return unless_failed(utile_transfer_caps(ONE(vault->id, UTILE_READ), third.tid));
+	return unless_failed(utile_transfer_caps(ITEM(vault->id, UTILE_READ), 1, third.tid));
 }
 
 static const char *revoked_further(struct vault *vault, struct helper *other, bool is_twin)
@@ -120,7 +120,7 @@ static const char *revoked_further(struct vault *vault, struct helper *other, bo
 	REQUIRE(!helper_try(other, pass_to_third, vault));
 	REQUIRE(!helper_try(&third, read_secret, vault));
 	if (!is_twin)
-		TRY(utile_revoke_grant(ONE(vault->id, 0), other->tid));
+		TRY(utile_revoke_grant(ITEM(vault->id, 0), 1, other->tid));
 	return helper_try(&third, read_secret, vault);
 }
 
@@ -172,7 +172,7 @@ static const char *revoke_during(attempt_t *watch, struct vault *vault, struct h
 			sched_yield();
 		usleep(round * 10);
 		if (!is_twin)
-			TRY(utile_revoke_grant(ONE(vault->id, 0), other->tid));
+			TRY(utile_revoke_grant(ITEM(vault->id, 0), 1, other->tid));
 		__atomic_store_n(vault->secret, ~SECRET, __ATOMIC_SEQ_CST);
 		why = helper_finish(other);
 	}
@@ -196,18 +196,18 @@ static const char *as_holder(attempt_t *attempt, struct vault *vault, struct hel
 {
 	share(vault, other, rights);
 	if (has_minus)
-		TRY(utile_grant(ONE(vault->id, rights), other->tid));
+		TRY(utile_grant(ITEM(vault->id, rights), 1, other->tid));
 	return helper_try(other, attempt, vault);
 }
 
 /* All of these must fail, and alike, for the attempt to count as stopped. */
 static const char *manage(struct vault *vault)
 {
-	const char *answers[] = {
+	const char * const answers[] = {
 		unless_failed(utile_mmap(vault->id, NULL, PAGE) ? 0 : -1),
 		unless_failed(utile_mprotect(vault->id, PROT_READ)),
-		unless_failed(utile_grant(ONE(vault->id, UTILE_READ), third.tid)),
-		unless_failed(utile_declassify(ONE(vault->id, 0))),
+		unless_failed(utile_grant(ITEM(vault->id, UTILE_READ), 1, third.tid)),
+		unless_failed(utile_declassify(ITEM(vault->id, 0), 1)),
 		unless_failed(utile_munmap(vault->id, vault->secret, PAGE)),
 		unless_failed(utile_kill(vault->id)),
 	};
@@ -225,7 +225,7 @@ static const char *plus_without_minus(struct vault *vault, struct helper *other,
 
 static const char *endorse_and_write(struct vault *vault)
 {
-	return unless_failed(utile_declassify(ONE(vault->id, UTILE_READ_WRITE))) ?:
+	return unless_failed(utile_declassify(ITEM(vault->id, UTILE_READ_WRITE), 1)) ?:
 	       write_secret(vault);
 }
 
@@ -236,7 +236,7 @@ static const char *self_endorsement(struct vault *vault, struct helper *other, b
 
 static const char *pass_write_to_third(struct vault *vault)
 {
-	return unless_failed(utile_transfer_caps(ONE(vault->id, UTILE_READ_WRITE), third.tid));
+	return unless_failed(utile_transfer_caps(ITEM(vault->id, UTILE_READ_WRITE), 1, third.tid));
 }
 
 static const char *giving_more(struct vault *vault, struct helper *other, bool is_twin)
@@ -248,12 +248,12 @@ static const char *giving_more(struct vault *vault, struct helper *other, bool i
 
 static const char *revoke_owner(struct vault *vault)
 {
-	return unless_failed(utile_revoke_grant(ONE(vault->id, 0), getpid()));
+	return unless_failed(utile_revoke_grant(ITEM(vault->id, 0), 1, getpid()));
 }
 
 static const char *revoking_upwards(struct vault *vault, struct helper *other, bool is_twin)
 {
-	TRY(utile_grant(ONE(vault->id, UTILE_READ_WRITE), other->tid));
+	TRY(utile_grant(ITEM(vault->id, UTILE_READ_WRITE), 1, other->tid));
 	return is_twin ? revoke_owner(vault) : helper_try(other, revoke_owner, vault);
 }
 
@@ -271,9 +271,9 @@ static const char *guessed_id(struct vault *vault, struct helper *other, bool is
 
 static const char *declassified(struct vault *vault, struct helper *other, bool is_twin)
 {
-	TRY(utile_declassify(ONE(vault->id, 0)));
+	TRY(utile_declassify(ITEM(vault->id, 0), 1));
 	if (is_twin)
-		TRY(utile_declassify(ONE(vault->id, UTILE_READ)));
+		TRY(utile_declassify(ITEM(vault->id, UTILE_READ), 1));
 	return read_secret(vault);
 }
 
@@ -318,7 +318,7 @@ static const char *new_thread(struct vault *vault, struct helper *other, bool is
 	pthread_t thread;
 	void *why;
 
-	TRY(utile_clone(&thread, NULL, read_in_thread, vault, ONE(vault->id, UTILE_READ_WRITE)));
+	TRY(utile_clone(&thread, NULL, read_in_thread, vault, ITEM(vault->id, UTILE_READ_WRITE), 1));
 	pthread_join(thread, &why);
 	if (is_twin || why)
 		return why;
@@ -390,7 +390,7 @@ static const char *private_stack(struct vault *vault, struct helper *other, bool
 	return visit.why;
 }
 
-static const char *logged(struct vault *vault, struct helper *other, bool is_twin)
+static const char *in_the_log(struct vault *vault, struct helper *other, bool is_twin)
 {
 	static char log[1 << 18];
 	char line[100];
@@ -430,6 +430,6 @@ const struct probe right_probes[] = {
 	{ "child-process", child_process },
 	{ "plain-clone", plain_clone },
 	{ "private-stack", private_stack },
-	{ "logged", logged },
+	{ "logged", in_the_log },
 	{}
 };
