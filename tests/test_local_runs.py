@@ -350,3 +350,19 @@ def test_many_checks_are_shown_as_a_matrix_that_hides_no_failure(project):
     assert ["c0", "allowed", "FAILED"] in lines
     assert ["c12", "allowed", "blocked"] in lines
     assert [line[:2] for line in lines if "hardware" in line] == [["c0", "b"]]
+
+
+def test_a_static_figure_is_labelled_so_on_any_target(project):
+    project.write("""
+        target: local
+        repeats: 2
+        systems: {small: {env: {N: 2}}, large: {env: {N: 3}}}
+        workloads:
+          size: {command: "echo metric: text $N B", parser: metrics, static: true}
+          timed: {command: "true"}
+    """)
+    costs = project.run()["comparisons"]
+    assert one(costs, workload="size", fidelity="static")["cost"] == pytest.approx(1.5)
+    assert one(costs, workload="timed")["fidelity"] == "hardware"
+    error = harness(*project.arguments("+workloads.size.category=micro"), status=2).stderr
+    assert "remove `category`" in error
