@@ -10,12 +10,14 @@ checks:
   other-reads: {use: tile-probe, env: {PROBE: other-reads}}
   other-writes: {use: tile-probe, env: {PROBE: other-writes}}
   other-executes: {use: tile-probe, env: {PROBE: other-executes}}
-  untouched-page: {use: tile-probe, env: {PROBE: untouched-page}, reason: a page fault}
+  # A processor reports the missing page first, and QEMU the domain.
+  untouched-page: {use: tile-probe, env: {PROBE: untouched-page}, reason: a (page|domain) fault}
   locked: {use: tile-probe, env: {PROBE: locked}}
   evicted: {use: tile-probe, env: {PROBE: evicted}, reason: a section fault}
   reused-domain: {use: tile-probe, env: {PROBE: reused-domain}}
   declassified: {use: tile-probe, env: {PROBE: declassified}}
   reader-writes: {use: tile-probe, env: {PROBE: reader-writes}, reason: a permission fault}
+  reader-first-touch: {use: tile-probe, env: {PROBE: reader-first-touch}, reason: a page fault}
   read-only: {use: tile-probe, env: {PROBE: read-only}, reason: a permission fault}
   no-access: {use: tile-probe, env: {PROBE: no-access}}
   private-stack: {use: tile-probe, env: {PROBE: private-stack}}

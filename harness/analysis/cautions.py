@@ -90,9 +90,12 @@ def warnings(
         )
     if zero := [m for m in measurements if m.better != "neither" and m.n > 1 and not m.interval]:
         yield f"No cost is given for {some(m.metric for m in zero)}: a value was not above zero."
-    for name, check in experiment.checks.items():
-        if "blocked" in (outcomes := check.expect.values()) and "allowed" not in outcomes:
-            yield f"No system is expected to let {name} through, so nothing shows that it can fail."
+    expected = {name: check.expect.values() for name, check in experiment.checks.items()}
+    if unproven := [n for n, e in expected.items() if "blocked" in e and "allowed" not in e]:
+        yield (
+            f"No system is expected to let {some(unproven)} through, so nothing shows that such "
+            "a check can fail."
+        )
 
 
 def failed_profiles(profiles: Iterable[Profile]) -> Iterator[str]:

@@ -33,6 +33,14 @@ static const char *untouched_page(struct vault *vault, struct helper *other, boo
 	return other_writes(vault, other, is_twin);
 }
 
+/* The domain is open, so only the handler of the missing page can stop this. */
+static const char *reader_first_touch(struct vault *vault, struct helper *other, bool is_twin)
+{
+	share(vault, other, UTILE_READ);
+	REQUIRE(!helper_try(other, read_secret, vault));
+	return untouched_page(vault, other, is_twin);
+}
+
 static const char *execute(struct vault *vault)
 {
 	return try_call((void (*)(void))vault->secret);
@@ -424,6 +432,7 @@ const struct probe right_probes[] = {
 	{ "guessed-id", guessed_id },
 	{ "declassified", declassified },
 	{ "reader-writes", reader_writes },
+	{ "reader-first-touch", reader_first_touch },
 	{ "read-only", read_only },
 	{ "no-access", no_access },
 	{ "new-thread", new_thread },
