@@ -37,7 +37,7 @@ workloads:
     parser: metrics
   apache-tls: {systems: [baseline, utiles, utiles-per-session]}
   leveldb: {systems: *measured}
-repeats: {min: 4, max: 6, within: 1}
+repeats: 5
 
 scales:
   paper:

@@ -12,4 +12,4 @@ command: sh utiles/tls/load.sh $((requests * HARNESS_EFFORT))
 parser: ab
 timeout: 1800
 # More handshakes at once than there are domains.
-params: {size: 1000, connections: 20, requests: 100}
+params: {size: 1000, connections: 20, requests: 40}
