@@ -1,5 +1,5 @@
 use: utiles-checks
 description: The checks of µTiles under lockdep, with five minutes of random accesses
 kernel: {config: [../../kernel/utiles/common.config, ../../kernel/utiles/checks/debug.config]}
-checks:
-  random-accesses: {env: {SECONDS_OF_STRESS: 300}}
+systems:
+  utiles: {env: {SECONDS_OF_STRESS: 300}}
