@@ -37,7 +37,7 @@ workloads:
     parser: metrics
   apache-tls: {systems: [baseline, utiles, utiles-per-session]}
   leveldb: {systems: *measured}
-repeats: 5
+repeats: 3
 
 scales:
   paper:
