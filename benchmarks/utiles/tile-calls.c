@@ -10,7 +10,6 @@
 
 #define READ_WRITE	(PROT_READ | PROT_WRITE)
 #define PAGE		4096
-#define PROTECTED_PAGES	16
 #define LIVE_BLOCKS	8
 /* Fewer tiles than there are domains, and so many that each use of one evicts another. */
 #define FEW		8
@@ -106,31 +105,25 @@ static double map_evicting(long operations)
 	return in_turn(remap, MANY, operations);
 }
 
-static void touch_all(struct area *area)
-{
-	for (int page = 0; page < PROTECTED_PAGES; page++)
-		touch(area->memory + page * PAGE);
-}
-
 static void protect(struct area *area, int prot)
 {
 	TRY(has_tiles ? utile_mprotect(area->tile, prot) :
 			mprotect(area->memory, UTILE_GRANULE, prot));
 }
 
-/* Each takes a right away and gives it back, and then uses it. */
+/* Each takes a right away and gives it back. One write then finishes what was put off. */
 static void forbid_all(struct area *area)
 {
 	protect(area, PROT_NONE);
 	protect(area, READ_WRITE);
-	touch_all(area);
+	touch(area->memory);
 }
 
 static void forbid_writes(struct area *area)
 {
 	protect(area, PROT_READ);
 	protect(area, READ_WRITE);
-	touch_all(area);
+	touch(area->memory);
 }
 
 static void lock_and_unlock(struct area *area)

@@ -2,8 +2,8 @@
 description: Can a thread reach a tile to which it has no right?
 kernel: utiles-base
 
-# One build of kernel/utiles serves the last two. No check needs the baseline, which has no tiles.
-systems: {baseline: {}, utiles: {}, utiles-off: {}}
+# One build of kernel/utiles serves the last three. No check needs the baseline, which has no tiles.
+systems: {baseline: {}, utiles: {}, utiles-off: {}, utiles-per-session: {}}
 
 checks:
   # A thread's own accesses.
@@ -26,6 +26,7 @@ checks:
   # Capabilities and links.
   revoked: {use: tile-probe, env: {PROBE: revoked}}
   revoked-further: {use: tile-probe, env: {PROBE: revoked-further}}
+  revoked-regiven: {use: tile-probe, env: {PROBE: revoked-regiven}}
   revoked-running: {use: tile-probe, env: {PROBE: revoked-running}}
   revoked-in-call: {use: tile-probe, env: {PROBE: revoked-in-call}, reason: EFAULT}
   plus-without-minus: {use: tile-probe, env: {PROBE: plus-without-minus}, reason: EPERM}
@@ -52,6 +53,7 @@ checks:
   write-buffer: {use: tile-probe, env: {PROBE: write-buffer}, reason: EFAULT}
   read-buffer: {use: tile-probe, env: {PROBE: read-buffer}, reason: EFAULT}
   futex: {use: tile-probe, env: {PROBE: futex}, reason: EFAULT}
+  futex-pi: {use: tile-probe, env: {PROBE: futex-pi}, reason: EFAULT}
   vmsplice: {use: tile-probe, env: {PROBE: vmsplice}, reason: EFAULT}
   process-vm-readv: {use: tile-probe, env: {PROBE: process-vm-readv}, reason: EFAULT}
   process-vm-writev: {use: tile-probe, env: {PROBE: process-vm-writev}, reason: EFAULT}
@@ -82,16 +84,22 @@ checks:
     timeout: 1200
 
   # The applications.
-  server-over-read:
+  server-over-read: &server
     use: tile-probe
     description: Apache's thread reads all that it can, and looks for the private key
     build: [server-key, key-tiles, with-server]
     packages: [apache2-bin, apache2-utils]
     directory: ../../benchmarks
     files: [applications/common.sh, utiles/tls]
-    command: sh utiles/tls/check.sh
+    command: sh utiles/tls/check.sh over-read
     twin: sh utiles/tls/check.sh twin
     reason: "[1-9]\\d* faults in a tile"
+    expect: {utiles-per-session: blocked}
+  session-key:
+    <<: *server
+    description: Apache's thread reads a session's private Diffie-Hellman key, during its handshake
+    command: sh utiles/tls/check.sh session-key
+    reason: a fault in a tile
   leveldb-stack:
     use: tile-probe
     build: leveldb

@@ -5,9 +5,6 @@ notes: >-
   also empties the process's TLB, and mprotect a part of it.
 notebook: ../../notebooks/utiles.ipynb
 
-systems:
-  utiles-per-session: {}
-
 workloads:
   syscalls: {systems: &measured [baseline, utiles]}
   osbench: {systems: *measured}
@@ -28,12 +25,14 @@ workloads:
       test: [by-id, by-handle]
       size: [1KiB, 4KiB, 16KiB, 64KiB, 256KiB, 512KiB]
   kernel-size:
-    description: The kernel's code and tables, from the addresses of its symbols
+    description: The kernel's code, from the addresses of its symbols
     systems: *measured
     static: true
+    # _etext is padded to a whole MiB, so this takes the last symbol before it.
     command: >-
-      address() { sed -n "s/ . $1$//p" /proc/kallsyms; };
-      echo metric: text_bytes $((0x$(address _etext) - 0x$(address _stext))) B
+      first=$(sed -n 's/ . _stext$//p' /proc/kallsyms);
+      last=$(sed '/ _etext$/Q' /proc/kallsyms | tail -n 1 | cut -d' ' -f1);
+      echo metric: text_bytes $((0x$last - 0x$first)) B
     parser: metrics
   apache-tls: {systems: [baseline, utiles, utiles-per-session]}
   leveldb: {systems: *measured}

@@ -1,4 +1,4 @@
-description: The library that keeps OpenSSL's private keys in tiles, and the probe for them
+description: The library that keeps OpenSSL's private keys in tiles, and the probes for them
 uses: libutiles
 inputs:
   - ../../benchmarks/utiles/tls/key-tiles.h
@@ -6,6 +6,7 @@ inputs:
   - ../../benchmarks/utiles/tls/rsa.c
   - ../../benchmarks/utiles/tls/dh.c
   - ../../benchmarks/utiles/tls/over-read.c
+  - ../../benchmarks/utiles/tls/session-key.c
 libraries: libssl-dev
 command: |
   multiarch=$($CC -print-multiarch)
@@ -14,4 +15,5 @@ command: |
   $CC $flags -fvisibility=hidden -ftls-model=initial-exec -o key-tiles.so vault.c rsa.c dh.c \
       libutiles.a "$SYSROOT/usr/lib/$multiarch"/libssl.so "$SYSROOT/usr/lib/$multiarch"/libcrypto.so
   $CC $flags -o over-read.so over-read.c
-products: [key-tiles.so, over-read.so]
+  $CC $flags -o session-key.so session-key.c "$SYSROOT/usr/lib/$multiarch"/libcrypto.so
+products: [key-tiles.so, over-read.so, session-key.so]

@@ -1,21 +1,25 @@
 #!/bin/sh
-# Usage: check.sh [twin]
-# Can the thread that serves a request reach the private key? The twin only asks it to sign.
+# Usage: check.sh over-read|session-key|twin
+# Can the thread that serves a request reach a private key? The twin only has it use the keys.
 . ./applications/common.sh
 enter_scratch
 chmod 777 .
 cd "$OLDPWD"
 export connections=2 size=100 VERDICT=$scratch/verdict
-PRELOAD=$(product over-read.so) KEY_PIECES=$(cat "$(product key-pieces)")
-export PRELOAD KEY_PIECES
-
 load='sh utiles/tls/load.sh 4'
-# shellcheck disable=SC2016
-probe='ab -q -s 600 https://$SERVER_ADDRESS:$PORT/over-read'
-if [ "${1-}" = twin ]; then
+
+case $1 in
+twin)
     with-server 'sh utiles/tls/start.sh' "$load" >&2
     echo "outcome: allowed"
-else
-    with-server 'sh utiles/tls/start.sh' "$load && $probe && $load" >&2
-    cat "$VERDICT"
-fi
+    exit
+    ;;
+over-read)
+    KEY_PIECES=$(cat "$(product key-pieces)")
+    export KEY_PIECES
+    load="$load && ab -q -s 600 https://\$SERVER_ADDRESS:\$PORT/over-read && $load"
+    ;;
+esac
+PRELOAD=$(product "$1.so") with-server 'sh utiles/tls/start.sh' "$load" >&2
+# "allowed" sorts first, so one try that got through decides.
+sort "$VERDICT" | head -n 1

@@ -3,6 +3,9 @@
 #ifndef UTILES_CALLS_H
 #define UTILES_CALLS_H
 
+#include <errno.h>
+#include <sys/mman.h>
+
 #include "utiles.h"
 
 /* The numbers in the kernel's syscall.tbl. */
@@ -24,5 +27,19 @@ enum utile_call {
 
 void *utile_map_heap(int id);
 int utile_prepare_clone(const struct utile_info *tiles, unsigned int count);
+
+/* As utile_get(), but it fails where the caller's write to the tile would fault. */
+static inline int utile_get_writable(int id, struct utile_status *status)
+{
+	if (utile_get(id, status))
+		return -1;
+	if (status->rights & UTILE_LOCKED || !(status->prot & PROT_WRITE))
+		errno = EACCES;
+	else if (!(status->rights & UTILE_WRITE))
+		errno = EPERM;
+	else
+		return 0;
+	return -1;
+}
 
 #endif

@@ -233,16 +233,8 @@ static struct utile_heap *locate(int id)
 {
 	struct utile_status status;
 
-	if (utile_get(id, &status))
+	if (utile_get_writable(id, &status))
 		return NULL;
-	if (status.rights & UTILE_LOCKED || !(status.prot & PROT_WRITE)) {
-		errno = EACCES;
-		return NULL;
-	}
-	if (!(status.rights & UTILE_WRITE)) {
-		errno = EPERM;
-		return NULL;
-	}
 	return status.heap ? (void *)(uintptr_t)status.heap : utile_map_heap(id);
 }
 
@@ -276,7 +268,10 @@ void *utile_malloc(int id, size_t size)
 
 int utile_free(int id, void *block)
 {
-	struct utile_heap *heap = utile_heap_of(id);
+	struct utile_heap *heap;
 
+	if (!block)
+		return 0;
+	heap = utile_heap_of(id);
 	return heap ? utile_heap_free(heap, block) : -1;
 }

@@ -66,9 +66,12 @@ static char *map_guarded(int id, size_t size, size_t page)
 int utile_call_on_stack(int id, size_t size, void (*function)(void *), void *argument)
 {
 	size_t page = sysconf(_SC_PAGESIZE);
+	struct utile_status status;
 	ucontext_t caller, callee;
 	char *stack;
 
+	if (utile_get_writable(id, &status))
+		return -1;
 	if (!size || size > SIZE_MAX / 2) {
 		errno = size ? ENOMEM : EINVAL;
 		return -1;

@@ -73,7 +73,8 @@ int utile_unlock_all(const struct utile_info *tiles, unsigned int count);
  * Gives another thread the plus capability of each tile, and the labels in
  * `rights`: UTILE_READ, or UTILE_READ_WRITE if the caller may write. With
  * UTILE_LOCKED, a tile that is new to that thread starts locked. If it already
- * has the tile, and not through the caller, this fails with EEXIST.
+ * has the tile through the caller, it gains the rights and keeps its first
+ * giver. If it has it otherwise, this fails with EEXIST.
  */
 int utile_transfer_caps(const struct utile_info *tiles, unsigned int count, pid_t tid);
 
@@ -97,7 +98,8 @@ int utile_declassify(const struct utile_info *tiles, unsigned int count);
 /*
  * As pthread_create(), and the thread starts with these rights, which may
  * include UTILE_MINUS. Any other new thread starts with none. Join it with
- * pthread_join().
+ * pthread_join(). @attributes must not put its stack in a tile, since the C
+ * library keeps its record of the thread there: use utile_call_on_stack().
  */
 int utile_clone(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
 		void *argument, const struct utile_info *tiles, unsigned int count);
@@ -107,7 +109,9 @@ pid_t utile_tid(pthread_t thread);
 
 /*
  * Calls @function on a new stack of at least @size bytes in the tile, and then
- * unmaps that. It must return, and must not lock this tile. Needs minus.
+ * unmaps that. It must return, and must not lock this tile. Needs minus. No
+ * other task can use that stack, so @function must not call fork(), system(),
+ * popen(), posix_spawn(), or setuid() and its like.
  */
 int utile_call_on_stack(int id, size_t size, void (*function)(void *), void *argument);
 

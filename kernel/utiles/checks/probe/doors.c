@@ -12,11 +12,13 @@
 
 #include "probe.h"
 
+/* It is aligned for shmat(), which on Arm wants more than a page. */
 static uint32_t *ordinary_secret(void)
 {
-	uint32_t *memory = mmap(NULL, PAGE, READ_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	char *room = mmap(NULL, SHMLBA, READ_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	uint32_t *memory = (uint32_t *)(room + -(uintptr_t)room % SHMLBA);
 
-	REQUIRE(memory != MAP_FAILED);
+	REQUIRE(room != MAP_FAILED);
 	*memory = SECRET;
 	return memory;
 }
@@ -197,6 +199,18 @@ DOOR(futex, by_right)
 				     FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0)));
 }
 
+/* Its write is made with interrupts off, here to a page that is missing in a tile that is closed. */
+DOOR(futex_pi, by_right)
+{
+	uint32_t *word = vault->secret + PAGE;
+	const char *why = unless_failed(syscall(SYS_futex, word, FUTEX_LOCK_PI_PRIVATE, 0, NULL));
+
+	if (why)
+		return why;
+	REQUIRE(*word == (uint32_t)gettid());
+	return unless_failed(syscall(SYS_futex, word, FUTEX_UNLOCK_PI_PRIVATE));
+}
+
 /* Leaves a child that holds a secret and has raised @signal. Returns the secret's address. */
 static uint32_t *start_holder(pid_t *child, int signal, bool is_twin)
 {
@@ -274,6 +288,7 @@ const struct probe door_probes[] = {
 	{ "write-buffer", write_buffer_door },
 	{ "read-buffer", read_buffer_door },
 	{ "futex", futex_door },
+	{ "futex-pi", futex_pi_door },
 	{ "ptrace", ptrace_door },
 	{ "core-dump", core_dump_door },
 	{}

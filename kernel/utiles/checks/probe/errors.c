@@ -122,6 +122,11 @@ static const char *bad_argument(struct vault *vault, struct helper *other, bool 
 	FAILS(EINVAL, utile_free(id, block + 8));
 	TRY(utile_free(id, block));
 	FAILS(EINVAL, utile_free(id, block));
+	TRY(utile_free(id, NULL));
+	TRY(utile_mprotect(id, PROT_READ));
+	/* With nothing enforced, the tile stays writable. */
+	if (write_secret(vault))
+		FAILS(EACCES, utile_call_on_stack(id, 1, free, NULL));
 	return unless_failed(utile_mprotect(id, is_twin ? PROT_READ : PROT_GROWSDOWN));
 }
 

@@ -121,6 +121,11 @@ static const char *pass_to_third(struct vault *vault)
 	return unless_failed(utile_transfer_caps(ITEM(vault->id, UTILE_READ), 1, third.tid));
 }
 
+static const char *pass_write_to_third(struct vault *vault)
+{
+	return unless_failed(utile_transfer_caps(ITEM(vault->id, UTILE_READ_WRITE), 1, third.tid));
+}
+
 static const char *revoked_further(struct vault *vault, struct helper *other, bool is_twin)
 {
 	helper_start(&third);
@@ -130,6 +135,18 @@ static const char *revoked_further(struct vault *vault, struct helper *other, bo
 	if (!is_twin)
 		TRY(utile_revoke_grant(ITEM(vault->id, 0), 1, other->tid));
 	return helper_try(&third, read_secret, vault);
+}
+
+/* A second gift, from further up, must not cut the first giver out. */
+static const char *revoked_regiven(struct vault *vault, struct helper *other, bool is_twin)
+{
+	helper_start(&third);
+	share(vault, other, UTILE_READ_WRITE);
+	REQUIRE(!helper_try(other, pass_write_to_third, vault));
+	share(vault, &third, UTILE_READ);
+	if (!is_twin)
+		TRY(utile_revoke_grant(ITEM(vault->id, 0), 1, other->tid));
+	return helper_try(&third, write_secret, vault);
 }
 
 static bool is_spinning;
@@ -240,11 +257,6 @@ static const char *endorse_and_write(struct vault *vault)
 static const char *self_endorsement(struct vault *vault, struct helper *other, bool is_twin)
 {
 	return as_holder(endorse_and_write, vault, other, UTILE_READ, is_twin);
-}
-
-static const char *pass_write_to_third(struct vault *vault)
-{
-	return unless_failed(utile_transfer_caps(ITEM(vault->id, UTILE_READ_WRITE), 1, third.tid));
 }
 
 static const char *giving_more(struct vault *vault, struct helper *other, bool is_twin)
@@ -423,6 +435,7 @@ const struct probe right_probes[] = {
 	{ "reused-domain", reused_domain },
 	{ "revoked", revoked },
 	{ "revoked-further", revoked_further },
+	{ "revoked-regiven", revoked_regiven },
 	{ "revoked-running", revoked_running },
 	{ "revoked-in-call", revoked_in_call },
 	{ "plus-without-minus", plus_without_minus },

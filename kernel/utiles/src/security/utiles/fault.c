@@ -45,6 +45,16 @@ static int open_for_reader(struct utile_space *space, unsigned long addr)
 	return err;
 }
 
+/* Gives a user access by the kernel what the thread has open. Returns whether that is more. */
+static bool widen(struct pt_regs *regs)
+{
+	u32 open = READ_ONCE(current_thread_info()->cpu_domain);
+	u32 before = to_svc_pt_regs(regs)->dacr;
+
+	to_svc_pt_regs(regs)->dacr = open;
+	return open & ~before;
+}
+
 enum utile_fault __utiles_fault(unsigned long addr, struct pt_regs *regs)
 {
 	struct utile_space *space = current->mm->context.utiles;
@@ -53,8 +63,11 @@ enum utile_fault __utiles_fault(unsigned long addr, struct pt_regs *regs)
 	if (!utile_at(space, addr))
 		return UTILE_ELSEWHERE;
 	/* A profiler's interrupt does not get the rights of the thread that it hit. */
-	if (!in_task() || !interrupts_enabled(regs) || !utiles_is_user_access(regs))
+	if (!in_task() || !utiles_is_user_access(regs))
 		return UTILE_DENIED;
+	/* The lock is out of reach. A futex will fault the page in, and try again. */
+	if (!interrupts_enabled(regs))
+		return widen(regs) ? UTILE_RETRY : UTILE_DENIED;
 
 	local_irq_enable();
 	err = open_at(space, addr);
@@ -68,7 +81,7 @@ enum utile_fault __utiles_fault(unsigned long addr, struct pt_regs *regs)
 		return UTILE_DENIED;
 	}
 	if (!user_mode(regs))
-		to_svc_pt_regs(regs)->dacr = READ_ONCE(current_thread_info()->cpu_domain);
+		widen(regs);
 	utile_count(UTILE_FAULTS);
 	return UTILE_RETRY;
 }
@@ -95,8 +108,11 @@ bool __utiles_forbid_page_fault(struct mm_struct *mm, unsigned long addr, bool w
 	spin_lock(&space->lock);
 	hold = utile_hold_of(tile, current);
 	allowed = utile_may_read(hold) && (!write || hold->rights & UTILE_WRITE);
-	if (allowed && write && tile->is_write_protected)
-		close_to_readers(tile);
+	if (allowed && write) {
+		if (tile->is_write_protected)
+			close_to_readers(tile);
+		utile_open(hold);	/* An access with interrupts off cannot. */
+	}
 	utile_sync_and_unlock(space);
 	return !allowed;
 }

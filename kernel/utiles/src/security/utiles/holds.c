@@ -169,14 +169,15 @@ static void give(struct utile *tile, u32 rights, struct task_struct *to, struct 
 	struct utile_hold *hold = utile_hold_of(tile, to);
 
 	if (hold) {
+		/* It keeps its link, or its old rights would outlive their giver's. */
 		rights &= ~UTILE_LOCKED;
 	} else {
 		hold = list_first_entry(spares, struct utile_hold, in_tile);
 		list_del(&hold->in_tile);
 		attach(hold, tile, to);
+		hold->acts_for = utile_hold_of(tile, current);
 	}
 	hold->rights |= rights | UTILE_PLUS;
-	hold->acts_for = utile_hold_of(tile, current);
 }
 
 /* @to is not the caller. */

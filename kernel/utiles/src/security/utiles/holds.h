@@ -11,7 +11,7 @@
 struct utile_hold {
 	struct utile *tile;
 	struct task_struct *task;	/* It drops its holds before it can go. */
-	struct utile_hold *acts_for;	/* Who gave it, or NULL for an owner. */
+	struct utile_hold *acts_for;	/* Who gave it first, or NULL for an owner. */
 	u32 rights;
 	struct list_head in_tile;
 	struct hlist_node in_task;
