@@ -12,7 +12,7 @@ from harness.build.kernel import git_source
 from harness.build.kernel.tarball import fetch_verified, unpack_source
 from harness.build.kernel.tree_index import Index, index_tree
 from harness.build.tools import Need, tools
-from harness.model.architecture import ARCHITECTURES
+from harness.model.architecture import X86_64
 from harness.model.system import Kernel
 from harness.support import progress
 from harness.support.errors import HarnessError
@@ -90,7 +90,8 @@ def _from_package(cache: Cache, kernel: Kernel, mirror: debian.Mirror, out: Path
     package = str(kernel.debian)
     with (
         progress.task(f"Fetching Debian's {package}"),
-        debian.archive(cache, mirror, kernel.suite, ARCHITECTURES[kernel.arch]) as archive,
+        # One source serves every architecture, and amd64 is the last to lose its updates.
+        debian.archive(cache, mirror, kernel.suite, X86_64) as archive,
     ):
         deb = archive.download(package, kernel.version)
         contents = archive.folder / "contents"
