@@ -20,6 +20,7 @@ from harness.build.kernel import kconfig
 from harness.build.kernel.changes import patch_files
 from harness.build.kernel.sources import find_source
 from harness.build.kernel.workspace import Workspace
+from harness.model.architecture import ARCHITECTURES
 from harness.model.system import Kernel
 from harness.support.errors import HarnessError
 from harness.support.files import digest, file_digest, files_under
@@ -249,6 +250,19 @@ def test_the_upstream_tarball_stands_in(cache, served, monkeypatch, host):
     facts = find_source(cache, Kernel(debian="linux-source-5.10", upstream=tarball)).facts
     assert facts["source"] == "the tarball linux.tar.gz"
     assert facts["stands in for"] == "Debian's linux-source-5.10"
+
+
+def test_every_architecture_gets_the_same_source(cache, served, monkeypatch):
+    monkeypatch.setenv("HARNESS_DEBIAN_MIRROR", served[0])
+    asked = []
+    monkeypatch.setattr(
+        debian.Archive, "update", lambda a: asked.append((a.folder / "sources.list").read_text())
+    )
+    for arch in ARCHITECTURES:
+        with pytest.raises(debian.NotServed):
+            find_source(cache, Kernel(debian="linux-source-5.10", arch=arch))
+    assert len(asked) > 1
+    assert all("arch=amd64" in sources for sources in asked)
 
 
 def test_an_unreachable_mirror_is_an_error_and_nothing_stands_in(cache, served, monkeypatch):
