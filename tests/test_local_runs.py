@@ -5,6 +5,7 @@ import os
 import re
 import resource
 import signal
+import subprocess
 import sys
 import time
 import uuid
@@ -143,6 +144,12 @@ def test_resume_after_running_out_of_room(project):
     assert len(project.stored()) <= 1
     harness("resume", project.run_dir)
     assert len(project.stored()) == 4
+
+
+def test_a_limit_on_file_size_is_none_on_the_numbers_of_processes():
+    script = "from harness.support.process import capture; [capture(['true'], '') for _ in 'abc']"
+    done = subprocess.run(["prlimit", "--fsize=4", sys.executable, "-Bc", script], timeout=60)
+    assert done.returncode == 0
 
 
 def test_a_run_is_never_overwritten_but_a_failed_build_can_be_retried(project):

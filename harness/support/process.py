@@ -5,6 +5,7 @@ import functools
 import os
 import select
 import signal
+import struct
 import subprocess
 import sys
 import threading
@@ -23,13 +24,14 @@ OWNER_MARK = {"HARNESS_OWNER": os.urandom(8).hex()}
 # Ctrl-C may land on another thread and not wake the main one, so that never waits for longer.
 SIGNAL_LATENCY_SECONDS = 0.25
 
+_SLOT = struct.Struct("i")
 _watchdog_lock = threading.Lock()
+_groups: list[int] = []  # What the watchdog's table holds.
 
 
 @functools.cache
 def _start_watchdog() -> int:
     table = os.memfd_create("harness-groups")
-    os.ftruncate(table, 1)
     # The write end is never closed: the kernel does that when this process dies.
     lifeline, _ = os.pipe()
     script = str(Path(__file__).with_name("watchdog.py"))
@@ -55,15 +57,26 @@ def watchdog_table() -> int:
         return _start_watchdog()
 
 
+def _replace_group(old: int, new: int) -> None:
+    """Slots are reused, so that the table stays within any limit on the size of a file."""
+    table = watchdog_table()
+    with _watchdog_lock:
+        if old not in _groups:
+            _groups.append(old)
+        slot = _groups.index(old)
+        _groups[slot] = new
+        os.pwrite(table, _SLOT.pack(new), slot * _SLOT.size)
+
+
 def adopt_group(leader: int) -> None:
-    os.pwrite(watchdog_table(), b"\1", leader)
+    _replace_group(0, leader)
 
 
 def end_group(leader: int) -> None:
     """Call this before reaping the leader, while its number cannot be reused."""
     with contextlib.suppress(ProcessLookupError, PermissionError):
         os.killpg(leader, signal.SIGKILL)
-    os.pwrite(watchdog_table(), b"\0", leader)
+    _replace_group(leader, 0)
 
 
 @contextlib.contextmanager

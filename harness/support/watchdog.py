@@ -11,10 +11,9 @@ import sys
 
 
 def kill_groups(table: int) -> None:
-    """Byte N of the table is 1 while process group N is ours."""
-    marks = os.pread(table, os.fstat(table).st_size, 0)
-    group = 0
-    while (group := marks.find(1, group + 1)) > 0:
+    """Each int in the table is a process group of ours, or 0."""
+    slots = memoryview(os.pread(table, os.fstat(table).st_size, 0)).cast("i")
+    for group in filter(None, slots):
         with contextlib.suppress(OSError):
             os.killpg(group, signal.SIGKILL)
 
