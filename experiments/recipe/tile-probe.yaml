@@ -2,7 +2,6 @@ description: The probes and the stress test for µTiles, and its library's examp
 uses: libutiles
 inputs:
   - ../../kernel/utiles/checks/probe
-  - ../../kernel/utiles/checks/stress.c
   - ../../kernel/utiles/lib/calls.h
   - ../../kernel/utiles/lib/example.c
 command: |
