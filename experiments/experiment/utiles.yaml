@@ -31,7 +31,7 @@ workloads:
     # _etext is padded to a whole MiB, so this takes the last symbol before it.
     command: >-
       first=$(sed -n 's/ . _stext$//p' /proc/kallsyms);
-      last=$(sed '/ _etext$/Q' /proc/kallsyms | tail -n 1 | cut -d' ' -f1);
+      last=$(sed -n '/ _etext$/{x;p;q};h' /proc/kallsyms | cut -d' ' -f1);
       echo metric: text_bytes $((0x$last - 0x$first)) B
     parser: metrics
   apache-tls: {systems: [baseline, utiles, utiles-per-session]}

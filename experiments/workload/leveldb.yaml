@@ -9,4 +9,6 @@ timeout: 3600
 params:
   test: [write, read]
   threads: [1, 2, 4, 8, 16, 32]
-  records: 32000
+  # LevelDB flushes in the background after about every 29,000, and drops a flush that it has not begun
+  # when it closes. Near such a count, the work would differ from one boot to the next.
+  records: 48000
