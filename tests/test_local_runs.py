@@ -371,5 +371,9 @@ def test_a_static_figure_is_labelled_so_on_any_target(project):
     costs = project.run()["comparisons"]
     assert one(costs, workload="size", fidelity="static")["cost"] == pytest.approx(1.5)
     assert one(costs, workload="timed")["fidelity"] == "hardware"
+    tables = harness("report", project.run_dir).stdout.split("\n\n")
+    for fidelity, workload in {"static": "size", "hardware": "timed"}.items():
+        (table,) = (text for text in tables if f"against small ({fidelity})" in text)
+        assert {row.split()[0] for row in table.splitlines()[2:]} == {workload}
     error = harness(*project.arguments("+workloads.size.category=micro"), status=2).stderr
     assert "remove `category`" in error

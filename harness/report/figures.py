@@ -100,8 +100,10 @@ class _Plotter:
 
     def costs(self, baseline: str) -> Figure:
         shown = [c for c in self.result.comparisons if c.baseline == baseline and c.headline]
-        means = [mean for mean in self.result.means if mean.baseline == baseline]
-        fidelity = shown[0].fidelity
+        # Beside timed figures, a static one has only the plot of its values.
+        fidelity = min((c.fidelity for c in shown), key=lambda name: name == "static")
+        shown = [c for c in shown if c.fidelity == fidelity]
+        means = [m for m in self.result.means if (m.baseline, m.fidelity) == (baseline, fidelity)]
         metrics = {(c.workload, c.metric) for c in shown}
         name_metrics = len(metrics) > len({workload for workload, _ in metrics})
         dots = [

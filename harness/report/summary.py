@@ -31,7 +31,8 @@ def _checks(result: Result) -> Line:
 
 def _costs(result: Result, system: str) -> Line:
     own = [c for c in result.comparisons if c.system == system]
-    shown = [c for c in own if c.headline] or own
+    headlines = [c for c in own if c.headline] or own
+    shown = [c for c in headlines if c.fidelity != "static"] or headlines
     dearest, cheapest = (pick(shown, key=lambda c: c.cost) for pick in (max, min))
     where = point_label(dearest.workload, dearest.params)
     lowest = f"from {formats.ratio(cheapest.cost)}× up to " if shown[1:] else ""

@@ -109,7 +109,7 @@ def costs(result: Result) -> Iterator[Table]:
         (c.system, c.baseline, c.fidelity) for c in result.comparisons
     ):
         rows: list[tuple[str, ...]] = []
-        for c in (c for c in result.comparisons if c.system == system):
+        for c in (c for c in result.comparisons if (c.system, c.fidelity) == (system, fidelity)):
             values = (formats.quantity(value, c.unit) for value in (c.baseline_value, c.value))
             interval = "*" * formats.is_lost_to_correction(c) + formats.cost_interval(c)
             cost = (f"{formats.ratio(c.cost)}×", interval, str(c.n), c.verdict)
@@ -189,7 +189,7 @@ def profile_overview(result: Result) -> Iterator[Table]:
                 ", ".join(f"{part.name} {part.extra:+.1%}" for part in p.functions[:3]),
             )
             for p in result.profiles
-            if p.system == system
+            if (p.system, p.fidelity) == (system, fidelity)
         ]
         title = f"Where {system} does more than {baseline} ({fidelity})"
         yield Table(title, ("Workload", "Extra", "Mostly in"), rows)
