@@ -61,6 +61,13 @@ def test_securecells_draws_its_figures_and_tables(tmp_path):
     assert "Left out" not in shown
 
 
+def test_utiles_draws_its_figures(tmp_path):
+    shown = executed("utiles", tmp_path)
+    figures = {"operations", "figure-3", "figure-5", "figures-6-and-7"}
+    assert saved(tmp_path, "figures/*.pdf") == figures
+    assert "Left out" not in shown
+
+
 def test_compare_works_with_no_parameters(tmp_path):
     assert "worse" in executed("compare", tmp_path)
     kinds = {name.partition("-")[0] for name in saved(tmp_path, "figures/*.pdf")}
