@@ -69,3 +69,10 @@ def test_the_reference_run_is_within_its_budgets(costs, system, workload, only, 
         costs = costs[costs[column] == value]
     assert len(costs) == points
     assert statistics.geometric_mean(costs.cost) < budget
+
+
+def test_each_session_of_the_reference_run_had_a_tile():
+    samples = harness.load(REPOSITORY / "results/reference/utiles")
+    made = samples.query("system == 'utiles-per-session' and metric == 'counters.created'")
+    assert len(made) == 3
+    assert (made.value >= made.requests).all()
