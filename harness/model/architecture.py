@@ -70,7 +70,24 @@ ARMV7 = Architecture(
     boot_args=_TRUST_SEED,
 )
 
-ARCHITECTURES = {architecture.name: architecture for architecture in (X86_64, ARMV7)}
+ARM64 = Architecture(
+    name="aarch64",
+    debian="arm64",
+    go="arm64",
+    triplet="aarch64-linux-gnu",
+    kernel="arm64",
+    kernel_image="arch/arm64/boot/Image",
+    qemu="qemu-system-aarch64",
+    qemu_package="qemu-system-arm",
+    machine="virt,mte=on",
+    # QEMU's own hash signs a pointer 20 times as fast as the architecture's cipher, in as many bits.
+    emulated_cpu="max,pauth-impdef=on,sve=off",
+    console="ttyAMA0",
+    kvm_flags=(),
+    boot_args=_TRUST_SEED,
+)
+
+ARCHITECTURES = {architecture.name: architecture for architecture in (X86_64, ARMV7, ARM64)}
 
 
 def host_architecture() -> Architecture:
