@@ -1,8 +1,10 @@
 """Debian's archive, through apt with a private state: no root, and the host's lists stay put."""
 
 import contextlib
+import functools
 import os
 import re
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -62,6 +64,11 @@ class Download(NamedTuple):
     version: str
 
 
+def _compare_versions(one: str, other: str) -> int:
+    argv = ["dpkg", "--compare-versions", one, "gt", other]
+    return 1 if subprocess.call(argv, timeout=60) == 0 else -1
+
+
 class Archive:
     def __init__(self, folder: Path, log: Path) -> None:
         self.folder = folder
@@ -106,17 +113,33 @@ class Archive:
             raise
         return Download(next(self.folder.glob(f"{package}_*.deb")), exact)
 
-    def download_source(self, package: str, tree: Path) -> Download:
-        """Unpacks it as `tree`. The file is its `.dsc`, which holds the hashes of the rest."""
-        try:
-            self._run(f"fetching {package}", "source", "--only-source", "--download-only", package)
-        except ToolError as error:
-            if "Unable to find a source package" not in error.output:
-                raise
+    def _source_versions(self, package: str) -> list[str]:
+        """Newest first."""
+        query = self._apt("apt-cache", "madison", package)
+        text = capture(query, "apt-cache", env=build_environment())
+        found = re.findall(rf"^ *{re.escape(package)} \| *(\S+) \|.* Sources$", text, re.MULTILINE)
+        if not found:
             raise NotServed(
                 f"Debian has no source package {package}. `apt-cache showsrc NAME` gives the "
                 f"source of a package.{self.problems}"
-            ) from None
+            )
+        return sorted(set(found), key=functools.cmp_to_key(_compare_versions), reverse=True)
+
+    def download_source(self, package: str, tree: Path) -> Download:
+        """Unpacks it as `tree`. The file is its `.dsc`, which holds the hashes of the rest."""
+        options = ("source", "--only-source", "--download-only")
+        # A mirror may list an update before it has the files.
+        for version in self._source_versions(package):
+            try:
+                self._run(f"fetching {package}", *options, f"{package}={version}")
+                break
+            except ToolError as error:
+                if " 404 " not in error.output:
+                    raise
+                for partial in self.folder.glob("*.dsc"):
+                    partial.unlink()
+        else:
+            raise NotServed(f"the Debian mirror lists the source of {package} but lacks it")
         (file,) = self.folder.glob("*.dsc")
         capture(["dpkg-source", "--no-copy", "--extract", file, tree], f"unpacking {package}", 900)
         return Download(file, file.stem.partition("_")[2])

@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: MIT
+# Both products run on the host.
+LLVM := $(shell llvm-config-14 --includedir)
+CXXFLAGS := -std=c++17 -O1 -fPIC -fno-exceptions -Wall -Wextra -Werror -isystem $(LLVM)
+
+all: capacity.so capacity-scan
+
+# clang has already loaded LLVM's library.
+capacity.so: $(patsubst %.cpp,%.o,$(wildcard *.cpp))
+	clang++-14 -shared -o $@ $^
+
+%.o: %.cpp $(wildcard *.h)
+	clang++-14 $(CXXFLAGS) -c $<
+
+capacity-scan: scan.c
+	clang-14 -O2 -Wall -Wextra -Werror -o $@ $<
