@@ -1,0 +1,10 @@
+description: Capacity's probes, with its instrumentation and without
+uses: capacity-toolchain
+inputs: ../../kernel/capacity/checks/probe
+command: |
+  tar xf capacity-toolchain.tar
+  for flavour in plain capacity; do
+    toolchain/bin/$flavour-cc -O2 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-unused-parameter \
+        -Wno-missing-field-initializers -Wno-inline-asm -o probe.$flavour *.c
+  done
+products: [probe.plain, probe.capacity]
