@@ -1,6 +1,6 @@
 description: Debian's musl, as it is and with Capacity's instrumentation
 uses: capacity-compiler
-inputs: ../../kernel/capacity/musl
+inputs: [../../kernel/capacity/musl, ../../kernel/capacity/capacity-cc]
 debian_source: musl
 tools: [make, patch]
 command: sh build.sh && tar cf musl.tar toolchain

@@ -86,6 +86,9 @@ int capac_delegate_fd(int fd, int domain, unsigned int instance, unsigned int ri
 /* Zeroed memory that is private to the caller's domain, or NULL with ENOMEM. */
 void *capac_malloc(size_t size);
 
+/* As realloc(), for such a block. What it adds is zeroed. */
+void *capac_realloc(void *block, size_t size);
+
 /* Wipes and frees a block. If it is not NULL or a live block of this domain, the program aborts. */
 void capac_free(void *block);
 

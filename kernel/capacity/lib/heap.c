@@ -136,6 +136,34 @@ static struct header *header_of(void *block)
 	return header->size ? header : NULL;
 }
 
+/* Returns with the lock held. */
+static struct header *lock_block(void *block)
+{
+	struct header *header = NULL;
+
+	if (is_started) {
+		lock();
+		header = header_of(block);
+	}
+	if (!header)
+		__capac_abort("capac_free() or capac_realloc() of what is not a live block of this domain.");
+	return header;
+}
+
+void *capac_realloc(void *block, size_t size)
+{
+	void *moved = capac_malloc(size);
+	size_t old_size;
+
+	if (!block || !moved)
+		return moved;
+	old_size = lock_block(block)->size;
+	unlock();
+	memcpy(moved, block, size < old_size ? size : old_size);
+	capac_free(block);
+	return moved;
+}
+
 void capac_free(void *block)
 {
 	struct header *header;
@@ -144,10 +172,7 @@ void capac_free(void *block)
 
 	if (!block)
 		return;
-	lock();
-	header = header_of(block);
-	if (!header)
-		__capac_abort("capac_free() of what is not a live block of this domain.");
+	header = lock_block(block);
 	wipe_and_tag(with_tag((uintptr_t)block, HEAP_TAG), header->size);
 	list = &heap->first_free[class_of(header->size, &room)];
 	*header = (struct header){ .next_free = *list };

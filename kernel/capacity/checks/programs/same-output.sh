@@ -1,0 +1,15 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only
+# Usage: same-output.sh PROGRAM. Each instrumented build must print what the plain one does.
+set -eu
+cd "$(mktemp -d)"
+tar xf "$(dirname "$0")/programs.tar"
+"./$1.plain-O0" >expected
+[ -s expected ]
+for build in plain-O2 capacity-O0 capacity-O2; do
+    "./$1.$build" >alone
+    PROTECT=1 "./$1.$build" >protected
+    diff expected alone
+    diff expected protected
+done
+echo "outcome: allowed"
