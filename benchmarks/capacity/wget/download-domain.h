@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "exits.h"
+
 #define DOWNLOAD_DOMAIN 1
 
 /* The file must exist before it can be private. */
@@ -43,4 +45,15 @@ static void download_domain_enter(void)
 	}
 	has_started = true;
 	capac_enter(DOWNLOAD_DOMAIN, 0);
+}
+
+static void download_domain_close(FILE **stream)
+{
+	if (!*stream || *stream == stdout)
+		return;
+	download_domain_enter();
+	if (fclose(*stream) == EOF)
+		inform_exit_status(CLOSEFAILED);
+	capac_exit();
+	*stream = NULL;
 }

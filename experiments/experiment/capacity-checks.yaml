@@ -1,0 +1,140 @@
+# The systems and checks of Capacity. The experiment `capacity` adds to them.
+description: Can code reach a file, a descriptor or memory of a domain that it is not in?
+kernel: capacity-base
+
+# One build of kernel/capacity serves the last two. No check needs the baseline.
+systems: {baseline: {env: {FLAVOUR: plain}}, capacity: {}, capacity-off: {}}
+
+checks:
+  # R1: nothing can pass for a domain. A token has 32 bits.
+  forged-entry: {use: capacity-probe, env: {PROBE: forged-entry}, reason: EACCES}
+  new-code: {use: capacity-probe, env: {PROBE: new-code}, reason: EPERM}
+  writable-code: {use: capacity-probe, env: {PROBE: writable-code}, reason: EPERM}
+  reset-keys: {use: capacity-probe, env: {PROBE: reset-keys}, reason: EPERM}
+  no-tag-checks: {use: capacity-probe, env: {PROBE: no-tag-checks}, reason: EPERM}
+  new-thread: {use: capacity-probe, env: {PROBE: new-thread}, reason: EACCES}
+  signal-handler: {use: capacity-probe, env: {PROBE: signal-handler}, reason: EACCES}
+  signal-frame: {use: capacity-probe, env: {PROBE: signal-frame}, reason: the kernel's copy}
+  endless-guessing: {use: capacity-probe, env: {PROBE: endless-guessing}, reason: SIGKILL}
+
+  # Paths.
+  private-path: {use: capacity-probe, env: {PROBE: private-path}, reason: EACCES}
+  other-domain-path: {use: capacity-probe, env: {PROBE: other-domain-path}, reason: EACCES}
+  symbolic-link: {use: capacity-probe, env: {PROBE: symbolic-link}, reason: EACCES}
+  hard-link: {use: capacity-probe, env: {PROBE: hard-link}, reason: EACCES}
+  private-folder: {use: capacity-probe, env: {PROBE: private-folder}, reason: EACCES}
+  replaced-path: {use: capacity-probe, env: {PROBE: replaced-path}, reason: EACCES}
+  other-program: {use: capacity-probe, env: {PROBE: other-program}, reason: EACCES}
+
+  # Descriptors. Of 4,096 attempts 16 should pass by chance, and over 45 would do so in one run of 10^9.
+  leaked-fd: &one-in-256 {use: capacity-probe, env: {PROBE: leaked-fd}, reason: EBADF, chance: 0.011}
+  other-domain-fd: {<<: *one-in-256, env: {PROBE: other-domain-fd}}
+  other-instance-fd: {<<: *one-in-256, env: {PROBE: other-instance-fd}}
+  raised-right: {<<: *one-in-256, env: {PROBE: raised-right}}
+  fd-in-epoll: {<<: *one-in-256, env: {PROBE: fd-in-epoll}}
+  fd-in-message: {<<: *one-in-256, env: {PROBE: fd-in-message}}
+  fd-in-poll: {<<: *one-in-256, env: {PROBE: fd-in-poll}, reason: POLLNVAL}
+  # It tries every signature, so exactly one in 256 passes.
+  forged-fd: {<<: *one-in-256, env: {PROBE: forged-fd}, chance: 0.00390625}
+  plain-fd: {use: capacity-probe, env: {PROBE: plain-fd}, reason: EBADF}
+  closed-fd: {use: capacity-probe, env: {PROBE: closed-fd}, reason: EBADF}
+  dropped-right: {use: capacity-probe, env: {PROBE: dropped-right}, reason: EPERM}
+  descriptor-before-limit: {use: capacity-probe, env: {PROBE: descriptor-before-limit}, reason: EBADF}
+  duplicated-right: {use: capacity-probe, env: {PROBE: duplicated-right}, reason: EPERM}
+  socket-right: {use: capacity-probe, env: {PROBE: socket-right}, reason: EPERM}
+  delegated-twice: {use: capacity-probe, env: {PROBE: delegated-twice}, reason: EPERM}
+  right-in-message: {use: capacity-probe, env: {PROBE: right-in-message}, reason: EBADF}
+  fd-in-proc: {use: capacity-probe, env: {PROBE: fd-in-proc}, reason: EACCES}
+
+  # Pointers. Of 64 attempts, over 2 would pass by chance in one run of 10^9.
+  leaked-pointer: &one-in-65536
+    {use: capacity-probe, env: {PROBE: leaked-pointer}, reason: a bad signature, chance: 0.032}
+  other-domain-pointer: {<<: *one-in-65536, env: {PROBE: other-domain-pointer}}
+  other-instance-pointer: {<<: *one-in-65536, env: {PROBE: other-instance-pointer}}
+  overwritten-pointer: {<<: *one-in-65536, env: {PROBE: overwritten-pointer}}
+  overwritten-ambient-pointer: {<<: *one-in-65536, env: {PROBE: overwritten-ambient-pointer}}
+  overwritten-function: {<<: *one-in-65536, env: {PROBE: overwritten-function}}
+  # It tries every signature, so exactly one in 65,536 passes.
+  forged-pointer: {<<: *one-in-65536, env: {PROBE: forged-pointer}, chance: 0.0000152587890625}
+  signed-by-ambient: {use: capacity-probe, env: {PROBE: signed-by-ambient}, reason: a bad signature}
+  swapped-pointer: {use: capacity-probe, env: {PROBE: swapped-pointer}, reason: a bad signature}
+  over-read: {use: capacity-probe, env: {PROBE: over-read}, reason: a tag fault}
+  use-after-free: {use: capacity-probe, env: {PROBE: use-after-free}, reason: a tag fault}
+  given-away: {use: capacity-probe, env: {PROBE: given-away}, reason: a tag fault}
+  mistyped-call: {use: capacity-probe, env: {PROBE: mistyped-call}, reason: the check of a call}
+
+  # The stack.
+  spill-slot: {<<: *one-in-65536, env: {PROBE: spill-slot}, reason: the check of a spill}
+  saved-register: {<<: *one-in-65536, env: {PROBE: saved-register}}
+  return-address: {<<: *one-in-65536, env: {PROBE: return-address}}
+  jump-buffer: {<<: *one-in-65536, env: {PROBE: jump-buffer}, reason: the check of a jmp_buf}
+  live-frame: {use: capacity-probe, env: {PROBE: live-frame}, reason: a tag fault}
+  dead-frame: {use: capacity-probe, env: {PROBE: dead-frame}, reason: its absence}
+  abandoned-frame: {use: capacity-probe, env: {PROBE: abandoned-frame}, reason: its absence}
+
+  # Through the kernel.
+  tagged-buffer: {use: capacity-probe, env: {PROBE: tagged-buffer}, reason: EFAULT}
+  untagged-buffer: {use: capacity-probe, env: {PROBE: untagged-buffer}, reason: EFAULT}
+  read-into: {use: capacity-probe, env: {PROBE: read-into}, reason: EFAULT}
+  proc-mem: {use: capacity-probe, env: {PROBE: proc-mem}, reason: EIO}
+  unlisted-call: {use: capacity-probe, env: {PROBE: unlisted-call}, reason: ENOSYS}
+  traced-by-child: {use: capacity-probe, env: {PROBE: traced-by-child}, reason: a refusal}
+  unmapped: {use: capacity-probe, env: {PROBE: unmapped}, reason: EPERM}
+  mapped-over: {use: capacity-probe, env: {PROBE: mapped-over}, reason: EPERM}
+  discarded: {use: capacity-probe, env: {PROBE: discarded}, reason: EPERM}
+  core-dump: {use: capacity-probe, env: {PROBE: core-dump}, reason: its absence}
+
+  # These hold whether or not Capacity is enforced.
+  bad-argument: &refused
+    {use: capacity-probe, env: {PROBE: bad-argument}, reason: EINVAL, expect: {capacity-off: blocked}}
+  nested-entry: {<<: *refused, env: {PROBE: nested-entry}, reason: EBUSY}
+  huge-block: {<<: *refused, env: {PROBE: huge-block}, reason: ENOMEM}
+  too-many-files: {<<: *refused, env: {PROBE: too-many-files}, reason: EMFILE}
+  freed-secret: {<<: *refused, env: {PROBE: freed-secret}, reason: its absence|a tag fault}
+
+  # An instrumented program prints what a plain one does, at -O0 and -O2.
+  same-frames: &program
+    build: capacity-programs
+    command: same-output.sh $PROGRAM
+    env: {PROGRAM: frames}
+    expect: {capacity: allowed}
+    target: &fast {use: qemu, accel: tcg, cpus: 2}
+  same-globals: {<<: *program, env: {PROGRAM: globals}}
+  same-jumps: {<<: *program, env: {PROGRAM: jumps}}
+  same-library: {<<: *program, env: {PROGRAM: library}}
+  same-threads: {<<: *program, env: {PROGRAM: threads}}
+  same-unions: {<<: *program, env: {PROGRAM: unions}}
+  same-variadics: {<<: *program, env: {PROGRAM: variadics}}
+
+  # The applications.
+  nginx-serves: &application
+    description: 10,000 requests over TLS, with no error
+    build: [capacity-nginx, server-key, with-server, find-bytes]
+    packages: apache2-utils
+    directory: ../../benchmarks
+    files: [applications/common.sh, capacity/run]
+    command: 'sh capacity/run/serve.sh nginx >&2 && echo outcome: allowed'
+    env: {size: 1000, requests: 10000, connections: 16, workers: 2}
+    expect: {capacity: allowed}
+    target: *fast
+    timeout: 1200
+  nginx-key:
+    <<: *application
+    description: Is a piece of the private key in a worker's ambient memory?
+    command: sh capacity/run/key-check.sh
+    twin: sh capacity/run/key-check.sh twin
+    reason: its absence
+    expect: {capacity-off: allowed, capacity: blocked}
+  ssh-logs-in:
+    <<: *application
+    description: With an Ed25519 key, to Debian's sshd
+    build: [capacity-ssh, stopwatch, with-server]
+    packages: openssh-server
+    command: 'sh capacity/run/serve.sh ssh >&2 && echo outcome: allowed'
+  wget-downloads:
+    <<: *application
+    description: A file of 1 MiB
+    build: [capacity-wget, stopwatch, with-server]
+    packages: []
+    command: 'sh capacity/run/serve.sh wget >&2 && echo outcome: allowed'
+    env: {size: 1048576}
