@@ -3,7 +3,7 @@ BIN := .venv/bin
 export EXPERIMENT
 
 .PHONY: run test test-kernels test-rtl lint actionlint checkpatch benchmark benchmark-history
-.PHONY: test-slurm test-machine drill fuzz lock dev-setup
+.PHONY: test-toolchain test-slurm test-machine drill fuzz lock dev-setup
 
 # ARGS holds overrides, as in: make run EXPERIMENT=hardening ARGS='kernel=linux-6.1'
 run:
@@ -27,6 +27,10 @@ lint: dev-setup
 test-rtl:
 	@sh scripts/setup.sh requirements-dev.lock experiment=securecells-instructions
 	$(BIN)/pytest -m rtl $(ARGS)
+
+test-toolchain:
+	@sh scripts/setup.sh requirements-dev.lock experiment=capacity-checks
+	$(BIN)/pytest -m toolchain $(ARGS)
 
 test-slurm:
 	@ALSO_INSTALL='iproute2 slurm-client slurmctld slurmd' sh scripts/setup.sh requirements-dev.lock

@@ -105,6 +105,10 @@ checks:
   same-threads: {<<: *program, env: {PROGRAM: threads}}
   same-unions: {<<: *program, env: {PROGRAM: unions}}
   same-variadics: {<<: *program, env: {PROGRAM: variadics}}
+  example:
+    <<: *program
+    build: capacity-probe
+    command: "capacity-example | grep 'outside: Permission denied' && echo outcome: allowed"
 
   # The applications.
   nginx-serves: &application

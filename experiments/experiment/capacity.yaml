@@ -3,6 +3,7 @@ description: Capacity against unpatched Linux and unchanged programs, on arm64
 notes: >-
   An instruction count prices a signature, a tag and a change of key at one each, and checks tags for
   nothing. nginx shares the machine with ab, so judge it by server_seconds_per_request.
+notebook: ../../notebooks/capacity.ipynb
 
 workloads:
   system-calls: &calls
