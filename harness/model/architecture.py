@@ -80,7 +80,7 @@ ARM64 = Architecture(
     qemu="qemu-system-aarch64",
     qemu_package="qemu-system-arm",
     machine="virt,mte=on",
-    # QEMU's own hash signs a pointer 20 times as fast as the architecture's cipher, in as many bits.
+    # QEMU's own hash signs a pointer 20 times as fast as the architecture's cipher.
     emulated_cpu="max,pauth-impdef=on,sve=off",
     console="ttyAMA0",
     kvm_flags=(),
