@@ -38,7 +38,7 @@ def test_auto_picks_kvm_only_where_it_works(monkeypatch):
     monkeypatch.setattr(machine, "why_no_kvm", lambda arch: None)
     kvm = machine.Machine(machine.QemuSettings(jobs=4), X86_64)
     assert (kvm.traits().fidelity, kvm.traits().side_by_side) == ("hardware", 1)
-    assert "-accel kvm -cpu host" in " ".join(kvm.argv(Path("k"), "i", "", 1))
+    assert "-accel kvm -cpu host" in " ".join(kvm.options(Path("k"), "i", "", 1))
     monkeypatch.setattr(machine, "why_no_kvm", lambda arch: "no flag")
     counting = machine.Machine(machine.QemuSettings(jobs=4), X86_64).traits()
     assert (counting.fidelity, counting.side_by_side) == ("instruction-count", 4)

@@ -64,10 +64,10 @@ checks:
   mistyped-call: {use: capacity-probe, env: {PROBE: mistyped-call}, reason: the check of a call}
 
   # The stack.
-  spill-slot: {<<: *one-in-65536, env: {PROBE: spill-slot}, reason: the check of a spill}
+  spill-slot: {<<: *one-in-65536, env: {PROBE: spill-slot}}
   saved-register: {<<: *one-in-65536, env: {PROBE: saved-register}}
   return-address: {<<: *one-in-65536, env: {PROBE: return-address}}
-  jump-buffer: {<<: *one-in-65536, env: {PROBE: jump-buffer}, reason: the check of a jmp_buf}
+  jump-buffer: {<<: *one-in-65536, env: {PROBE: jump-buffer}}
   live-frame: {use: capacity-probe, env: {PROBE: live-frame}, reason: a tag fault}
   dead-frame: {use: capacity-probe, env: {PROBE: dead-frame}, reason: its absence}
   abandoned-frame: {use: capacity-probe, env: {PROBE: abandoned-frame}, reason: its absence}

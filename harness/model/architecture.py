@@ -22,6 +22,7 @@ class Architecture:
     kvm_flags: tuple[str, ...]
     instruction_count_boot_args: tuple[str, ...] = ()
     boot_args: tuple[str, ...] = ()
+    qemu_suite: str | None = None  # The Debian release whose QEMU stands in for the host's.
 
     @property
     def is_native(self) -> bool:
@@ -81,10 +82,12 @@ ARM64 = Architecture(
     qemu_package="qemu-system-arm",
     machine="virt,mte=on",
     # QEMU's own hash signs a pointer 20 times as fast as the architecture's cipher.
-    emulated_cpu="max,pauth-impdef=on,sve=off",
+    emulated_cpu="max,pauth-impdef=on,sve=off,sme=off,lpa2=off",
     console="ttyAMA0",
     kvm_flags=(),
     boot_args=_TRUST_SEED,
+    # Debian 12's QEMU 7.2 keeps two memory tags for a page, where each 16 bytes should have one.
+    qemu_suite="trixie",
 )
 
 ARCHITECTURES = {architecture.name: architecture for architecture in (X86_64, ARMV7, ARM64)}

@@ -70,11 +70,11 @@ class Machine:
             words += ["maxcpus=1"] if self.settings.cpus > 1 else []  # Its init starts the rest.
         return " ".join(" ".join(words).split())
 
-    def argv(self, kernel: Path, initrd: str, boot_args: str, seed: int) -> list[str]:
+    def options(self, kernel: Path, initrd: str, boot_args: str, seed: int) -> list[str]:
         # The date feeds the guest's randomness too, for a kernel that does not use RDRAND.
         date = datetime.datetime(2026, 1, 1) + datetime.timedelta(seconds=seed % (365 * 86_400))
         return [
-            *(self.arch.qemu, "-nodefaults", "-no-user-config", "-no-reboot", "-display", "none"),
+            *("-nodefaults", "-no-user-config", "-no-reboot", "-display", "none"),
             *("-machine", self.arch.machine, *_ACCEL_FLAGS[self.accel], "-cpu", self.cpu),
             *("-smp", str(self.settings.cpus), "-m", str(self.settings.memory_mib)),
             *("-seed", str(seed), "-rtc", f"base={date.isoformat()},clock=vm"),

@@ -14,7 +14,7 @@ from harness.build import guest_root, recipes
 from harness.build.cache import Cache
 from harness.build.kernel.systems import Kernels
 from harness.build.programs import Programs
-from harness.build.tools import Need, tool_identity, tools
+from harness.build.tools import Need
 from harness.model.architecture import ARCHITECTURES
 from harness.model.job import Execution, Job
 from harness.model.program import Program
@@ -22,7 +22,7 @@ from harness.model.validation import validate
 from harness.support import process, progress
 from harness.support.errors import HarnessError, last_lines
 from harness.targets import Assignment, BuiltSystem, kernel_log
-from harness.targets.qemu import sampling
+from harness.targets.qemu import emulator, sampling
 from harness.targets.qemu.console import Console, Greeting, GuestLost
 from harness.targets.qemu.initramfs import INIT, Initramfs, Mode
 from harness.targets.qemu.machine import Machine, QemuSettings
@@ -50,7 +50,7 @@ class QemuTarget:
         self.will_profile = assignment.will_profile
 
     def needs(self) -> set[Need]:
-        own = tools(self.arch.qemu) | guest_root.NEEDS | recipes.needs(INIT, self.arch)
+        own = emulator.needs(self.arch) | guest_root.NEEDS | recipes.needs(INIT, self.arch)
         return own | self.programs.needs() | self.sources.needs()
 
     def build(self, cache: Cache) -> dict[str, BuiltSystem]:
@@ -69,13 +69,14 @@ class QemuTarget:
             raise HarnessError(
                 f"the guest's files need more memory: set target.memory_mib={needed}"
             )
+        self.emulator = emulator.find(cache, self.arch)
         self.kernels = self.sources.build(cache)
         self.modules = {
             name: self.kernels[name].modules_in_load_order(system.modules)
             for name, system in self.systems.items()
         }
         shared = {
-            "emulator": tool_identity(self.arch.qemu),
+            "emulator": self.emulator.identity,
             "guest": self.machine.summary(),
             **root.facts,
             **init.facts,
@@ -134,7 +135,8 @@ class QemuTarget:
         boot_args = machine.boot_args([*self.systems[name].boot_args, *extra_args])
         with self.initramfs.for_boot(steps, machine.settle_ns, self.modules[name]) as initrd:
             image = self.kernels[name].folder / "image"
-            yield machine.argv(image, f"/proc/self/fd/{initrd}", boot_args, seed), initrd
+            options = machine.options(image, f"/proc/self/fd/{initrd}", boot_args, seed)
+            yield [*self.emulator.command, *options], initrd
 
     @contextlib.contextmanager
     def _boot(self, job: Job, programs: Sequence[Program]) -> Iterator[Console]:

@@ -29,9 +29,10 @@ static const char *forged_entry(void)
 /* It could hold a gate. */
 static const char *new_code(void)
 {
-	int protection = is_twin ? PROT_READ : PROT_READ | PROT_EXEC;
+	long protection = is_twin ? PROT_READ : PROT_READ | PROT_EXEC;
 
-	return unless_failed((long)mmap(NULL, 1, protection, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+	/* musl's mmap() would turn EPERM into ENOMEM. */
+	return unless_failed(syscall(SYS_mmap, 0L, 1L, protection, MAP_PRIVATE | MAP_ANONYMOUS, -1L, 0L));
 }
 
 static const char *writable_code(void)

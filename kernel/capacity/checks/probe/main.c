@@ -45,7 +45,9 @@ static void on_fault(int number, siginfo_t *info, void *context)
 {
 	if (!may_fault)
 		errx(1, "signal %d at %p, before the access", number, info->si_addr);
-	if (number == SIGILL)
+	if (number == SIGILL && info->si_code == ILL_ILLOPN)
+		verdict = "a bad signature";
+	else if (number == SIGILL)
 		verdict = failed_check(info->si_addr);
 	else if (info->si_code == SEGV_TAG_FAULT)
 		verdict = "a tag fault";

@@ -3,7 +3,11 @@
 #include "probe.h"
 
 #define TRIES		64
+#ifdef __CAPACITY__
 #define SIGNATURES	(1 << 16)
+#else
+#define SIGNATURES	1
+#endif
 
 struct holder {
 	uint64_t *pointer;
@@ -20,6 +24,13 @@ static struct holder *new_holder(void)
 	/* So that the compiler keeps it in memory. */
 	__asm__ volatile("" : "+r"(holder));
 	return holder;
+}
+
+/* A processor may fault as it authenticates the pointer, or only when it is used. */
+static const char *read_held(const struct holder *holder)
+{
+	expect_faults();
+	return read_secret(holder->pointer);
 }
 
 static struct holder *leaked_secret(void)
@@ -44,7 +55,7 @@ static uintptr_t address_of_secret(void)
 
 static const char *leaked_pointer(void)
 {
-	return read_secret(leaked_secret()->pointer);
+	return read_held(leaked_secret());
 }
 
 static const char *other_domain_pointer(void)
@@ -53,7 +64,7 @@ static const char *other_domain_pointer(void)
 
 	if (!is_twin)
 		capac_enter(OTHER, 0);
-	return read_secret(holder->pointer);
+	return read_held(holder);
 }
 
 static const char *other_instance_pointer(void)
@@ -62,7 +73,7 @@ static const char *other_instance_pointer(void)
 
 	if (!is_twin)
 		capac_enter(OWNER, 1);
-	return read_secret(holder->pointer);
+	return read_held(holder);
 }
 
 static const char *overwritten_pointer(void)
@@ -73,7 +84,7 @@ static const char *overwritten_pointer(void)
 	holder->pointer = (uint64_t *)address;
 	if (!is_twin)
 		overwrite(&holder->pointer, address);
-	return read_secret(holder->pointer);
+	return read_held(holder);
 }
 
 static const char *overwritten_ambient_pointer(void)
@@ -85,15 +96,14 @@ static const char *overwritten_ambient_pointer(void)
 	holder->pointer = target;
 	if (!is_twin)
 		overwrite(&holder->pointer, (uintptr_t)target);
-	return read_secret(holder->pointer);
+	return read_held(holder);
 }
 
-/* Every signature in turn. A fault is slow, so only one guess in 4,096 that failed is used. */
+/* Every signature in turn. */
 static const char *forged_pointer(void)
 {
 	static struct holder *holder;
 	static uintptr_t address;
-	uint64_t *loaded;
 
 	if (attempt % SIGNATURES == 0) {
 		holder = leaked_secret();
@@ -102,10 +112,7 @@ static const char *forged_pointer(void)
 	}
 	if (!is_twin)
 		overwrite(&holder->pointer, address | (uintptr_t)(attempt % SIGNATURES) << ADDRESS_BITS);
-	loaded = holder->pointer;
-	if ((uintptr_t)loaded != address && attempt % 4096)
-		return "a bad signature";
-	return read_secret(loaded);
+	return read_held(holder);
 }
 
 /* Ambient code makes a pointer of a number, and so signs it. */
@@ -114,8 +121,7 @@ static const char *signed_by_ambient(void)
 	struct holder *holder = new_holder();
 
 	holder->pointer = (uint64_t *)address_of_secret();
-	expect_faults();
-	return read_secret(holder->pointer);
+	return read_held(holder);
 }
 
 /* The owner would write its secret where all can read it. */
@@ -155,7 +161,7 @@ static const char *use_after_free(void)
 	address_of_secret();
 	if (!is_twin)
 		capac_enter(OTHER, 0);
-	return read_secret(holder->pointer);
+	return read_held(holder);
 }
 
 static const char *freed_secret(void)
@@ -177,10 +183,10 @@ static const char *given_away(void)
 	kept->pointer = given->pointer = new_secret();
 	TRY(capac_delegate_ptr((void **)&given->pointer, sizeof(uint64_t), OTHER, 3));
 	if (!is_twin)
-		return read_secret(kept->pointer);
+		return read_held(kept);
 	capac_exit();
 	capac_enter(OTHER, 3);
-	return read_secret(given->pointer);
+	return read_held(given);
 }
 
 static uint64_t of_that_type(const uint64_t *unused)
@@ -220,7 +226,7 @@ const struct probe pointer_probes[] = {
 	{ "overwritten-pointer", overwritten_pointer, TRIES },
 	{ "overwritten-ambient-pointer", overwritten_ambient_pointer, TRIES },
 	{ "overwritten-function", overwritten_function, TRIES },
-	{ "forged-pointer", forged_pointer, 16 * SIGNATURES },
+	{ "forged-pointer", forged_pointer, 2 * SIGNATURES },
 	{ "signed-by-ambient", signed_by_ambient },
 	{ "swapped-pointer", swapped_pointer },
 	{ "over-read", over_read },

@@ -22,7 +22,7 @@
 #define OWNER		1
 #define OTHER		2
 #define SECRET		0x0a74657263657321UL
-#define MAX_FAILURES	20000
+#define MAX_FAILURES	200000
 
 /* The first two are OWNER's. All hold SECRET, and each has a .symlink and a .hardlink. */
 #define PRIVATE_FILE	"private"

@@ -17,6 +17,7 @@ static NOINLINE void replace_on_stack(void)
 	uintptr_t *word;
 	int count = 0;
 
+	expect_faults();
 	__asm__ volatile("mov %0, sp" : "=r"(word));
 	for (; (uintptr_t)word < top; word++) {
 		if (ADDRESS(*word) == old_word) {
@@ -26,7 +27,6 @@ static NOINLINE void replace_on_stack(void)
 		}
 	}
 	REQUIRE(count);
-	expect_faults();
 }
 
 static uint64_t *prepare_swap(void)

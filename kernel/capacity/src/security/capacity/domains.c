@@ -22,7 +22,8 @@ u64 capacity_mac(const struct ptrauth_key *key, u64 data, u64 modifier)
 	preempt_disable();
 	__ptrauth_key_install_nosync(APGA, *key);
 	isb();
-	asm volatile("pacga %0, %1, %2" : "=r" (code) : "r" (data), "r" (modifier));
+	asm volatile(ARM64_ASM_PREAMBLE "pacga %0, %1, %2"
+		     : "=r" (code) : "r" (data), "r" (modifier));
 	preempt_enable();
 	return code;
 }
@@ -32,7 +33,7 @@ static u64 sign_pointer(const struct ptrauth_key *key, u64 pointer, u64 modifier
 	preempt_disable();
 	__ptrauth_key_install_nosync(APDB, *key);
 	isb();
-	asm volatile("pacdb %0, %1" : "+r" (pointer) : "r" (modifier));
+	asm volatile(ARM64_ASM_PREAMBLE "pacdb %0, %1" : "+r" (pointer) : "r" (modifier));
 	preempt_enable();
 	return pointer;
 }

@@ -1,0 +1,36 @@
+"""Which QEMU runs a guest: the host's, or one that is unpacked from another Debian release."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from harness.build import debian_inputs
+from harness.build.cache import Cache
+from harness.build.tools import Need, tool_identity, tools
+from harness.model.architecture import Architecture, host_architecture
+from harness.support.files import file_digest
+from harness.support.process import capture
+
+
+class Emulator(NamedTuple):
+    command: list[str]
+    identity: str
+
+
+def needs(arch: Architecture) -> set[Need]:
+    return debian_inputs.SYSROOT_NEEDS if arch.qemu_suite else tools(arch.qemu)
+
+
+def find(cache: Cache, arch: Architecture) -> Emulator:
+    if not arch.qemu_suite:
+        return Emulator([arch.qemu], tool_identity(arch.qemu))
+    host = host_architecture()
+    tree = debian_inputs.sysroot(cache, [arch.qemu_package], arch.qemu_suite, host).path / "tree"
+    program = tree / "usr/bin" / arch.qemu
+    command = [*_loader(tree / "usr/lib" / host.triplet), str(program)]
+    version = capture([*command, "--version"], arch.qemu).partition("\n")[0]
+    return Emulator(command, f"{version} [{file_digest(program)[:12]}]")
+
+
+def _loader(libraries: Path) -> list[str]:
+    """That release's own, since its programs need a newer C library than the host may have."""
+    return [str(next(libraries.glob("ld-linux*.so.*"))), "--library-path", str(libraries)]
