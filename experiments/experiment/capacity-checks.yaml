@@ -98,7 +98,7 @@ checks:
     command: same-output.sh $PROGRAM
     env: {PROGRAM: frames}
     expect: {capacity: allowed}
-    target: &fast {use: qemu, accel: tcg, cpus: 2}
+    target: &fast {use: qemu, accel: tcg, cpus: 2, memory_mib: 768}
   same-globals: {<<: *program, env: {PROGRAM: globals}}
   same-jumps: {<<: *program, env: {PROGRAM: jumps}}
   same-library: {<<: *program, env: {PROGRAM: library}}

@@ -4,6 +4,7 @@ notes: >-
   An instruction count prices a signature, a tag and a change of key at one each, and checks tags for
   nothing. nginx shares the machine with ab, so judge it by server_seconds_per_request.
 notebook: ../../notebooks/capacity.ipynb
+target: {use: qemu, memory_mib: 768}
 
 workloads:
   system-calls: &calls
