@@ -10,7 +10,10 @@ from harness.support.paths import DATA
 
 # These patches are not on their way upstream, so they have no author's sign-off or maintainer.
 # A macro that stands in for unsafe_get_user() must jump to its caller's label, as that does.
-IGNORED = "FILE_PATH_CHANGES,MACRO_WITH_FLOW_CONTROL"
+# A filter of system calls does mean "no such call" by ENOSYS.
+IGNORED = "FILE_PATH_CHANGES,MACRO_WITH_FLOW_CONTROL,ENOSYS"
+# A toolchain and its tests are not kernel code, and need C++ or what the kernel's style forbids.
+NOT_KERNEL_CODE = ("capacity/compiler", "capacity/lib", "capacity/musl", "capacity/checks")
 OPTIONS = ("--no-tree", "--no-signoff", f"--ignore={IGNORED}", "--show-types", "--quiet")
 
 
@@ -22,6 +25,8 @@ def main() -> int:
         for mode, pattern in (("--patch", "*.patch"), ("--file", "*.[ch]")):
             for file in sorted((DATA / "kernel").rglob(pattern)):
                 name = file.relative_to(DATA)
+                if any(name.is_relative_to(f"kernel/{folder}") for folder in NOT_KERNEL_CODE):
+                    continue
                 print(f"checkpatch.pl {name}", flush=True)
                 # Outside the checkout: it would take a tracked patch for a file to check as it is.
                 argv = ["perl", "scripts/checkpatch.pl", *OPTIONS, mode, str(file)]

@@ -118,7 +118,8 @@ static bool allows_prctl(const u64 *arguments)
 	}
 }
 
-#define CALL(name, ...) [__NR_##name] = { .is_listed = true, __VA_ARGS__ }
+#define CALL(name, ...) \
+	[__NR_##name] = { .is_listed = true, __VA_ARGS__ }
 
 static const struct call calls[__NR_syscalls] = {
 	/* Data. */
