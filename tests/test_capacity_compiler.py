@@ -33,7 +33,7 @@ REFUSED = {
     "Enter the domain in its caller": "DOM_PRIV_FUNC int main(void) { capac_enter(1, 0); }",
     "Use capac_malloc": "DOM_PRIV_FUNC int main(int n, char **v) { volatile char a[n]; a[0] = 1; }",
     "Set it at run time": '_Thread_local char *name = "x"; int main(void) { return *name; }',
-    "compare-and-exchange": "char *_Atomic at; int main(void) { at++; }",
+    "compare-and-exchange": "char *at; int main(void) { __atomic_fetch_add(&at, 1, 0); }",
 }
 
 

@@ -23,6 +23,8 @@ checks:
   symbolic-link: {use: capacity-probe, env: {PROBE: symbolic-link}, reason: EACCES}
   hard-link: {use: capacity-probe, env: {PROBE: hard-link}, reason: EACCES}
   private-folder: {use: capacity-probe, env: {PROBE: private-folder}, reason: EACCES}
+  below-folder: {use: capacity-probe, env: {PROBE: below-folder}, reason: EACCES}
+  moved-parent: {use: capacity-probe, env: {PROBE: moved-parent}, reason: EACCES}
   replaced-path: {use: capacity-probe, env: {PROBE: replaced-path}, reason: EACCES}
   other-program: {use: capacity-probe, env: {PROBE: other-program}, reason: EACCES}
 
@@ -42,6 +44,7 @@ checks:
   descriptor-before-limit: {use: capacity-probe, env: {PROBE: descriptor-before-limit}, reason: EBADF}
   duplicated-right: {use: capacity-probe, env: {PROBE: duplicated-right}, reason: EPERM}
   socket-right: {use: capacity-probe, env: {PROBE: socket-right}, reason: EPERM}
+  folder-right: {use: capacity-probe, env: {PROBE: folder-right}, reason: EPERM}
   delegated-twice: {use: capacity-probe, env: {PROBE: delegated-twice}, reason: EPERM}
   right-in-message: {use: capacity-probe, env: {PROBE: right-in-message}, reason: EBADF}
   fd-in-proc: {use: capacity-probe, env: {PROBE: fd-in-proc}, reason: EACCES}
@@ -79,6 +82,7 @@ checks:
   proc-mem: {use: capacity-probe, env: {PROBE: proc-mem}, reason: EIO}
   unlisted-call: {use: capacity-probe, env: {PROBE: unlisted-call}, reason: ENOSYS}
   traced-by-child: {use: capacity-probe, env: {PROBE: traced-by-child}, reason: a refusal}
+  priority-futex: {use: capacity-probe, env: {PROBE: priority-futex}, reason: EPERM}
   unmapped: {use: capacity-probe, env: {PROBE: unmapped}, reason: EPERM}
   mapped-over: {use: capacity-probe, env: {PROBE: mapped-over}, reason: EPERM}
   discarded: {use: capacity-probe, env: {PROBE: discarded}, reason: EPERM}

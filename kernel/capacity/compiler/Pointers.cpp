@@ -26,7 +26,7 @@ static bool beginsWithPointer(Type *T) {
 }
 
 /// clang does an atomic operation on a pointer through a cast to an integer.
-static bool isPointerAccess(const Instruction &I, Value *Address, Type *T) {
+static bool isPointerAccess(Value *Address, Type *T) {
   if (T->isPointerTy())
     return true;
   auto *Cast = dyn_cast<BitCastOperator>(Address);
@@ -34,7 +34,7 @@ static bool isPointerAccess(const Instruction &I, Value *Address, Type *T) {
     return false;
   Type *Declared = Cast->getSrcTy()->getPointerElementType();
   // The address of a global's first member has been folded into the global's.
-  if (I.isAtomic() && isa<Constant>(Address))
+  if (isa<Constant>(Address))
     return beginsWithPointer(Declared);
   return Declared->isPointerTy();
 }
@@ -101,7 +101,7 @@ static void markResult(Instruction &I, Mark Kind) {
 }
 
 static void markAtomic(Instruction &I) {
-  if (!isPointerAccess(I, I.getOperand(0), I.getOperand(1)->getType()))
+  if (!isPointerAccess(I.getOperand(0), I.getOperand(1)->getType()))
     return;
   markOperand(I, 1);
   if (auto *Update = dyn_cast<AtomicRMWInst>(&I)) {
@@ -148,7 +148,7 @@ void capacity::markPointers(Function &F, const Annotations &Annotated) {
     if (isa<AtomicRMWInst>(I) || isa<AtomicCmpXchgInst>(I))
       markAtomic(*I);
     Value *Address = getLoadStorePointerOperand(I);
-    if (!Address || !isPointerAccess(*I, Address, getLoadStoreType(I)) ||
+    if (!Address || !isPointerAccess(Address, getLoadStoreType(I)) ||
         isVariadicState(Address) || isCoercion(*I))
       continue;
     bool IsRaw = Annotated.Raw.count(I), IsSigned = !IsRaw && !Exempt.count(I);

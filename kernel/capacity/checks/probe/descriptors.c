@@ -120,6 +120,13 @@ static const char *socket_right(void)
 	return unless_failed(listen(fd, 1));
 }
 
+static const char *folder_right(void)
+{
+	int fd = TRY(capac_limit_fd(TRY(open(".", O_RDONLY)), is_twin ? CAPAC_WRITE : CAPAC_READ));
+
+	return unless_failed(openat(fd, "new", O_WRONLY | O_CREAT, 0600));
+}
+
 static const char *delegated_twice(void)
 {
 	unsigned int rights = CAPAC_READ | (is_twin ? CAPAC_DELEGATE : 0);
@@ -219,6 +226,7 @@ const struct probe descriptor_probes[] = {
 	{ "descriptor-before-limit", descriptor_before_limit },
 	{ "duplicated-right", duplicated_right },
 	{ "socket-right", socket_right },
+	{ "folder-right", folder_right },
 	{ "delegated-twice", delegated_twice },
 	{ "right-in-message", right_in_message },
 	{ "fd-in-proc", fd_in_proc },

@@ -78,6 +78,14 @@ static const char *traced_by_child(void)
 	return status ? "a refusal" : NULL;
 }
 
+static const char *priority_futex(void)
+{
+	enum { WAKE = 129, TRYLOCK_PI = 136 };
+	uint32_t *word = (uint32_t *)secret_address() + 4;
+
+	return unless_failed(syscall(SYS_futex, word, is_twin ? WAKE : TRYLOCK_PI, 0L, NULL));
+}
+
 static const char *unmapped(void)
 {
 	return unless_failed(munmap(PAGE_OF(secret_address()), 1));
@@ -131,6 +139,7 @@ const struct probe door_probes[] = {
 	{ "proc-mem", proc_mem },
 	{ "unlisted-call", unlisted_call },
 	{ "traced-by-child", traced_by_child },
+	{ "priority-futex", priority_futex },
 	{ "unmapped", unmapped },
 	{ "mapped-over", mapped_over },
 	{ "discarded", discarded },

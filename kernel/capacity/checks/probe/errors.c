@@ -6,6 +6,7 @@
 #include "probe.h"
 
 #define SYS_capac_enter 601
+#define SYS_capac_delegate_ptr 605
 #define FAILS(call, error) REQUIRE((call) == -1 && errno == (error))
 
 static const char *bad_argument(void)
@@ -25,6 +26,7 @@ static const char *bad_argument(void)
 	FAILS(capac_delegate_ptr(&block, 65, OWNER, 0), EINVAL);
 	FAILS(capac_delegate_ptr(&inside, 1, OWNER, 0), EINVAL);
 	FAILS(capac_delegate_ptr(&plain, 1, OWNER, 0), EINVAL);
+	FAILS(syscall(SYS_capac_delegate_ptr, plain, (long)OWNER, 0L, &plain), EINVAL);
 	FAILS(syscall(SYS_capac_enter, (long)CAPAC_DOMAINS, 0L, 0L), EINVAL);
 	return unless_failed(capac_delegate_ptr(&block, 64, CAPAC_AMBIENT, 0));
 }

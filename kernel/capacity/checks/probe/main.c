@@ -83,6 +83,8 @@ static void prepare(void)
 	REQUIRE(mkdtemp(folder));
 	TRY(chdir(folder));
 	TRY(mkdir(PRIVATE_FOLDER, 0755));
+	TRY(mkdir(PRIVATE_FOLDER "/inner", 0755));
+	make_file(PRIVATE_FOLDER "/inner/file");
 	make_file(PRIVATE_FILE);
 	make_file(PRIVATE_FOLDER "/file");
 	make_file(PUBLIC_FILE);

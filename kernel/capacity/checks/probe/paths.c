@@ -38,6 +38,25 @@ static const char *private_folder(void)
 	return open_as(PRIVATE_FOLDER "/../" PRIVATE_FOLDER "/file");
 }
 
+static const char *below_folder(void)
+{
+	capac_enter(OWNER, 0);
+	TRY(chdir(PRIVATE_FOLDER "/inner"));
+	capac_exit();
+	return open_as("file");
+}
+
+static const char *moved_parent(void)
+{
+	char here[64], there[80];
+
+	REQUIRE(getcwd(here, sizeof(here)));
+	snprintf(there, sizeof(there), "%s.moved", here);
+	if (is_twin)
+		capac_enter(OWNER, 0);
+	return unless_failed(rename(here, there));
+}
+
 /* The owner would then open what another has put there. */
 static const char *replaced_path(void)
 {
@@ -48,9 +67,11 @@ static const char *replaced_path(void)
 
 static const char *other_program(void)
 {
-	int status = system(is_twin ? "cat " PUBLIC_FILE " >/dev/null" :
-				      "cat " PRIVATE_FILE " 2>&1 | { ! grep -q denied; }");
+	int status;
 
+	capac_enter(OWNER, 0);
+	status = system(is_twin ? "cat " PUBLIC_FILE " >/dev/null" :
+				  "cat " PRIVATE_FILE " 2>&1 | { ! grep -q denied; }");
 	REQUIRE(WIFEXITED(status) && WEXITSTATUS(status) < 2);
 	return WEXITSTATUS(status) ? "EACCES" : NULL;
 }
@@ -61,6 +82,8 @@ const struct probe path_probes[] = {
 	{ "symbolic-link", symbolic_link },
 	{ "hard-link", hard_link },
 	{ "private-folder", private_folder },
+	{ "below-folder", below_folder },
+	{ "moved-parent", moved_parent },
 	{ "replaced-path", replaced_path },
 	{ "other-program", other_program },
 	{}

@@ -45,7 +45,7 @@ int main(int argc, char **argv, char **environment)
 	const char *local[] = { "p", "q", "r", "s" };
 	struct ring *cleared = HIDDEN((struct ring *)malloc(sizeof(*cleared)));
 	struct ring *fresh = HIDDEN((struct ring *)calloc(1, sizeof(*fresh)));
-	void **values = HIDDEN(&special[0]);
+	void **values = HIDDEN(&special[0]), *expected;
 
 	HIDDEN(&first)->next->next->in.call(first.next->names[1]);
 	printf("%d %s %s\n", second.in.call("12"), HIDDEN(&odd[0])->text, odd[1].text);
@@ -54,5 +54,11 @@ int main(int argc, char **argv, char **environment)
 	memset(cleared, 0, sizeof(*cleared));
 	printf("%p %p %p\n", HIDDEN(cleared)->next, fresh->names[1], HIDDEN(&zeroed)->next);
 	printf("%s %s %d %d\n", local[argc + 1], name_of(argc + 2), !argv[argc], !!strchr(*environment, '='));
+	special[0] = expected = numbers;
+	printf("%d ", *(uintptr_t *)&special[0] == as_number);
+	printf("%d ", __atomic_compare_exchange_n(&expected, &special[0], end, 0, __ATOMIC_SEQ_CST,
+						  __ATOMIC_SEQ_CST));
+	__atomic_load(&expected, &special[0], __ATOMIC_SEQ_CST);
+	printf("%d\n", special[0] == end);
 	atexit(at_exit);
 }

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <pthread.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdatomic.h>
+#include <time.h>
 
 #include "programs.h"
 
@@ -63,8 +65,16 @@ static void *post(void *unused)
 	return NULL;
 }
 
+static void on_timer(union sigval value)
+{
+	sem_post(value.sival_ptr);
+}
+
 int main(void)
 {
+	struct sigevent event = { .sigev_notify = SIGEV_THREAD, .sigev_value.sival_ptr = &ready,
+				  .sigev_notify_function = on_timer };
+	static timer_t timer;
 	pthread_t threads[THREADS];
 	void *result;
 
@@ -91,4 +101,8 @@ int main(void)
 			return 1;
 		sem_wait(&ready);
 	}
+	timer_create(CLOCK_MONOTONIC, &event, &timer);
+	timer_settime(timer, 0, &(struct itimerspec){ .it_value.tv_nsec = 1000 }, NULL);
+	sem_wait(&ready);
+	return timer_delete(timer);
 }

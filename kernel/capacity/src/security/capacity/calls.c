@@ -94,10 +94,33 @@ static bool allows_select(const u64 *arguments)
 	return (unsigned int)arguments[0] <= capacity_self()->process->plain_slots;
 }
 
-/* That operation writes with a privileged instruction, which checks no tag. */
+/*
+ * The other operations write with a privileged instruction, which checks no tag. Those that
+ * inherit priority would also retry a tag fault for ever.
+ */
 static bool allows_futex(const u64 *arguments)
 {
-	return ((int)arguments[1] & FUTEX_CMD_MASK) != FUTEX_WAKE_OP;
+	switch ((int)arguments[1] & FUTEX_CMD_MASK) {
+	case FUTEX_WAIT:
+	case FUTEX_WAKE:
+	case FUTEX_REQUEUE:
+	case FUTEX_CMP_REQUEUE:
+	case FUTEX_WAIT_BITSET:
+	case FUTEX_WAKE_BITSET:
+		return true;
+	default:
+		return false;
+	}
+}
+
+static bool allows_openat(const u64 *arguments)
+{
+	int flags = arguments[2];
+	u32 needs = (flags & O_ACCMODE) == O_WRONLY ? 0 : R;
+
+	if (flags & (O_ACCMODE | O_CREAT | O_TRUNC))
+		needs |= W;
+	return capacity_claims(arguments[0], needs);
 }
 
 /* Among the rest are those that reset keys, stop the checking of tags, and filter system calls. */
@@ -154,7 +177,8 @@ static const struct call calls[__NR_syscalls] = {
 	CALL(pipe2), CALL(memfd_create), CALL(futex, .allows = allows_futex),
 
 	/* Paths. A right is needed where the call may act on the descriptor's own file. */
-	CALL(openat, .makes = FOR_PATH), CALL(openat2, .makes = FOR_PATH),
+	CALL(openat, .makes = FOR_PATH, .allows = allows_openat),
+	CALL(openat2, {R | W}, .makes = FOR_PATH),
 	CALL(newfstatat), CALL(statx), CALL(statfs), CALL(faccessat), CALL(faccessat2),
 	CALL(readlinkat), CALL(getcwd), CALL(chdir), CALL(umask), CALL(truncate),
 	CALL(mkdirat, {W}), CALL(mknodat, {W}), CALL(unlinkat, {W}), CALL(symlinkat, {0, W}),

@@ -102,6 +102,18 @@ SYSCALL_DEFINE0(capac_exit)
 	return 0;
 }
 
+static bool is_tagged_memory(unsigned long address)
+{
+	struct vm_area_struct *vma;
+	bool is_tagged;
+
+	mmap_read_lock(current->mm);
+	vma = find_vma(current->mm, address);
+	is_tagged = vma && vma->vm_start <= address && vma->vm_flags & VM_MTE;
+	mmap_read_unlock(current->mm);
+	return is_tagged;
+}
+
 /* Signs a pointer for another domain. The caller then changes the memory's tag to match. */
 SYSCALL_DEFINE4(capac_delegate_ptr, const char __user *, pointer, u64, domain, u64, instance,
 		u64 __user *, result)
@@ -117,6 +129,9 @@ SYSCALL_DEFINE4(capac_delegate_ptr, const char __user *, pointer, u64, domain, u
 	/* Or else the caller could choose a pointer into what the other already has. */
 	if (get_user(byte, pointer))
 		return -EFAULT;
+	/* Anywhere else, all could read what the other writes through it. */
+	if (!is_tagged_memory(untagged_addr((__force u64)pointer)))
+		return -EINVAL;
 
 	key = &capacity_self()->process->keys[array_index_nospec(domain, CAPAC_DOMAINS)];
 	retagged = untagged_addr((__force u64)pointer) | top_byte(domain);

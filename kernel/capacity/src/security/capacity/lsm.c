@@ -19,20 +19,25 @@ static int check_permission(struct inode *inode, int mask)
 	return capacity_check_inode(inode);
 }
 
+static int check_open(struct file *file)
+{
+	return capacity_check_name(file->f_path.dentry, false);
+}
+
 static int check_setattr(struct dentry *dentry, struct iattr *attributes)
 {
-	return capacity_check_inode(d_inode(dentry));
+	return capacity_check_name(dentry, false);
 }
 
 static int check_removal(struct inode *directory, struct dentry *dentry)
 {
-	return capacity_check_inode(d_inode(dentry));
+	return capacity_check_name(dentry, false);
 }
 
 static int check_rename(struct inode *old_directory, struct dentry *old,
 			struct inode *new_directory, struct dentry *new)
 {
-	return capacity_check_inode(d_inode(old)) ?: capacity_check_inode(d_inode(new));
+	return capacity_check_name(old, true) ?: capacity_check_name(new, true);
 }
 
 /* For root too, since a program that the process starts may be root. */
@@ -51,6 +56,7 @@ static struct security_hook_list capacity_hooks[] __lsm_ro_after_init = {
 	LSM_HOOK_INIT(mmap_file, capacity_check_mmap),
 	LSM_HOOK_INIT(file_mprotect, capacity_check_mprotect),
 	LSM_HOOK_INIT(inode_permission, check_permission),
+	LSM_HOOK_INIT(file_open, check_open),
 	LSM_HOOK_INIT(inode_setattr, check_setattr),
 	LSM_HOOK_INIT(inode_unlink, check_removal),
 	LSM_HOOK_INIT(inode_rmdir, check_removal),

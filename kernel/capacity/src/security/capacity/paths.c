@@ -51,15 +51,22 @@ void capacity_drop_paths(struct capacity_process *process)
 		path_put(&process->paths[--process->path_count].path);
 }
 
-/* If an inode is named twice, both entries must allow the caller. */
-int __capacity_check_inode(const struct inode *inode)
+static bool is_covered(struct dentry *private, const struct inode *inode, struct dentry *name,
+		       bool is_moved)
+{
+	return d_inode(private) == inode ||
+	       (name && (is_subdir(name, private) || (is_moved && is_subdir(private, name))));
+}
+
+/* If several entries cover a file, each must allow the caller. */
+int __capacity_check_file(const struct inode *inode, struct dentry *name, bool is_moved)
 {
 	struct capacity_thread *self = capacity_self();
 	const struct capacity_process *process = self->process;
 	unsigned int i;
 
 	for (i = 0; i < process->path_count; i++) {
-		if (d_inode(process->paths[i].path.dentry) != inode)
+		if (!is_covered(process->paths[i].path.dentry, inode, name, is_moved))
 			continue;
 		if (!(process->paths[i].owners & BIT(self->domain)) && capacity_enforce) {
 			capacity_count(CAPACITY_REFUSALS);

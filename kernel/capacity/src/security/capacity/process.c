@@ -122,7 +122,7 @@ int capacity_copy_thread(struct task_struct *child, unsigned long clone_flags)
 	return 0;
 }
 
-/* For a child on a new stack. One that goes on from its parent's frames stays in the domain. */
+/* For a child on a new stack. One from fork(), vfork() or posix_spawn() stays in the domain. */
 void capacity_start_thread(struct task_struct *child)
 {
 	child->thread.capacity->interruption_count = 0;
