@@ -11,12 +11,15 @@ from harness.model.architecture import ARM64
 
 pytestmark = pytest.mark.toolchain
 
+# The user's own, taken before the tests move it, since the toolchain takes minutes to build.
+CACHE = Cache()
+
 
 @pytest.fixture(scope="module")
 def tools(tmp_path_factory):
     (request,) = load(["experiment=capacity-checks"])
     (recipe,) = request.experiment.checks["forged-entry"].build[0].uses
-    archive = build_recipe(Cache(), recipe, ARM64).path / "bin/capacity-toolchain.tar"
+    archive = build_recipe(CACHE, recipe, ARM64).path / "bin/capacity-toolchain.tar"
     folder = tmp_path_factory.mktemp("capacity")
     subprocess.run(["tar", "xf", archive], cwd=folder, check=True, timeout=300)
     return folder / "toolchain/bin"
