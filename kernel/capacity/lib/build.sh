@@ -29,5 +29,5 @@ for flavour in plain capacity counting; do
     llvm-ar-14 rcsD "toolchain/$flavour/lib/libcapacity.a" frames.o heap.o monitor.o
 done
 # shellcheck disable=SC2086
-plain-cc $flags -c counts.c
+capacity-cc $flags -c counts.c
 llvm-ar-14 rsD toolchain/counting/lib/libcapacity.a counts.o

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * What counting-cc calls. It is built with plain-cc, or it would count itself. The counts are in
- * the file $CAPACITY_COUNTS, which processes can share: a 64-bit number for each domain and kind.
+ * What counting-cc calls. It is built with capacity-cc, or it would count itself. The counts are
+ * in the file $CAPACITY_COUNTS, which processes can share: 64 bits for each domain and kind.
  */
 #include <fcntl.h>
 #include <stdatomic.h>
