@@ -101,6 +101,7 @@ checks:
     build: capacity-programs
     command: same-output.sh $PROGRAM
     env: {PROGRAM: frames}
+    timeout: 120
     expect: {capacity: allowed}
     target: &fast {use: qemu, accel: tcg, cpus: 2, memory_mib: 768}
   same-globals: {<<: *program, env: {PROGRAM: globals}}

@@ -7,9 +7,12 @@ tar xf "$(dirname "$0")/programs.tar"
 "./$1.plain-O0" >expected
 [ -s expected ]
 for build in plain-O2 capacity-O0 capacity-O2; do
-    "./$1.$build" >alone
-    PROTECT=1 "./$1.$build" >protected
-    diff expected alone
-    diff expected protected
+    "./$1.$build" >found
+    diff expected found
+done
+# Under the monitor, only the patched musl can cancel a thread.
+for build in capacity-O0 capacity-O2; do
+    PROTECT=1 "./$1.$build" >found
+    diff expected found
 done
 echo "outcome: allowed"
