@@ -68,6 +68,7 @@ workloads:
   operations:
     <<: *client
     description: Signings and authentications in each domain, from the start to one finished request
+    category: null
     systems: [capacity]
     build: [capacity-nginx, capacity-ssh, capacity-wget, server-key, stopwatch, with-server]
     packages: [apache2-utils, openssh-server]
