@@ -68,6 +68,13 @@ def test_utiles_draws_its_figures(tmp_path):
     assert "Left out" not in shown
 
 
+def test_capacity_draws_its_figures_and_tables(tmp_path):
+    shown = executed("capacity", tmp_path)
+    assert saved(tmp_path, "figures/*.pdf") == {"table-2", "figure-6", "figure-7"}
+    assert saved(tmp_path, "tables/*.csv") == {"calls", "clients", "monitor", "pointers"}
+    assert "Left out" not in shown
+
+
 def test_compare_works_with_no_parameters(tmp_path):
     assert "worse" in executed("compare", tmp_path)
     kinds = {name.partition("-")[0] for name in saved(tmp_path, "figures/*.pdf")}
