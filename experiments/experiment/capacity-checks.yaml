@@ -134,6 +134,10 @@ checks:
     twin: sh capacity/run/key-check.sh twin
     reason: its absence
     expect: {capacity-off: allowed, capacity: blocked}
+  nginx-other-ciphers:
+    <<: *application
+    description: nginx serves again after clients with CBC and TLS 1.3
+    command: sh capacity/run/cipher-check.sh
   ssh-logs-in:
     <<: *application
     description: With an Ed25519 key, to Debian's sshd

@@ -70,6 +70,14 @@ int ngx_domains_accept(ngx_listening_t *ls, struct sockaddr *peer, socklen_t *le
 	return *private_fd < 0 ? -1 : ambient;
 }
 
+static int can_delegate_keys(SSL *ssl)
+{
+	int cipher = SSL_CIPHER_get_cipher_nid(SSL_get_current_cipher(ssl));
+
+	return SSL_version(ssl) == TLS1_2_VERSION &&
+	       (cipher == NID_aes_128_gcm || cipher == NID_aes_256_gcm);
+}
+
 static int shake_hands(ngx_connection_t *c)
 {
 	SSL *ssl = c->ssl->connection;
@@ -78,13 +86,15 @@ static int shake_hands(ngx_connection_t *c)
 
 	if (result != 1)
 		return result;
+	if (!can_delegate_keys(ssl)) {
+		ngx_log_error(NGX_LOG_ERR, c->log, 0, "%s is not AES-GCM in TLS 1.2", SSL_get_cipher(ssl));
+		return -1;
+	}
 	fd = capac_delegate_fd(c->private_fd, NGX_SESSION, instance, STREAM_RIGHTS);
 	if (fd < 0)
 		return -1;
-	if (!SSL_delegate_keys(ssl, NGX_SESSION, instance)) {
-		ngx_log_error(NGX_LOG_EMERG, c->log, 0, "%s is not AES-GCM", SSL_get_cipher(ssl));
+	if (!SSL_delegate_keys(ssl, NGX_SESSION, instance))
 		ngx_abort();
-	}
 	close(c->private_fd);
 	BIO_set_fd(SSL_get_rbio(ssl), fd, BIO_NOCLOSE);
 	c->private_fd = fd;

@@ -4,7 +4,8 @@
 require_count workers "${workers:?}"
 head -c "${size:?}" /dev/zero >"$SERVER_DIR/payload"
 cp "$(product server.crt)" "$(product server.key)" "$SERVER_DIR"
-sed "s|@ADDRESS@|$SERVER_ADDRESS:$PORT|" capacity/run/nginx.conf >"$SERVER_DIR/nginx.conf"
+sed "s|@ADDRESS@|$SERVER_ADDRESS:$PORT|; ${CONFIG_EDIT-}" capacity/run/nginx.conf \
+    >"$SERVER_DIR/nginx.conf"
 cd "$SERVER_DIR"
 grep -qs '^root:' /etc/passwd || echo 'root:x:0:0::/root:/bin/sh' >>/etc/passwd
 grep -qs '^root:' /etc/group || echo 'root:x:0:' >>/etc/group

@@ -12,7 +12,8 @@ using namespace capacity;
 namespace {
 
 /// Each step depends on a signature that is never stored, so a change to one
-/// register cannot be made up for in another.
+/// address cannot be made up for in another register. The first of each pair is
+/// signed as a pointer, which leaves out its bits 39 to 54.
 std::string modifierFrom(const MachineFunction &MF, ArrayRef<Register> Saved) {
   std::string Text = "mov x14, sp\n";
   for (; !Saved.empty(); Saved = Saved.drop_front(Saved.size() > 1 ? 2 : 1))
