@@ -114,9 +114,11 @@ def test_what_only_upstream_has_is_refused_before_any_build(project, choice):
 
 
 def test_a_run_that_timed_out_leaves_no_rank_behind(project):
-    # Open MPI cannot remove its files when it is killed.
+    # It repeats, so that no machine is fast enough. Open MPI cannot remove its files when killed.
     project.write(f"""{LOCAL}workloads:
   npb-mpi:
+    use: npb-mpi
+    command: while true; do sh mpirun.sh $ranks npb-mpi $benchmark $class || exit; done
     timeout: 2
     params: {{benchmark: ep, class: A, ranks: 2}}
     env:
