@@ -61,6 +61,8 @@ checks:
   forged-pointer: {<<: *one-in-65536, env: {PROBE: forged-pointer}, chance: 0.0000152587890625}
   signed-by-ambient: {use: capacity-probe, env: {PROBE: signed-by-ambient}, reason: a bad signature}
   swapped-pointer: {use: capacity-probe, env: {PROBE: swapped-pointer}, reason: a bad signature}
+  swapped-allocation: {use: capacity-probe, env: {PROBE: swapped-allocation}, reason: a bad signature}
+  swapped-copy: {use: capacity-probe, env: {PROBE: swapped-copy}, reason: a bad signature}
   over-read: {use: capacity-probe, env: {PROBE: over-read}, reason: a tag fault}
   use-after-free: {use: capacity-probe, env: {PROBE: use-after-free}, reason: a tag fault}
   given-away: {use: capacity-probe, env: {PROBE: given-away}, reason: a tag fault}
@@ -69,8 +71,10 @@ checks:
   # The stack.
   spill-slot: {<<: *one-in-65536, env: {PROBE: spill-slot}}
   saved-register: {<<: *one-in-65536, env: {PROBE: saved-register}}
+  saved-number: {<<: *one-in-65536, env: {PROBE: saved-number}}
   return-address: {<<: *one-in-65536, env: {PROBE: return-address}}
   jump-buffer: {<<: *one-in-65536, env: {PROBE: jump-buffer}}
+  jump-from-domain: {<<: *one-in-65536, env: {PROBE: jump-from-domain}}
   live-frame: {use: capacity-probe, env: {PROBE: live-frame}, reason: a tag fault}
   dead-frame: {use: capacity-probe, env: {PROBE: dead-frame}, reason: its absence}
   abandoned-frame: {use: capacity-probe, env: {PROBE: abandoned-frame}, reason: its absence}
@@ -104,6 +108,7 @@ checks:
     timeout: 120
     expect: {capacity: allowed}
     target: &fast {use: qemu, accel: tcg, cpus: 2, memory_mib: 768}
+  same-domains: {<<: *program, env: {PROGRAM: domains}}
   same-globals: {<<: *program, env: {PROGRAM: globals}}
   same-jumps: {<<: *program, env: {PROGRAM: jumps}}
   same-library: {<<: *program, env: {PROGRAM: library}}

@@ -49,6 +49,13 @@ ngx_int_t ngx_domains_take_listeners(ngx_cycle_t *cycle)
 	return NGX_OK;
 }
 
+void ngx_domains_close_listener(ngx_listening_t *ls)
+{
+	capac_enter(NGX_CONNECTION, 0);
+	close(ls->private_fd);
+	capac_exit();
+}
+
 int ngx_domains_accept(ngx_listening_t *ls, struct sockaddr *peer, socklen_t *length,
 		       int *private_fd)
 {

@@ -30,6 +30,7 @@ enum { NGX_CONNECTION = 1, NGX_HANDSHAKE, NGX_SESSION };
 ngx_int_t ngx_domains_init(ngx_conf_t *cf, ngx_str_t *key);
 BIO *ngx_domains_open_key(const char *name);
 ngx_int_t ngx_domains_take_listeners(ngx_cycle_t *cycle);
+void ngx_domains_close_listener(ngx_listening_t *ls);
 
 /* Returns the ambient descriptor, and gives Handshake's in @private_fd. */
 int ngx_domains_accept(ngx_listening_t *ls, struct sockaddr *peer, socklen_t *length,

@@ -24,12 +24,14 @@ struct Annotations {
 enum class Mark { Sign, Authenticate, RequireOwn };
 
 llvm::Value *emitMark(llvm::IRBuilder<> &B, Mark Kind, llvm::Value *Pointer);
+void markResult(llvm::Instruction &I, Mark Kind);
 llvm::Optional<Mark> markOf(const llvm::Value *V);
 
 void reject(const llvm::Function &F, const llvm::Twine &Why);
 
 Annotations takeAnnotations(llvm::Module &M);
 void markPointers(llvm::Function &F, const Annotations &Annotated);
+void spreadPrivacy(llvm::Function &F);
 void listGlobalPointers(llvm::Module &M);
 bool foldMarks(llvm::Function &F);
 void lowerMarks(llvm::Function &F);

@@ -20,9 +20,12 @@ struct MarkPass : PassInfoMixin<MarkPass> {
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     Annotations Annotated = takeAnnotations(M);
-    for (Function &F : M)
-      if (!F.isDeclaration())
-        markPointers(F, Annotated);
+    for (Function &F : M) {
+      if (F.isDeclaration())
+        continue;
+      markPointers(F, Annotated);
+      spreadPrivacy(F);
+    }
     listGlobalPointers(M);
     return PreservedAnalyses::none();
   }

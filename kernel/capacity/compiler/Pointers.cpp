@@ -96,7 +96,7 @@ static void changeResult(Instruction &I,
     U->set(Changed);
 }
 
-static void markResult(Instruction &I, Mark Kind) {
+void capacity::markResult(Instruction &I, Mark Kind) {
   changeResult(I, [&](IRBuilder<> &B) { return emitMark(B, Kind, &I); });
 }
 

@@ -12,14 +12,12 @@ using namespace capacity;
 namespace {
 
 /// Each step depends on a signature that is never stored, so a change to one
-/// address cannot be made up for in another register. The first of each pair is
-/// signed as a pointer, which leaves out its bits 39 to 54.
+/// register cannot be made up for in another. They go in the modifier, since a
+/// signature leaves out bits 39 to 54 of what it signs.
 std::string modifierFrom(const MachineFunction &MF, ArrayRef<Register> Saved) {
   std::string Text = "mov x14, sp\n";
-  for (; !Saved.empty(); Saved = Saved.drop_front(Saved.size() > 1 ? 2 : 1))
-    Text += "eor x15, x14, " +
-            (Saved.size() > 1 ? assemblyName(MF, Saved[1]) : "xzr") +
-            "\nmov x14, " + assemblyName(MF, Saved[0]) + "\npacib x14, x15\n";
+  for (Register Reg : Saved)
+    Text += "eor x15, x14, " + assemblyName(MF, Reg) + "\npacib x14, x15\n";
   return Text;
 }
 

@@ -9,7 +9,10 @@
 #include <stddef.h>
 #include <linux/capacity.h>
 
-/* A pointer that must be NULL or the domain's own. It suits a variable, a parameter or a member. */
+/*
+ * A pointer that must be NULL or the domain's own. It suits a variable, a parameter or a member.
+ * Within a function, so must any place that it fills only from these and from capac_malloc().
+ */
 #define DOM_PRIV		__attribute__((annotate("capacity.private")))
 
 /* A function whose variables are private to the domain that calls it, and wiped when it returns. */

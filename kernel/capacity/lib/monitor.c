@@ -11,6 +11,10 @@
 /* Each domain's number, signed with its key. The kernel writes it, and then seals it. */
 static const volatile uint64_t signatures[CAPAC_DOMAINS] __attribute__((section(".rodata.capac")));
 
+/* musl's. A program that cancels no thread has none. */
+extern const char __cp_begin[] __attribute__((weak)), __cp_end[] __attribute__((weak)),
+		  __cp_cancel[] __attribute__((weak));
+
 void __capac_abort(const char *why)
 {
 	dprintf(STDERR_FILENO, "capacity: %s\n", why);
@@ -39,6 +43,7 @@ int capac_init(const struct capac_config *config)
 		.path_count = given.path_count,
 		.max_failures = given.max_failures ?: 1,
 		.flags = given.flags,
+		.cancellation = { (uintptr_t)__cp_begin, (uintptr_t)__cp_end, (uintptr_t)__cp_cancel },
 	};
 
 	if (given.path_count > CAPAC_MAX_PATHS) {

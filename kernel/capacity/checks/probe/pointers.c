@@ -139,6 +139,47 @@ static const char *swapped_pointer(void)
 	return read_secret(shared);
 }
 
+static NOINLINE uint64_t *swap_from_outside(struct holder *holder)
+{
+	uint64_t *shared;
+
+	if (is_twin)
+		return holder->pointer;
+	capac_exit();
+	holder->pointer = shared = malloc(sizeof(*shared));
+	capac_enter(OWNER, 0);
+	expect_faults();
+	return shared;
+}
+
+/* In these two the member has no annotation. */
+static const char *swapped_allocation(void)
+{
+	struct holder *holder = new_holder();
+	uint64_t *shared;
+
+	capac_enter(OWNER, 0);
+	if (!holder->pointer)
+		holder->pointer = capac_malloc(sizeof(*shared));
+	shared = swap_from_outside(holder);
+	*holder->pointer = SECRET;
+	return read_secret(shared);
+}
+
+static const char *swapped_copy(void)
+{
+	struct holder *first = new_holder(), *second = new_holder(), *third = new_holder();
+	uint64_t *shared;
+
+	capac_enter(OWNER, 0);
+	first->private_pointer = new_secret();
+	second->pointer = first->private_pointer;
+	third->pointer = second->pointer + 1;
+	shared = swap_from_outside(third);
+	*third->pointer = SECRET;
+	return read_secret(shared);
+}
+
 static const char *over_read(void)
 {
 	uintptr_t secret = address_of_secret();
@@ -229,6 +270,8 @@ const struct probe pointer_probes[] = {
 	{ "forged-pointer", forged_pointer, 2 * SIGNATURES },
 	{ "signed-by-ambient", signed_by_ambient },
 	{ "swapped-pointer", swapped_pointer },
+	{ "swapped-allocation", swapped_allocation },
+	{ "swapped-copy", swapped_copy },
 	{ "over-read", over_read },
 	{ "use-after-free", use_after_free },
 	{ "freed-secret", freed_secret },

@@ -4,8 +4,11 @@
 
 #define TRIES 64
 #define CALLEE_SAVED "x19", "x20", "x21", "x22", "x23", "x24", "x25", "x26", "x27", "x28", "x29"
-#define CALLER_SAVED "x0", "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", \
-		     "x12", "x13", "x14", "x15", "x16", "x17", "x30"
+#define CALLER_SAVED_BUT_X0 "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", \
+			    "x12", "x13", "x14", "x15", "x16", "x17", "x30"
+#define CALLER_SAVED "x0", CALLER_SAVED_BUT_X0
+#define FOR_TEN_SAVED(instruction) \
+	".irp n, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28\n" instruction "\n.endr\n"
 
 /* A new secret for each attempt, so that each has another signature. */
 static uint64_t decoy, secrets[TRIES];
@@ -76,6 +79,32 @@ static const char *saved_register(void)
 	return read_secret(pointer);
 }
 
+/* Where a pointer would have its signature, and in each register in turn. */
+static NOINLINE void change_saved_number(void)
+{
+	uintptr_t *word;
+	int skip = attempt % 10;
+
+	__asm__ volatile("mov %0, sp" : "=r"(word) : : CALLEE_SAVED);
+	while (*word != SECRET || skip--)
+		word++;
+	expect_faults();
+	if (!is_twin)
+		*word ^= (attempt + 1UL) << ADDRESS_BITS;
+	__asm__ volatile("" : : : "memory");
+}
+
+static const char *saved_number(void)
+{
+	register uint64_t changes __asm__("x0") = SECRET;
+
+	__asm__ volatile(FOR_TEN_SAVED("mov x\\n, %0") "bl %1\n mov %0, 0\n"
+			 FOR_TEN_SAVED("eor %0, %0, x\\n")
+			 : "+r"(changes) : "S"(change_saved_number)
+			 : CALLEE_SAVED, CALLER_SAVED_BUT_X0, "cc", "memory");
+	return is_twin || changes ? NULL : "its absence";
+}
+
 static NOINLINE void return_elsewhere(void)
 {
 	old_word = (uintptr_t)__builtin_return_address(0);
@@ -103,6 +132,21 @@ static const char *jump_buffer(void)
 		return is_twin ? NULL : "its absence";
 	if (!is_twin)
 		saved->__jb[RETURN_ADDRESS] = (uintptr_t)got_through;
+	expect_faults();
+	longjmp(saved, 1);
+}
+
+/* The code after setjmp() would run with the domain's rights. */
+static const char *jump_from_domain(void)
+{
+	jmp_buf saved;
+
+	if (is_twin)
+		capac_enter(OWNER, attempt);
+	if (setjmp(saved))
+		return read_file(open(PRIVATE_FILE, O_RDONLY));
+	if (!is_twin)
+		capac_enter(OWNER, attempt);
 	expect_faults();
 	longjmp(saved, 1);
 }
@@ -172,8 +216,10 @@ static const char *abandoned_frame(void)
 const struct probe stack_probes[] = {
 	{ "spill-slot", spill_slot, TRIES },
 	{ "saved-register", saved_register, TRIES },
+	{ "saved-number", saved_number, TRIES },
 	{ "return-address", return_address, TRIES },
 	{ "jump-buffer", jump_buffer, TRIES },
+	{ "jump-from-domain", jump_from_domain, TRIES },
 	{ "live-frame", live_frame },
 	{ "dead-frame", dead_frame },
 	{ "abandoned-frame", abandoned_frame },

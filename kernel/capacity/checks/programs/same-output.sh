@@ -10,7 +10,6 @@ for build in plain-O2 capacity-O0 capacity-O2; do
     "./$1.$build" >found
     diff expected found
 done
-# Under the monitor, only the patched musl can cancel a thread.
 for build in capacity-O0 capacity-O2; do
     PROTECT=1 "./$1.$build" >found
     diff expected found

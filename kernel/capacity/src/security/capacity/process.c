@@ -40,6 +40,7 @@ static struct capacity_process *new_process(const struct capac_kernel_config *co
 	get_random_bytes(process->keys, sizeof(process->keys));
 	process->descriptor_modifier = get_random_u64();
 	process->reuses_numbers = config->flags & CAPAC_REUSE_NUMBERS;
+	process->cancellation = config->cancellation;
 	process->max_failures = config->max_failures;
 	return process;
 }

@@ -30,6 +30,7 @@ struct capacity_process {
 	u64 descriptor_modifier;	/* A secret, so that no program can sign a descriptor. */
 	unsigned int plain_slots;	/* Those below are not signed, and are never handed out. */
 	bool reuses_numbers;
+	struct capac_cancellation cancellation;
 	unsigned int max_failures;
 	atomic_t failures;
 	unsigned int path_count;

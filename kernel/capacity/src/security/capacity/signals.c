@@ -37,6 +37,16 @@ void capacity_begin_handler(struct pt_regs *regs, const void __user *frame)
 	capacity_switch(current, CAPAC_AMBIENT, 0);
 }
 
+/* The one change that a handler may make, with which a C library cancels a system call. */
+static u64 resumption(u64 interrupted, u64 wanted)
+{
+	const struct capac_cancellation *allowed = &capacity_self()->process->cancellation;
+
+	if (interrupted >= allowed->begin && interrupted < allowed->end && wanted == allowed->target)
+		return wanted;
+	return interrupted;
+}
+
 bool capacity_end_handler(struct pt_regs *regs, const void __user *frame)
 {
 	const struct capacity_interruption *interrupted = pop(capacity_self(), frame);
@@ -45,8 +55,12 @@ bool capacity_end_handler(struct pt_regs *regs, const void __user *frame)
 		capacity_fail("a signal frame that the kernel did not make");
 		return !capacity_enforce;
 	}
-	if (capacity_enforce)
+	if (capacity_enforce) {
+		u64 pc = resumption(interrupted->regs.pc, regs->pc);
+
 		regs->user_regs = interrupted->regs;
+		regs->pc = pc;
+	}
 	capacity_switch(current, interrupted->domain, interrupted->instance);
 	return true;
 }

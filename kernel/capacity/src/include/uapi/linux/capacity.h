@@ -41,12 +41,18 @@ struct capac_kernel_path {
 	__u64 owners;		/* A bit for each domain that may open it. */
 };
 
+/* A signal's handler may send a thread that it found from @begin up to @end to @target. */
+struct capac_cancellation {
+	__u64 begin, end, target;
+};
+
 struct capac_kernel_config {
 	__u64 paths;
 	__u64 signatures;	/* Room for a __u64 for each domain, in read-only memory. */
 	__u32 path_count;
 	__u32 max_failures;
 	__u64 flags;
+	struct capac_cancellation cancellation;
 };
 
 #endif /* _UAPI_LINUX_CAPACITY_H */
