@@ -16,7 +16,7 @@ from harness.support.errors import HarnessError, suggest
 from harness.support.paths import DATA
 
 # What an experiment set for its kernel's build still holds when `kernel=` swaps the source.
-_KEPT_BUILD_SETTINGS = ("base_config", "config", "make_args")
+_KEPT_BUILD_SETTINGS = ("base_config", "config", "make_args", "packages")
 
 
 class Options(Record):

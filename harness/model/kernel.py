@@ -11,6 +11,7 @@ from harness.model.fields import (
     Location,
     Name,
     Package,
+    Packages,
     Paths,
     Record,
     Sha256,
@@ -48,6 +49,7 @@ class Kernel(Record):
     base_config: BaseConfig = "tinyconfig"
     config: Paths = ()
     make_args: Texts = ()
+    packages: Packages = ()  # What else its build needs on the host.
 
     @property
     def prebuilt(self) -> bool:

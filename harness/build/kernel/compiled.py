@@ -13,7 +13,15 @@ from harness.build.kernel.changes import patch_files
 from harness.build.kernel.product import BootableKernel
 from harness.build.kernel.tree_index import Index
 from harness.build.kernel.workspace import Workspace
-from harness.build.tools import Need, build_environment, cpu_count, tool_identity, tools
+from harness.build.tools import (
+    Need,
+    build_environment,
+    cpu_count,
+    package_version,
+    packages,
+    tool_identity,
+    tools,
+)
 from harness.model.architecture import ARCHITECTURES
 from harness.model.system import Kernel, System
 from harness.support import progress
@@ -79,7 +87,8 @@ class KernelBuild:
     def needs(self) -> set[Need]:
         headers = ("/usr/include/stdio.h", "/usr/include/gelf.h", "/usr/include/openssl/opensslv.h")
         commands = ("make", "gcc", "flex", "bison", "bc", "perl", "patch", "ccache", "gzip")
-        return sources.needs(self.kernel) | tools(self.compiler, self.linker, *commands, *headers)
+        usual = tools(self.compiler, self.linker, *commands, *headers)
+        return sources.needs(self.kernel) | usual | packages(self.kernel.packages)
 
     def plan(self, cache: Cache) -> "PlannedKernel":
         return PlannedKernel(self, cache, sources.find_source(cache, self.kernel))
@@ -95,6 +104,7 @@ class PlannedKernel:
         self.toolchain = {
             "compiler": tool_identity(build.compiler),
             "linker": tool_identity(build.linker),
+            **{name: str(package_version(name)) for name in build.kernel.packages},
         }
         self.inputs = {
             "method": METHOD,
