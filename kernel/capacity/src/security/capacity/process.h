@@ -15,6 +15,8 @@
 
 #define CAPACITY_NESTED_HANDLERS 8
 
+struct linux_binprm;
+
 extern bool capacity_enabled, capacity_enforce;
 
 struct capacity_path {
