@@ -30,6 +30,7 @@ test-rtl:
 
 test-toolchain:
 	@sh scripts/setup.sh requirements-dev.lock experiment=capacity-checks
+	@sh scripts/setup.sh requirements-dev.lock experiment=hakc-checks
 	$(BIN)/pytest -m toolchain $(ARGS)
 
 test-slurm:

@@ -1,5 +1,6 @@
 """Runs the default kernel's own checkpatch.pl on the patches and C files under kernel/."""
 
+import re
 import subprocess
 import sys
 
@@ -13,7 +14,7 @@ from harness.support.paths import DATA
 # A filter of system calls does mean "no such call" by ENOSYS.
 IGNORED = "FILE_PATH_CHANGES,MACRO_WITH_FLOW_CONTROL,ENOSYS"
 # A toolchain and its tests are not kernel code, and need C++ or what the kernel's style forbids.
-NOT_KERNEL_CODE = ("capacity/compiler", "capacity/lib", "capacity/musl", "capacity/checks")
+NOT_KERNEL_CODE = re.compile(r"capacity/(compiler|lib|musl|checks)/|hakc/src/scripts/.*\.h$")
 OPTIONS = ("--no-tree", "--no-signoff", f"--ignore={IGNORED}", "--show-types", "--quiet")
 
 
@@ -25,7 +26,7 @@ def main() -> int:
         for mode, pattern in (("--patch", "*.patch"), ("--file", "*.[ch]")):
             for file in sorted((DATA / "kernel").rglob(pattern)):
                 name = file.relative_to(DATA)
-                if any(name.is_relative_to(f"kernel/{folder}") for folder in NOT_KERNEL_CODE):
+                if NOT_KERNEL_CODE.search(str(name)):
                     continue
                 print(f"checkpatch.pl {name}", flush=True)
                 # Outside the checkout: it would take a tracked patch for a file to check as it is.

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef _HAKC_SIGNATURES_H
+#define _HAKC_SIGNATURES_H
+
+#include "colours.h"
+
+/* A pointer as @compartment keeps it. NULL and any other value that is no address stay the same. */
+unsigned long hakc_sign_data(unsigned long pointer, unsigned int compartment);
+
+/* Writes a function's signature into the word before it. */
+void hakc_sign_gate(unsigned long gate);
+
+bool hakc_may_call(unsigned long target, const struct hakc_clique *self);
+
+#endif

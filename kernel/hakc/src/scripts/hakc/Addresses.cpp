@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "Addresses.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Operator.h"
+
+using namespace llvm;
+using namespace hakc;
+
+/// The offset of a step to a member, or back to the struct around one. That
+/// struct need not exist, since the cursor of a list ends at one around its
+/// head.
+static Optional<int64_t> memberOffset(GEPOperator &Step,
+                                      const DataLayout &Layout) {
+  APInt Offset(64, 0);
+  if (!Step.accumulateConstantOffset(Layout, Offset))
+    return None;
+  bool IsWithinType =
+      Step.getNumIndices() > 1 &&
+      cast<Constant>(Step.getOperand(1))->isNullValue() &&
+      Offset.ult(Layout.getTypeAllocSize(Step.getSourceElementType()));
+  if (IsWithinType || Offset.slt(HAKC_BLOCK))
+    return Offset.getSExtValue();
+  return None;
+}
+
+Address hakc::anchored(Value *Pointer, const DataLayout &Layout) {
+  Address Found{Pointer, 0};
+  for (;; Found.Anchor = cast<User>(Found.Anchor)->getOperand(0)) {
+    if (isa<BitCastOperator>(Found.Anchor))
+      continue;
+    auto *Step = dyn_cast<GEPOperator>(Found.Anchor);
+    Optional<int64_t> Offset = Step ? memberOffset(*Step, Layout) : None;
+    if (!Offset)
+      return Found;
+    Found.Offset += *Offset;
+  }
+}
+
+static bool isStep(Value *V) {
+  return isa<GEPOperator>(V) || isa<BitCastOperator>(V) || isa<FreezeInst>(V);
+}
+
+static bool isChoice(Value *V) { return isa<PHINode>(V) || isa<SelectInst>(V); }
+
+/// \p Pointer, and each pointer that it may be computed from.
+static SmallSetVector<Value *, 8> sourcesOf(Value *Pointer) {
+  SmallSetVector<Value *, 8> Found;
+  Found.insert(Pointer);
+  for (size_t I = 0; I < Found.size(); ++I)
+    if (isStep(Found[I]) || isChoice(Found[I]))
+      for (Value *Operand : cast<User>(Found[I])->operands())
+        if (Operand->getType()->isPointerTy())
+          Found.insert(Operand);
+  return Found;
+}
+
+bool hakc::isDerived(Value *Anchor, const DataLayout &Layout) {
+  return any_of(sourcesOf(Anchor), [&](Value *Source) {
+    auto *Step = dyn_cast<GEPOperator>(Source);
+    Optional<int64_t> Offset = Step ? memberOffset(*Step, Layout) : 0;
+    return !Offset || (*Offset && sourcesOf(Step->getOperand(0)).count(Step));
+  });
+}
+
+Value *Bases::of(Value *Pointer) {
+  while (isStep(Pointer))
+    Pointer = cast<User>(Pointer)->getOperand(0);
+  if (!isChoice(Pointer) || !isDerived(Pointer, Layout))
+    return Pointer;
+  if (Value *Known = Followers.lookup(Pointer))
+    return Known;
+  auto Origins = sourcesOf(Pointer);
+  Origins.remove_if([](Value *V) { return isStep(V) || isChoice(V); });
+  if (Origins.size() == 1)
+    return Origins.front();
+
+  auto *Choice = cast<Instruction>(Pointer);
+  Instruction *Follower = Choice->clone();
+  Follower->insertAfter(Choice);
+  Followers[Pointer] = Follower;
+  auto *Merge = dyn_cast<PHINode>(Follower);
+  SmallDenseMap<Instruction *, Value *> ByEdge;
+  for (Use &Input : Follower->operands()) {
+    if (!Input->getType()->isPointerTy())
+      continue;
+    Value *Base = of(Input);
+    IRBuilder<> B(Merge ? Merge->getIncomingBlock(Input)->getTerminator()
+                        : Follower);
+    Base = B.CreateBitCast(Base, Input->getType());
+    // A block that comes in twice must bring the same value.
+    Input.set(Merge
+                  ? ByEdge.try_emplace(&*B.GetInsertPoint(), Base).first->second
+                  : Base);
+  }
+  return Follower;
+}

@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# The plugin, the tool that checks the policy, and the list of modules for Makefile.modules.
+# They are built with $(CC), as a plugin must match the clang that loads it.
+
+plugin-objs := $(patsubst %.cpp,%.o,$(notdir $(wildcard $(srctree)/$(src)/[A-Z]*.cpp)))
+always-y := hakc.so hakc-policy inline.bc modules.mk
+targets += $(plugin-objs) hakc-policy.o
+
+quiet_cmd_hakc_cxx = HOSTCXX $@
+      cmd_hakc_cxx = $(CC) -std=c++17 -O1 -fPIC -fno-exceptions -Wall -Wextra -Werror \
+		-isystem $(shell llvm-config-14 --includedir) -Wp,-MMD,$(depfile) -c -o $@ $<
+$(obj)/%.o: $(src)/%.cpp FORCE
+	$(call if_changed_dep,hakc_cxx)
+
+quiet_cmd_hakc_ld = HOSTLD  $@
+      cmd_hakc_ld = $(CC) --driver-mode=g++ $(if $(filter %.so,$@),-shared) -o $@ $(real-prereqs) \
+		$(shell llvm-config-14 --ldflags --libs)
+$(obj)/hakc.so: $(addprefix $(obj)/,$(plugin-objs)) FORCE
+	$(call if_changed,hakc_ld)
+$(obj)/hakc-policy: $(addprefix $(obj)/,hakc-policy.o Policy.o PolicyReader.o) FORCE
+	$(call if_changed,hakc_ld)
+
+quiet_cmd_hakc_inline = CC      $@
+      cmd_hakc_inline = $(CC) $(KBUILD_CPPFLAGS) $(KBUILD_CFLAGS) \
+		-Wp,-MMD,$(depfile) -emit-llvm -c -o $@ $<
+$(obj)/inline.bc: $(src)/inline.c FORCE
+	$(call if_changed_dep,hakc_inline)
+
+# The stamp goes on each command line, so Kbuild and ccache see a new policy or plugin.
+define filechk_hakc_modules
+	$(obj)/hakc-policy $(srctree)/hakc --make; \
+	echo "hakc-stamp := $$(cat $(real-prereqs) $(wildcard $(srctree)/hakc/*.yaml) | sha1sum | cut -c-16)"
+endef
+$(obj)/modules.mk: $(obj)/hakc-policy $(obj)/hakc.so $(obj)/inline.bc FORCE
+	$(call filechk,hakc_modules)

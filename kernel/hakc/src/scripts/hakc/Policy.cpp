@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// What a policy means, and what makes one valid.
+#include "Policy.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <unistd.h>
+
+using namespace llvm;
+using namespace hakc;
+
+static constexpr unsigned MostCliques = HAKC_COLOURS - 1;
+
+bool hakc::contains(const Names &All, StringRef Text) {
+  return any_of(All, [&](const Name &One) { return One.Text == Text; });
+}
+
+void hakc::refuse(StringRef Place, const Twine &Why) {
+  errs() << Place << ": error: " << Why << "\n";
+  _exit(1);
+}
+
+std::string Clique::fullName() const {
+  return Parent->Name.Text + "." + Name.Text;
+}
+
+uint64_t Clique::signingToken() const {
+  return HAKC_TOKEN(Parent->Number, 1U << Colour);
+}
+
+bool Clique::mayAccess(const Clique &Other) const {
+  return Parent == Other.Parent &&
+         (this == &Other || contains(Access, Other.Name.Text));
+}
+
+uint64_t Clique::accessToken() const {
+  uint64_t Token = 1; // The kernel's colour.
+  for (const Clique &Other : Parent->Cliques)
+    Token |= mayAccess(Other) ? Other.signingToken() : 0;
+  return Token;
+}
+
+uint64_t Compartment::entryToken() const {
+  uint64_t Token = 0;
+  for (const Clique &One : Cliques)
+    Token |= One.IsEntry ? One.signingToken() : 0;
+  return Token;
+}
+
+const Compartment *Policy::find(StringRef Name) const {
+  for (const Compartment &One : Compartments)
+    if (One.Name.Text == Name)
+      return &One;
+  return nullptr;
+}
+
+std::vector<const Clique *> Policy::cliquesOf(StringRef Module) const {
+  std::vector<const Clique *> Found;
+  for (const Compartment &Owner : Compartments)
+    if (Owner.Module.Text == Module)
+      for (const Clique &One : Owner.Cliques)
+        Found.push_back(&One);
+  return Found;
+}
+
+static void checkCliques(const Compartment &Owner) {
+  if (Owner.Cliques.empty() || Owner.Cliques.size() > MostCliques)
+    refuse(Owner.Name.Place,
+           "'" + Owner.Name.Text + "' has " + Twine(Owner.Cliques.size()) +
+               " cliques, and may have 1 to " + Twine(MostCliques) +
+               ", as one of the 16 colours is the kernel's. For more, make "
+               "another compartment.");
+  for (const Clique &One : Owner.Cliques) {
+    if (One.Files.empty() && One.Symbols.empty() && !One.TakesRest)
+      refuse(One.Name.Place, "'" + One.Name.Text + "' holds nothing. Give it " +
+                                 "`files`, `symbols` or `rest: true`.");
+    for (const Name &Wanted : One.Access)
+      if (none_of(Owner.Cliques, [&](const Clique &Other) {
+            return Other.Name.Text == Wanted.Text;
+          }))
+        refuse(Wanted.Place, "'" + Owner.Name.Text + "' has no clique '" +
+                                 Wanted.Text +
+                                 "'. For another compartment, use `calls`.");
+  }
+}
+
+static void checkCalls(const Policy &Whole, const Compartment &Caller) {
+  for (const Name &Wanted : Caller.Calls) {
+    const Compartment *Callee = Whole.find(Wanted.Text);
+    if (!Callee)
+      refuse(Wanted.Place, "there is no compartment '" + Wanted.Text +
+                               "'. The kernel, and a module that is in no " +
+                               "compartment, need not be listed.");
+    if (!Callee->entryToken())
+      refuse(Wanted.Place, "nothing in '" + Wanted.Text + "' can be called. " +
+                               "Give one of its cliques `entry: true`.");
+  }
+}
+
+static void checkPartition(const Policy &Whole, const Name &Module) {
+  StringMap<const Clique *> Holders;
+  auto Claim = [&](const Name &Part, const Clique *Holder) {
+    if (!Holders.try_emplace(Part.Text, Holder).second)
+      refuse(Part.Place, "'" + Part.Text + "' is already in " +
+                             Holders[Part.Text]->fullName() +
+                             ". List it only once.");
+  };
+  std::string Rest = "the rest of " + Module.Text;
+  for (const Clique *One : Whole.cliquesOf(Module.Text)) {
+    for (const Name &Part : concat<const Name>(One->Files, One->Symbols))
+      Claim(Part, One);
+    if (One->TakesRest)
+      Claim({Rest, One->Name.Place}, One);
+  }
+  if (!Holders.count(Rest))
+    refuse(Module.Place, "no clique takes what the others leave of '" +
+                             Module.Text + "'. Give one `rest: true`.");
+}
+
+/// In turn, so that compartments share a colour only when they must.
+static void giveColours(Compartment &Owner, unsigned &Last) {
+  bool IsTaken[HAKC_COLOURS] = {};
+  for (const Clique &One : Owner.Cliques)
+    if (One.Colour && std::exchange(IsTaken[One.Colour], true))
+      refuse(One.Name.Place, "another clique of '" + Owner.Name.Text +
+                                 "' has the colour " + Twine(One.Colour) +
+                                 ". Leave `colour` out to get a free one.");
+  for (Clique &One : Owner.Cliques) {
+    while (!One.Colour) {
+      Last = Last % MostCliques + 1;
+      One.Colour = std::exchange(IsTaken[Last], true) ? 0 : Last;
+    }
+  }
+}
+
+void hakc::completePolicy(Policy &Whole) {
+  unsigned LastColour = 0;
+  for (Compartment &One : Whole.Compartments) {
+    if (const Compartment *First = Whole.find(One.Name.Text); First != &One)
+      refuse(One.Name.Place, "'" + One.Name.Text + "' is already declared at " +
+                                 First->Name.Place + ". Rename one of them.");
+    if (One.Number > HAKC_MAX_COMPARTMENTS)
+      refuse(One.Name.Place, "there may be at most 65535 compartments.");
+    checkCliques(One);
+    giveColours(One, LastColour);
+  }
+  for (const Compartment &One : Whole.Compartments) {
+    checkCalls(Whole, One);
+    checkPartition(Whole, One.Module);
+  }
+}

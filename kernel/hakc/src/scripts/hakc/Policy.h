@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// The compartments that the files hakc/*.yaml declare.
+#ifndef HAKC_POLICY_H
+#define HAKC_POLICY_H
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Twine.h"
+
+#include <deque>
+#include <vector>
+
+extern "C" {
+#include "../../include/linux/hakc_abi.h"
+}
+
+namespace hakc {
+
+/// A word of a policy.
+struct Name {
+  std::string Text, Place; ///< The place is "FILE:LINE".
+};
+using Names = std::vector<Name>;
+
+bool contains(const Names &All, llvm::StringRef Text);
+
+/// Prints the place and the reason, and ends the program.
+[[noreturn]] void refuse(llvm::StringRef Place, const llvm::Twine &Why);
+
+struct Compartment;
+
+struct Clique {
+  const Compartment *Parent;
+  hakc::Name Name;
+  Names Files, Symbols, Access;
+  bool TakesRest = false, IsEntry = false;
+  unsigned Colour = 0;
+
+  std::string fullName() const;
+  uint64_t signingToken() const;
+  uint64_t accessToken() const;
+  bool mayAccess(const Clique &Other) const;
+};
+
+struct Compartment {
+  hakc::Name Name, Module;
+  unsigned Number;
+  std::deque<Clique> Cliques;
+  Names Calls, Signed, Public, Allocators, Unchecked;
+
+  uint64_t entryToken() const;
+};
+
+struct Policy {
+  std::deque<Compartment> Compartments;
+
+  const Compartment *find(llvm::StringRef Name) const;
+  std::vector<const Clique *> cliquesOf(llvm::StringRef Module) const;
+};
+
+/// Reads and validates every file of a folder, in the order of their names.
+void readPolicy(llvm::StringRef Folder, Policy &Result);
+
+/// Refuses what no module could satisfy, and gives each clique a colour.
+void completePolicy(Policy &Whole);
+
+} // namespace hakc
+
+#endif
