@@ -128,7 +128,7 @@ def instrumented(tools, folder, source, policy=ONE_CLIQUE):
         ("      b: {files: n.c}", "has no file 'n.c'"),
         ("    signed: s", "member of struct 's'"),
         ("    public: f", "defines no variable 'f'"),
-        ("    allocators: g", "uses no function 'g'"),
+        ("    allocators: f", "gets no pointer from a function 'f'"),
         ("    unchecked: {g: why}", "defines no function 'g'"),
     ],
 )
@@ -180,6 +180,14 @@ COUNTED = {
         "int *v; void f(void) { take(&v); } int g(void) { return *v; }",
         {"places_exposed": 1, "authentications": 0},
     ),
+    "or it is given a poison value": (
+        "int *v; void f(void) { v = (int *)0xdead000000000100; } int g(void) { return *v; }",
+        {"places_exposed": 1, "authentications": 0},
+    ),
+    "a buffer that the kernel fills": (
+        "void _copy_from_iter(void *, long); void f(long n) { char b[9]; _copy_from_iter(b, n); }",
+        {"accesses_checked_here": 1},
+    ),
     "a comparison needs no signature": (
         "int *v; int g(int *p) { return v == p; }",
         {"pointer_loads_signed": 1, "authentications": 0},
@@ -194,3 +202,16 @@ def test_checks_go_where_they_are_needed(tools, tmp_path, case):
     counts = dict(re.findall(r"hakc_(\w+)=(\d+)", done.stdout))
     assert {name: int(counts.get(name, 0)) for name in expected} == expected
     assert done.returncode == 0
+
+
+def test_a_member_that_is_set_through_a_cast_is_left_unsigned(tools, tmp_path):
+    source = """struct s { int *p; } g;
+    void f(void *p) { *(void **)&g.p = p; } int h(struct s *s) { return *s->p; }"""
+    done = instrumented(tools, tmp_path, source, ONE_CLIQUE + "    signed: s")
+    assert "hakc_places_exposed=1" in done.stdout
+
+
+def test_a_flexible_array_is_not_held_to_its_declared_size(tools, tmp_path):
+    source = "extern struct { int n, v[]; } k; int f(long i) { return k.v[i]; }"
+    body = instrumented(tools, tmp_path, source).stdout.partition("@f(")[2].partition("\n}")[0]
+    assert re.findall(r"@__hakc_\w+", body) == ["@__hakc_inline_offset"]

@@ -6,6 +6,8 @@ ip link set lo mtu 1500
 ethtool -K lo tso off gso off gro off >/dev/null
 # Without this, TCP would still hand IPv6 many packets as one.
 ip link set lo gso_max_segs 1
+# A lost packet would leave the guest idle until a timer ran out.
+echo 100000 >/proc/sys/net/core/netdev_max_backlog
 
 nft add table ip6 harness
 nft delete table ip6 harness

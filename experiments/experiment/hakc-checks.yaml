@@ -11,8 +11,8 @@ checks:
   write-out-of-range: {use: hakc-probe, env: {PROBE: write-out-of-range}, reason: 'hakc_writer\.gold .* an offset'}
 
   # The four placements of section VI-E. The third is allowed if the policy says so, and the fourth always.
-  other-compartment: {use: hakc-probe, env: {PROBE: other-compartment}, reason: colour 1 of .* an offset .*colour 2 of}
-  same-colour: {use: hakc-probe, env: {PROBE: same-colour}, reason: colour 1 of .* an offset .*colour 1 of}
+  other-compartment: {use: hakc-probe, env: {PROBE: other-compartment}, reason: colour 11 of .* an offset .*colour 12 of}
+  same-colour: {use: hakc-probe, env: {PROBE: same-colour}, reason: colour 11 of .* an offset .*colour 11 of}
   closed-clique: {use: hakc-probe, env: {PROBE: closed-clique}, reason: '(compartment \d+)\) an offset .*\1\)'}
   open-clique: &allowed {use: hakc-probe, env: {PROBE: open-clique}, expect: {hakc: allowed}}
   same-clique: {<<: *allowed, env: {PROBE: same-clique}}
@@ -31,7 +31,7 @@ checks:
   overwritten-pointer: &signature {use: hakc-probe, env: {PROBE: overwritten-pointer}, reason: wrongly signed}
   overwritten-function: {<<: *signature, env: {PROBE: overwritten-function}}
   copied-signature: {<<: *signature, env: {PROBE: copied-signature}}
-  unsigned-pointer: {use: hakc-probe, env: {PROBE: unsigned-pointer}, reason: an access .*colour 1 of}
+  unsigned-pointer: {use: hakc-probe, env: {PROBE: unsigned-pointer}, reason: an access .*colour 11 of}
   vmalloc-memory: {use: hakc-probe, env: {PROBE: vmalloc-memory}, reason: 'home\.closed .* an access'}
   ordinary-work:
     <<: *allowed
@@ -48,9 +48,11 @@ checks:
 
   # Transfer and its return.
   kept-loan: {use: hakc-probe, env: {PROBE: kept-loan}, reason: 'peer\.door .* an access'}
+  replaced-loan: {use: hakc-probe, env: {PROBE: replaced-loan}, reason: 'home\.home .* an access'}
   lent-member: {<<: *allowed, env: {PROBE: lent-member}}
 
-  # After a free.
+  # Frees.
+  foreign-free: {use: hakc-probe, env: {PROBE: foreign-free}, reason: 'home\.home .* an offset .*colour'}
   freed-object: {<<: *kernel, env: {PROBE: freed-object}}
   freed-pages: {<<: *kernel, env: {PROBE: freed-pages}}
   dangling-pointer: {<<: *signature, env: {PROBE: dangling-pointer}}

@@ -111,7 +111,7 @@ static const char *denial(int log)
 		if (strstr(record, "hakc: denied "))
 			return strstr(record, "denied ");
 	}
-	errx(1, "the access failed, and the kernel logged no denial");
+	errx(1, "the access failed, and the kernel logged nothing of it");
 }
 
 int main(int argc, char **argv)

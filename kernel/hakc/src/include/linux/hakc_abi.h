@@ -10,7 +10,7 @@
  */
 #define HAKC_COLOURS		16
 #define HAKC_COLOUR_BITS	((1UL << HAKC_COLOURS) - 1)
-#define HAKC_MAX_COMPARTMENTS	65535
+#define HAKC_MAX_COMPARTMENTS	32767
 #define HAKC_TOKEN(compartment, colours) ((unsigned long)(compartment) << HAKC_COLOURS | (colours))
 
 /* Memory changes hands in blocks, which are as small as kmalloc() goes on arm64. */
@@ -50,7 +50,7 @@ struct hakc_loans {
 	unsigned long caller;			/* Its signing token, or 0 for the kernel. */
 	unsigned long count;
 	struct hakc_loan {
-		unsigned long start, size, lender;
+		unsigned long start, size, lender;	/* A token, perhaps with HAKC_ON_LOAN. */
 		unsigned long slot, signed_pointer;	/* A member that was stripped, or 0. */
 	} all[HAKC_MAX_LOANS];
 };

@@ -24,19 +24,21 @@ static void emitCheck(Unit &Module, const Need &One, Bases &Base) {
   const Clique *Holder = Global ? Module.cliqueOf(*Global) : nullptr;
   bool IsOpen = !Holder ||
                 Module.cliqueOf(*One.Before->getFunction())->mayAccess(*Holder);
+  Value *Own =
+      B.getInt64(Module.cliqueOf(*One.Before->getFunction())->ownColours());
   Optional<uint64_t> Limit = sizeOfVariable(Origin, Layout);
 
   if (Limit && IsOpen)
     emitCall(B, "__hakc_inline_variable",
              {Origin, B.getInt64(*Limit), Target, One.Size, Self});
   else if (One.Kind == Need::Range)
-    emitCall(
-        B, "__hakc_check_range",
-        {isDerived(Anchor, Layout) ? Origin : Target, Target, One.Size, Self});
+    emitCall(B, "__hakc_inline_range",
+             {isDerived(Anchor, Layout) ? Origin : Target, Target, One.Size,
+              Own, Self});
   else if (One.Kind == Need::Handover || isDerived(Anchor, Layout))
-    emitCall(B, "__hakc_inline_offset", {Origin, Target, One.Size, Self});
+    emitCall(B, "__hakc_inline_offset", {Origin, Target, One.Size, Own, Self});
   else
-    emitCall(B, "__hakc_inline_access", {Target, Self});
+    emitCall(B, "__hakc_inline_access", {Target, Own, Self});
 }
 
 void hakc::checkAccesses(Unit &Module) {

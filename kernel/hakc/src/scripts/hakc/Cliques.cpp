@@ -35,9 +35,13 @@ void hakc::keepNamedFunctions(Unit &File) {
   for (GlobalObject &Symbol : File.M.global_objects()) {
     if (!isNamedInPolicy(File, Symbol.getName()))
       continue;
-    File.note(Symbol.isDeclaration() ? "used" : "defined", Symbol.getName());
+    if (!Symbol.isDeclaration())
+      File.note("defined", Symbol.getName());
     auto *F = dyn_cast<Function>(&Symbol);
+    if (F && F->getReturnType()->isPointerTy())
+      File.note("allocator", F->getName());
     if (F && !F->isDeclaration()) {
+      File.note("function", F->getName());
       F->removeFnAttr(Attribute::AlwaysInline);
       F->addFnAttr(Attribute::NoInline);
       const Clique &Holder = holderOf(File, F->getName());
@@ -72,8 +76,7 @@ void hakc::requireNamesFound(const Unit &Module) {
     const Compartment &Owner = *One->Parent;
     auto Require = [&](const Names &All, StringRef Kind, StringRef Verb) {
       for (const Name &Wanted : All)
-        if (!Module.isNoted(Kind, Wanted.Text) &&
-            !(Kind == "used" && Module.isNoted("defined", Wanted.Text)))
+        if (!Module.isNoted(Kind, Wanted.Text))
           refuse(Wanted.Place, "the module " + Owner.Module.Text + " " + Verb +
                                    " '" + Wanted.Text + "' in this " +
                                    "configuration. Correct it or remove it.");
@@ -81,8 +84,8 @@ void hakc::requireNamesFound(const Unit &Module) {
     Require(One->Files, "file", "has no file");
     Require(One->Symbols, "defined", "defines no symbol");
     Require(Owner.Public, "public", "defines no variable");
-    Require(Owner.Unchecked, "defined", "defines no function");
-    Require(Owner.Allocators, "used", "uses no function");
+    Require(Owner.Unchecked, "function", "defines no function");
+    Require(Owner.Allocators, "allocator", "gets no pointer from a function");
     Require(Owner.Signed, "struct",
             "uses no pointer that is a member of struct");
   }

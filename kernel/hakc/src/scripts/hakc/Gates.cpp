@@ -40,46 +40,77 @@ static Constant *shapeOf(Unit &Module, Type *Pointer) {
   return Shape;
 }
 
+static void emitReturn(IRBuilder<> &B, Value *Result) {
+  Result->getType()->isVoidTy() ? B.CreateRetVoid() : B.CreateRet(Result);
+}
+
+static CallInst *emitCallOf(IRBuilder<> &B, Function &Callee,
+                            ArrayRef<Value *> Arguments) {
+  CallInst *Call = B.CreateCall(&Callee, Arguments);
+  Call->setCallingConv(Callee.getCallingConv());
+  return Call;
+}
+
+/// A gate's slow path, which is apart so that the fast one needs little stack.
+/// It takes the caller's address after the body's own arguments.
+static Function *makeLender(Unit &Module, Function &Gate, Function &Body) {
+  IRBuilder<> B(Gate.getContext());
+  SmallVector<Type *> Types(Body.getFunctionType()->params().begin(),
+                            Body.getFunctionType()->params().end());
+  Types.push_back(B.getInt8PtrTy());
+  Function *Lender = Function::Create(
+      FunctionType::get(Body.getReturnType(), Types, false),
+      GlobalValue::InternalLinkage, Gate.getName() + ".lending", Module.M);
+  Lender->setAttributes(Gate.getAttributes());
+  Lender->setSection(Gate.getSection());
+  B.SetInsertPoint(BasicBlock::Create(Gate.getContext(), "", Lender));
+  SmallVector<Value *> Arguments(make_pointer_range(Lender->args()));
+  Value *Caller = Arguments.pop_back_val();
+  auto *Loans = B.CreateAlloca(
+      ArrayType::get(B.getInt64Ty(), sizeof(hakc_loans) / sizeof(uint64_t)));
+  emitCall(B, "__hakc_enter", {Loans, Caller, Module.descriptorOf(*Loans)});
+  for (Value *One : Arguments)
+    if (isDataPointer(One->getType()))
+      emitCall(B, "__hakc_borrow",
+               {Loans, One, shapeOf(Module, One->getType())});
+  Value *Result = emitCallOf(B, Body, Arguments);
+  emitCall(B, "__hakc_leave", {Loans});
+  emitReturn(B, Result);
+  return Lender;
+}
+
 static void fillGate(Unit &Module, Function &Gate, Function &Body) {
   LLVMContext &Context = Gate.getContext();
   IRBuilder<> B(BasicBlock::Create(Context, "", &Gate));
   auto *Lending = BasicBlock::Create(Context, "", &Gate);
   auto *Direct = BasicBlock::Create(Context, "", &Gate);
   SmallVector<Value *> Arguments(make_pointer_range(Gate.args()));
-  auto CallBody = [&] {
-    CallInst *Call = B.CreateCall(&Body, Arguments);
-    Call->setCallingConv(Body.getCallingConv());
-    return Call;
-  };
-  auto Return = [&](Value *Result) {
-    Result->getType()->isVoidTy() ? B.CreateRetVoid() : B.CreateRet(Result);
-  };
-
-  Value *Loans = B.CreateAlloca(
-      ArrayType::get(B.getInt64Ty(), sizeof(hakc_loans) / sizeof(uint64_t)));
   Value *Caller =
       B.CreateIntrinsic(Intrinsic::returnaddress, {}, B.getInt32(0));
-  Value *Colours = emitCall(B, "__hakc_inline_colour", {Caller});
-  for (Value *One : Arguments)
-    if (isDataPointer(One->getType()))
-      Colours = B.CreateOr(Colours, emitCall(B, "__hakc_inline_colour", {One}));
-  B.CreateCondBr(B.CreateIsNotNull(Colours), Lending, Direct,
-                 MDBuilder(Context).createBranchWeights(1, 2000));
+  Value *Own = B.getInt64(Module.cliqueOf(Gate)->ownColours());
+  auto *FromKernel = BasicBlock::Create(Context, "", &Gate, Lending);
+  SwitchInst *ByCaller = B.CreateSwitch(
+      emitCall(B, "__hakc_inline_caller", {Caller, Own}), Lending);
+  ByCaller->addCase(B.getInt64(0), FromKernel);
+  ByCaller->addCase(B.getInt64(1), Direct);
+
+  B.SetInsertPoint(FromKernel);
+  for (Value *One : Arguments) {
+    if (!isDataPointer(One->getType()))
+      continue;
+    auto *Next = BasicBlock::Create(Context, "", &Gate, Lending);
+    B.CreateCondBr(
+        B.CreateIsNotNull(emitCall(B, "__hakc_inline_is_foreign", {One, Own})),
+        Lending, Next, MDBuilder(Context).createBranchWeights(1, 2000));
+    B.SetInsertPoint(Next);
+  }
+  B.CreateBr(Direct);
 
   B.SetInsertPoint(Direct);
-  CallInst *Plain = CallBody();
-  Plain->setTailCall();
-  Return(Plain);
-
+  emitReturn(B, emitCallOf(B, Body, Arguments));
   B.SetInsertPoint(Lending);
-  emitCall(B, "__hakc_enter", {Loans, Caller, Module.descriptorOf(*Plain)});
-  for (Value *One : Arguments)
-    if (isDataPointer(One->getType()))
-      emitCall(B, "__hakc_borrow",
-               {Loans, One, shapeOf(Module, One->getType())});
-  Value *Result = CallBody();
-  emitCall(B, "__hakc_leave", {Loans});
-  Return(Result);
+  Arguments.push_back(Caller);
+  emitReturn(B, emitCallOf(B, *makeLender(Module, Gate, Body), Arguments));
 }
 
 static Function *makeGate(Unit &Module, Function &Body) {

@@ -46,6 +46,10 @@ bool hakc::collectAccesses(Value *Address,
     if (Written == &U ||
         !(Written || isa<LoadInst>(I) || isAssembly(*I, "ldar ")))
       return false;
+    // A poison value would not survive being stripped.
+    auto *Fixed = Written ? dyn_cast<ConstantExpr>(Written->get()) : nullptr;
+    if (Fixed && Fixed->getOpcode() == Instruction::IntToPtr)
+      return false;
     Accesses.push_back(I);
     Type *T = Written ? Written->get()->getType() : I->getType();
     return T->isPointerTy() || T->isIntegerTy(64);

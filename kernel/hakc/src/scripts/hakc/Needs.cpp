@@ -3,25 +3,67 @@
 
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace hakc;
 
-/// The kernel's functions that take a length third, and a bit for each buffer.
-static const StringMap<unsigned> Buffers = {{"memcpy", 3},
-                                            {"memmove", 3},
-                                            {"memset", 1},
-                                            {"memcmp", 3},
-                                            {"bcmp", 3},
-                                            {"__arch_copy_from_user", 1},
-                                            {"_copy_from_user", 1},
-                                            {"__arch_copy_to_user", 2},
-                                            {"_copy_to_user", 2}};
+namespace {
 
-/// And the argument that each frees.
-static const StringMap<unsigned> Releases = {
-    {"kfree", 0},           {"kvfree", 0},   {"vfree", 0},
-    {"kfree_sensitive", 0}, {"krealloc", 0}, {"kmem_cache_free", 1}};
+/// Which arguments of a function are buffers, by a bit each, and which is their
+/// length. One that frees has none, and only its object's start is checked.
+struct Buffers {
+  unsigned Arguments = 0;
+  Optional<unsigned> Length;
+};
+
+} // namespace
+
+static const StringMap<Buffers> KernelFunctions = {
+    {"memcpy", {0b11, 2}},
+    {"memmove", {0b11, 2}},
+    {"memset", {0b1, 2}},
+    {"memcmp", {0b11, 2}},
+    {"bcmp", {0b11, 2}},
+    {"kmemdup", {0b1, 1}},
+    {"strncpy", {0b1, 2}},
+    {"strlcpy", {0b1, 2}},
+    {"strscpy", {0b1, 2}},
+    {"__arch_copy_from_user", {0b1, 2}},
+    {"_copy_from_user", {0b1, 2}},
+    {"__arch_copy_to_user", {0b10, 2}},
+    {"_copy_to_user", {0b10, 2}},
+    {"_copy_from_iter", {0b1, 1}},
+    {"_copy_from_iter_full", {0b1, 1}},
+    {"_copy_to_iter", {0b1, 1}},
+    {"put_cmsg", {0b10000, 3}},
+    {"nla_memcpy", {0b1, 2}},
+    {"nla_put", {0b1000, 2}},
+    {"skb_copy_bits", {0b100, 3}},
+    {"skb_store_bits", {0b100, 3}},
+    {"kfree", {0b1, None}},
+    {"kvfree", {0b1, None}},
+    {"vfree", {0b1, None}},
+    {"kfree_sensitive", {0b1, None}},
+    {"krealloc", {0b1, None}},
+    {"kvfree_call_rcu", {0b1, None}},
+    {"kmem_cache_free", {0b10, None}},
+    {"sock_kfree_s", {0b10, None}}};
+
+/// A copy of a fixed size up to this is checked as a struct's members are.
+static constexpr uint64_t LongestShortAccess = 64;
+
+/// Reading the per-CPU offset pretends to read the stack, to stay in order.
+static bool isStackPointer(Value *Address) {
+  using namespace PatternMatch;
+  return match(Address, m_IntToPtr(m_Intrinsic<Intrinsic::read_register>()));
+}
+
+static bool endsInFlexibleArray(Type *T) {
+  while (T->isStructTy() && T->getStructNumElements())
+    T = T->subtypes().back();
+  return T->isArrayTy() && !T->getArrayNumElements();
+}
 
 Optional<uint64_t> hakc::sizeOfVariable(Value *Base, const DataLayout &Layout) {
   uint64_t Size = 0;
@@ -30,7 +72,8 @@ Optional<uint64_t> hakc::sizeOfVariable(Value *Base, const DataLayout &Layout) {
         Local->getAllocationSizeInBits(Layout).getValueOr(TypeSize::Fixed(0)) /
         8;
   auto *Global = dyn_cast<GlobalVariable>(Base);
-  if (Global && Global->getValueType()->isSized())
+  if (Global && Global->getValueType()->isSized() &&
+      !endsInFlexibleArray(Global->getValueType()))
     Size = Layout.getTypeAllocSize(Global->getValueType());
   return Size ? Optional<uint64_t>(Size) : None;
 }
@@ -56,14 +99,16 @@ class Finder {
            (!Holder || Self.mayAccess(*Holder));
   }
 
-  void access(Instruction &I, Value *Pointer, Value *Size) {
+  void access(Instruction &I, Value *Pointer, Value *Size,
+              bool MayBeInvalid = false) {
     Address Where = anchored(Pointer, Layout);
     auto *Length = dyn_cast<ConstantInt>(Size);
-    bool IsShort = Length && !Length->isZero() && Length->getZExtValue() <= 16;
+    bool IsShort = !MayBeInvalid && Length && !Length->isZero() &&
+                   Length->getZExtValue() <= LongestShortAccess;
     ++Module.Counts["accesses"];
     if (IsUnchecked)
       ++Module.Counts["accesses_exempt_by_policy"];
-    else if (isWithinOpenVariable(Where, Size))
+    else if (isWithinOpenVariable(Where, Size) || isStackPointer(Where.Anchor))
       ++Module.Counts["accesses_exempt_within_variable"];
     else if (IsShort && signedFormOf(Where.Anchor))
       ++Module.Counts["accesses_checked_by_signature"];
@@ -75,12 +120,11 @@ class Finder {
     access(I, Pointer, number(T->isSized() ? Layout.getTypeStoreSize(T) : 1));
   }
 
-  void handOver(Instruction &I, Value *Passed, bool EvenIfPlain = false) {
+  void handOver(Instruction &I, Value *Passed) {
     if (!Passed->getType()->isPointerTy() || IsUnchecked)
       return;
     Address Where = anchored(Passed, Layout);
-    if (!isa<Constant>(Passed) &&
-        (EvenIfPlain || isDerived(Where.Anchor, Layout)))
+    if (!isa<Constant>(Passed) && isDerived(Where.Anchor, Layout))
       Found.push_back({Need::Handover, Where, number(0), &I});
   }
 
@@ -111,22 +155,23 @@ class Finder {
   }
 
   void visitCall(CallBase &Call) {
-    Function *Callee = calleeOf(Call);
-    StringRef Name = Callee ? Callee->getName() : "";
-    unsigned Ranges = isa<MemTransferInst>(Call) ? 3
-                      : isa<MemSetInst>(Call)    ? 1
-                                                 : Buffers.lookup(Name);
     if (Call.isInlineAsm())
       return visitAssembly(Call);
     if (signedFormOf(&Call))
       return authenticateUses(&Call, &Call);
+    Function *Callee = calleeOf(Call);
+    Buffers Known = KernelFunctions.lookup(isa<MemTransferInst>(Call) ? "memcpy"
+                                           : isa<MemSetInst>(Call)    ? "memset"
+                                           : Callee ? Callee->getName()
+                                                    : "");
     for (Use &Argument : Call.args()) {
-      unsigned Index = Argument.getOperandNo();
-      if (Index < 2 && Ranges >> Index & 1)
-        access(Call, Argument, Call.getArgOperand(2));
+      if (Argument.getOperandNo() < 8 &&
+          Known.Arguments >> Argument.getOperandNo() & 1)
+        access(Call, Argument,
+               Known.Length ? Call.getArgOperand(*Known.Length) : number(1),
+               /*MayBeInvalid=*/!isa<IntrinsicInst>(Call));
       else if (!isa<IntrinsicInst>(Call))
-        handOver(Call, Argument,
-                 Releases.count(Name) && Releases.lookup(Name) == Index);
+        handOver(Call, Argument);
     }
   }
 

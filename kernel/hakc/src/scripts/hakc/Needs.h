@@ -10,7 +10,7 @@ namespace hakc {
 struct Need {
   enum KindOf {
     Access,    ///< A load or a store.
-    Range,     ///< A copy, a fill or a comparison, whose length matters.
+    Range,     ///< A long copy, or a buffer that the kernel is given.
     Handover,  ///< A derived pointer is stored, passed or returned.
     Signature, ///< A pointer that was kept signed is more than compared.
   } Kind;

@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <array>
 #include <unistd.h>
 
 using namespace llvm;
@@ -39,6 +40,13 @@ uint64_t Clique::accessToken() const {
   for (const Clique &Other : Parent->Cliques)
     Token |= mayAccess(Other) ? Other.signingToken() : 0;
   return Token;
+}
+
+uint64_t Clique::ownColours() const {
+  uint64_t Bits = 0;
+  for (const Clique &Other : Parent->Cliques)
+    Bits |= uint64_t(mayAccess(Other) && Other.HasColourAlone) << Other.Colour;
+  return Bits;
 }
 
 uint64_t Compartment::entryToken() const {
@@ -118,8 +126,10 @@ static void checkPartition(const Policy &Whole, const Name &Module) {
                              Module.Text + "'. Give one `rest: true`.");
 }
 
-/// In turn, so that compartments share a colour only when they must.
-static void giveColours(Compartment &Owner, unsigned &Last) {
+using Tally = std::array<unsigned, HAKC_COLOURS>;
+
+/// The least used, so that compartments share a colour only when they must.
+static void giveColours(Compartment &Owner, Tally &Uses) {
   bool IsTaken[HAKC_COLOURS] = {};
   for (const Clique &One : Owner.Cliques)
     if (One.Colour && std::exchange(IsTaken[One.Colour], true))
@@ -127,25 +137,33 @@ static void giveColours(Compartment &Owner, unsigned &Last) {
                                  "' has the colour " + Twine(One.Colour) +
                                  ". Leave `colour` out to get a free one.");
   for (Clique &One : Owner.Cliques) {
-    while (!One.Colour) {
-      Last = Last % MostCliques + 1;
-      One.Colour = std::exchange(IsTaken[Last], true) ? 0 : Last;
-    }
+    if (One.Colour)
+      continue;
+    for (unsigned Colour = 1; Colour < HAKC_COLOURS; ++Colour)
+      if (!IsTaken[Colour] && (!One.Colour || Uses[Colour] < Uses[One.Colour]))
+        One.Colour = Colour;
+    IsTaken[One.Colour] = true;
+    ++Uses[One.Colour];
   }
 }
 
 void hakc::completePolicy(Policy &Whole) {
-  unsigned LastColour = 0;
+  Tally Uses{};
+  for (const Compartment &Owner : Whole.Compartments)
+    for (const Clique &One : Owner.Cliques)
+      ++Uses[One.Colour];
   for (Compartment &One : Whole.Compartments) {
     if (const Compartment *First = Whole.find(One.Name.Text); First != &One)
       refuse(One.Name.Place, "'" + One.Name.Text + "' is already declared at " +
                                  First->Name.Place + ". Rename one of them.");
     if (One.Number > HAKC_MAX_COMPARTMENTS)
-      refuse(One.Name.Place, "there may be at most 65535 compartments.");
+      refuse(One.Name.Place, "there may be at most 32767 compartments.");
     checkCliques(One);
-    giveColours(One, LastColour);
+    giveColours(One, Uses);
   }
-  for (const Compartment &One : Whole.Compartments) {
+  for (Compartment &One : Whole.Compartments) {
+    for (Clique &Part : One.Cliques)
+      Part.HasColourAlone = Uses[Part.Colour] == 1;
     checkCalls(Whole, One);
     checkPartition(Whole, One.Module);
   }

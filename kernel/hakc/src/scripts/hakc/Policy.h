@@ -34,10 +34,14 @@ struct Clique {
   Names Files, Symbols, Access;
   bool TakesRest = false, IsEntry = false;
   unsigned Colour = 0;
+  bool HasColourAlone = false; ///< No other clique of the policy has it.
 
   std::string fullName() const;
   uint64_t signingToken() const;
   uint64_t accessToken() const;
+
+  /// A bit for each colour that, by itself, shows memory to be open to it.
+  uint64_t ownColours() const;
   bool mayAccess(const Clique &Other) const;
 };
 

@@ -59,6 +59,19 @@ static void exposeIfUntyped(Unit &File, Value *Typed, Value *Other) {
     exposeInitialised(File, Typed->getType()->getPointerElementType(), nullptr);
 }
 
+/// The cast of a global's first member has been folded into one of the global.
+static void exposeIfFolded(Unit &File, Operator &Cast) {
+  Type *T = Cast.getOperand(0)->getType()->getPointerElementType();
+  Type *Seen = Cast.getType()->getPointerElementType();
+  if (!isa<Constant>(Cast) || !(Seen->isPointerTy() || Seen->isIntegerTy(64)))
+    return;
+  for (; T->isAggregateType() && T->getNumContainedTypes();
+       T = T->getContainedType(0))
+    if (auto *Struct = dyn_cast<StructType>(T))
+      if (std::string Place = placeOf(File, Struct, 0); !Place.empty())
+        File.note("exposed", Place);
+}
+
 static void collectAddresses(Value *V, SetVector<Operator *> &Found) {
   auto *Computed = dyn_cast<Operator>(V);
   if (Computed && Found.insert(Computed) && isa<ConstantExpr>(V))
@@ -84,6 +97,7 @@ void hakc::markMembers(Unit &File) {
   MapVector<Instruction *, std::string> Marked;
   for (Operator *Address : Addresses) {
     if (isa<BitCastOperator>(Address) && Address->getType()->isPointerTy()) {
+      exposeIfFolded(File, *Address);
       exposeIfUntyped(File, Address, Address->getOperand(0));
       exposeIfUntyped(File, Address->getOperand(0), Address);
     }

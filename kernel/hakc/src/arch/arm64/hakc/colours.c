@@ -4,7 +4,7 @@
  * which of them it is for, but a pointer from the kernel or from an offset cannot, so a table has
  * the compartment of each block. Where that is 0 the tag means nothing: it may be a process's.
  *
- * There is no lock. A block's colour changes only while one task has it to itself.
+ * There is no lock. What is allocated or freed is one task's alone, and what is lent must be.
  */
 #include <linux/memblock.h>
 #include <linux/uaccess.h>
@@ -48,7 +48,13 @@ unsigned long hakc_owner(unsigned long address)
 		return 0;
 	block = block_at(address);
 	compartment = block < block_count ? READ_ONCE(compartments[block]) : 0;
+	compartment &= HAKC_MAX_COMPARTMENTS;
 	return compartment ? HAKC_TOKEN(compartment, BIT(hakc_tag_at(address))) : 0;
+}
+
+bool hakc_is_on_loan(unsigned long address)
+{
+	return READ_ONCE(compartments[block_at(address)]) > HAKC_MAX_COMPARTMENTS;
 }
 
 /* This fails on a constant, if the linear map is read-only there too. */

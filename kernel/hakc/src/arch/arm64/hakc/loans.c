@@ -5,6 +5,7 @@
  */
 #include <linux/export.h>
 #include <linux/module.h>
+#include <linux/sched/task_stack.h>
 #include <linux/uaccess.h>
 
 #include "counters.h"
@@ -49,9 +50,9 @@ static unsigned long lend(struct hakc_loans *loans, unsigned long start, unsigne
 			break;
 	loan->start = round_down(start, HAKC_BLOCK);
 	loan->size = end - loan->start;
-	loan->lender = lender;
+	loan->lender = lender | (hakc_is_on_loan(start) ? HAKC_ON_LOAN : 0);
 	hakc_count(HAKC_LOANS);
-	hakc_colour(loan->start, loan->size, borrower);
+	hakc_colour(loan->start, loan->size, borrower | HAKC_ON_LOAN);
 	return lender;
 }
 
@@ -84,13 +85,18 @@ void __hakc_borrow(struct hakc_loans *loans, unsigned long argument, const struc
 	    hakc_compartment(loans->caller) == hakc_compartment(loans->borrower->signing_token))
 		return;
 	/* What is on a caller's stack has no colour, but may point to what has. */
-	compartment = hakc_compartment(lend(loans, argument, shape->size) ?:
-				       hakc_owner(argument) ? 0 : loans->caller);
+	compartment = hakc_compartment(object_is_on_stack((void *)argument) ?
+				       loans->caller : lend(loans, argument, shape->size));
 	for (i = 0; compartment && i < shape->member_count; i++)
 		lend_member(loans, argument + shape->members[i].offset, shape->members[i].size,
 			    compartment);
 }
 EXPORT_SYMBOL(__hakc_borrow);
+
+static bool is_still_lent(const struct hakc_loans *loans, unsigned long address)
+{
+	return hakc_owner(address) == loans->borrower->signing_token && hakc_is_on_loan(address);
+}
 
 /* The borrower may have freed a block, or changed a member. Neither is undone. */
 void __hakc_leave(struct hakc_loans *loans)
@@ -98,10 +104,10 @@ void __hakc_leave(struct hakc_loans *loans)
 	while (loans->count) {
 		const struct hakc_loan *loan = &loans->all[--loans->count];
 
-		if (loan->slot)
+		if (object_is_on_stack((void *)loan->slot) || is_still_lent(loans, loan->slot))
 			cmpxchg((unsigned long *)loan->slot, hakc_stripped(loan->signed_pointer),
 				loan->signed_pointer);
-		else if (loan->size && hakc_owner(loan->start) == loans->borrower->signing_token)
+		else if (is_still_lent(loans, loan->start))
 			hakc_colour(loan->start, loan->size, loan->lender);
 	}
 }

@@ -60,13 +60,11 @@ void hakc_sign_gate(unsigned long gate)
 	((unsigned long *)gate)[-1] = sign(gate, hakc_owner(gate));
 }
 
-bool hakc_may_call(unsigned long target, const struct hakc_clique *self)
+static __always_inline bool is_open_gate(unsigned long target, const struct hakc_clique *self)
 {
-	unsigned long colour_bit = hakc_owner(target) & HAKC_COLOUR_BITS, signature;
+	unsigned long colour_bit = BIT(hakc_tag_at(target)), signature;
 	const unsigned long *entry;
 
-	if (!colour_bit)
-		return true;
 	/* There may be no page before a module's first. */
 	if (offset_in_page(target) < sizeof(signature) && !hakc_owner(target - sizeof(signature)))
 		return false;
@@ -79,10 +77,16 @@ bool hakc_may_call(unsigned long target, const struct hakc_clique *self)
 	return false;
 }
 
+bool hakc_may_call(unsigned long target, const struct hakc_clique *self)
+{
+	return !hakc_owner(target) || is_open_gate(target, self);
+}
+
+/* The fast path has read the tag, so @target is mapped. */
 void __hakc_check_call(unsigned long target, const struct hakc_clique *self)
 {
 	hakc_count(HAKC_CODE_CHECKS);
-	if (!hakc_may_call(target, self))
+	if (!is_open_gate(target, self) && hakc_owner(target))
 		hakc_deny(self, _RET_IP_, "a call to", target);
 }
 EXPORT_SYMBOL(__hakc_check_call);

@@ -4,7 +4,7 @@
 
 #include "colours.h"
 
-/* A pointer as @compartment keeps it. NULL and any other value that is no address stay the same. */
+/* A pointer as @compartment keeps it. A value below the kernel's addresses is not signed. */
 unsigned long hakc_sign_data(unsigned long pointer, unsigned int compartment);
 
 /* Writes a function's signature into the word before it. */

@@ -3,7 +3,7 @@
 
 #include <linux/hash.h>
 #include <linux/kallsyms.h>
-#include <linux/moduleparam.h>
+#include <linux/module.h>
 #include <linux/sched/task.h>
 
 #include "counters.h"
@@ -16,6 +16,16 @@
 
 bool hakc_enforce __ro_after_init = true;
 module_param_named(enforce, hakc_enforce, bool, 0444);
+
+static void describe_address(char text[KSYM_SYMBOL_LEN], unsigned long address)
+{
+	const struct module *mod;
+
+	preempt_disable();
+	mod = __module_address(address);
+	snprintf(text, KSYM_SYMBOL_LEN, mod ? "%#lx [%s]" : "%#lx", address, mod ? mod->name : "");
+	preempt_enable();
+}
 
 void hakc_log(const struct hakc_clique *self, unsigned long site, const char *what,
 	      unsigned long address)
@@ -32,7 +42,7 @@ void hakc_log(const struct hakc_clique *self, unsigned long site, const char *wh
 	if (IS_ENABLED(CONFIG_KALLSYMS_ALL) || kernel_text_address(address))
 		sprint_symbol(target, address);
 	else
-		snprintf(target, sizeof(target), "%#lx", address);
+		describe_address(target, address);
 	if (owner)
 		snprintf(whose, sizeof(whose), "colour %lu of compartment %u", __ffs(owner),
 			 hakc_compartment(owner));

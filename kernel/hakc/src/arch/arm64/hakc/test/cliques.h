@@ -44,6 +44,7 @@ u64 hakc_home_use(const struct hakc_holder *holder);
 u64 hakc_home_follow(u64 *const *slot);
 u64 hakc_home_lend(bool use_later);
 u64 hakc_home_lend_member(void);
+u64 hakc_home_lend_to_be_freed(void);
 u64 hakc_home_ordinary_work(void);
 
 struct hakc_holder *hakc_alike_hold(u64 *pointer, hakc_peek_t *function);

@@ -16,7 +16,7 @@ static __always_inline u64 *filled(u64 *words)
 	return words;
 }
 
-#define EXPORT_OF(name, function) EXPORT_SYMBOL_GPL(hakc_##name##_##function)
+#define EXPORT EXPORT_SYMBOL_GPL
 
 #define DEFINE_CLIQUE(name)							\
 u64 *hakc_##name##_secret(void)							\
@@ -28,8 +28,8 @@ u64 hakc_##name##_peek(const u64 *address)					\
 {										\
 	return *address;							\
 }										\
-EXPORT_OF(name, secret);							\
-EXPORT_OF(name, peek)
+EXPORT(hakc_##name##_secret);							\
+EXPORT(hakc_##name##_peek)
 
 DEFINE_CLIQUE(home);
 DEFINE_CLIQUE(open);
@@ -161,6 +161,28 @@ static u64 door_open_holder(const struct hakc_holder *holder)
 {
 	return **(u64 *const *)READ_ONCE(holder);
 }
+
+/* The new object takes the place of the old. */
+static unsigned long door_replace(const u64 *old)
+{
+	kfree(old);
+	return (unsigned long)hakc_door_secret();
+}
+
+u64 hakc_home_lend_to_be_freed(void)
+{
+	int tries;
+
+	for (tries = 0; tries < 100; tries++) {
+		const u64 *mine = hakc_home_secret();
+		unsigned long address = (unsigned long)mine;
+
+		if (door_replace(mine) == address)
+			return READ_ONCE(*mine);
+	}
+	return 0;
+}
+EXPORT_SYMBOL_GPL(hakc_home_lend_to_be_freed);
 
 u64 hakc_home_lend(bool use_later)
 {

@@ -204,6 +204,17 @@ static u64 lent_member(void)
 	return hakc_home_lend_member();
 }
 
+static u64 replaced_loan(void)
+{
+	return is_twin ? hakc_home_lend(false) : hakc_home_lend_to_be_freed();
+}
+
+static u64 foreign_free(void)
+{
+	hakc_home_free(is_twin ? hakc_home_secret() : hakc_closed_secret());
+	return HAKC_SECRET;
+}
+
 /* The kernel gets memory that "home" has just freed, and puts its secret there. */
 static u64 *reused(size_t size, struct hakc_holder **holder)
 {
@@ -277,6 +288,7 @@ static const struct {
 	PROBE(call_past_entry), PROBE(call_unlisted), PROBE(call_same_colour),
 	PROBE(direct_call_unlisted), PROBE(kept_loan), PROBE(lent_member), PROBE(freed_object),
 	PROBE(freed_pages), PROBE(dangling_pointer), PROBE(vmalloc_memory), PROBE(ordinary_work),
+	PROBE(replaced_loan), PROBE(foreign_free),
 };
 
 static ssize_t run_probe(struct file *file, const char __user *text, size_t size, loff_t *position)
