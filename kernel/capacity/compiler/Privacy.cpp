@@ -4,6 +4,7 @@
 // must give the domain's own pointer, as if the place were annotated.
 #include "Capacity.h"
 
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Operator.h"
@@ -17,6 +18,9 @@ namespace {
 
 /// The steps that lead to an address, so that each `a->b->c` is one place.
 using Path = std::vector<const void *>;
+
+/// Of instructions, in which only the way back in a loop leads to an earlier one.
+using Order = DenseMap<const Instruction *, unsigned>;
 
 struct Place {
   SmallVector<StoreInst *> Stores;
@@ -83,13 +87,15 @@ static SmallVector<StoreInst *> privateStoresTo(const Place &Where) {
   return Private;
 }
 
-/// A load before the first private store may still find an ambient pointer.
-static bool markLoadsFrom(Place &Where) {
+/// A load before the first private store may still find an ambient pointer, and
+/// so may one in the next round of a loop, which can be at another object.
+static bool markLoadsFrom(Place &Where, const Order &Number) {
   SmallVector<StoreInst *> Stores = privateStoresTo(Where);
   size_t Unmarked = Where.Authentications.size();
   erase_if(Where.Authentications, [&](Instruction *Loaded) {
     if (none_of(Stores, [&](StoreInst *Store) {
-          return isPotentiallyReachable(Store, Loaded);
+          return Number.lookup(Store) < Number.lookup(Loaded) &&
+                 isPotentiallyReachable(Store, Loaded);
         }))
       return false;
     markResult(*Loaded, Mark::RequireOwn);
@@ -119,9 +125,13 @@ void capacity::spreadPrivacy(Function &F) {
     if (auto *Load = dyn_cast<LoadInst>(I.getOperand(0)->stripPointerCasts()))
       Places[pathTo(Load->getPointerOperand())].Authentications.push_back(&I);
   }
+  Order Number;
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
+    for (Instruction &I : *Block)
+      Number.try_emplace(&I, Number.size());
   for (bool Spread = true; Spread;) {
     Spread = false;
     for (auto &[Steps, Where] : Places)
-      Spread |= markLoadsFrom(Where);
+      Spread |= markLoadsFrom(Where, Number);
   }
 }

@@ -35,6 +35,14 @@ static NOINLINE void mix(struct text *moved, struct text *mixed, struct text *le
 	printf("%s %s %s %s %s\n", moved->start, moved->other, mixed->start, mixed->other, left->start);
 }
 
+static NOINLINE void move_each(struct text *text, const struct text *end)
+{
+	for (; text < end; text++) {
+		puts(text->other);
+		text->other = capac_malloc(16);
+	}
+}
+
 static void say(void *text)
 {
 	puts(text);
@@ -91,6 +99,7 @@ int main(void)
 		  NULL);
 	capac_enter(1, 0);
 	mix(&texts[0], &texts[1], &texts[2], HIDDEN(1));
+	move_each(texts, HIDDEN(&texts[2]));
 	if (!setjmp(back))
 		leave_frame();
 	raise(SIGUSR1);

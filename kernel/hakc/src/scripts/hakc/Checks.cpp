@@ -5,6 +5,13 @@
 using namespace llvm;
 using namespace hakc;
 
+static bool isConstantStep(Value *Anchor, Value *Origin,
+                           const DataLayout &Layout) {
+  APInt Offset(64, 0);
+  return Anchor->stripAndAccumulateConstantOffsets(
+             Layout, Offset, /*AllowNonInbounds=*/true) == Origin;
+}
+
 static void emitCheck(Unit &Module, const Need &One, Bases &Base) {
   const DataLayout &Layout = Module.M.getDataLayout();
   Value *Self = Module.descriptorOf(*One.Before), *Anchor = One.Where.Anchor;
@@ -36,7 +43,10 @@ static void emitCheck(Unit &Module, const Need &One, Bases &Base) {
              {isDerived(Anchor, Layout) ? Origin : Target, Target, One.Size,
               Own, Self});
   else if (One.Kind == Need::Handover || isDerived(Anchor, Layout))
-    emitCall(B, "__hakc_inline_offset", {Origin, Target, One.Size, Own, Self});
+    emitCall(B,
+             isConstantStep(Anchor, Origin, Layout) ? "__hakc_inline_step"
+                                                    : "__hakc_inline_offset",
+             {Origin, Target, One.Size, Own, Self});
   else
     emitCall(B, "__hakc_inline_access", {Target, Own, Self});
 }

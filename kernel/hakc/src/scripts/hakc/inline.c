@@ -87,6 +87,17 @@ INLINE void __hakc_inline_offset(unsigned long base, unsigned long address, unsi
 	__hakc_check_range(base, address, size, self);
 }
 
+/* The same for a constant offset. No input can change it, so it may cross a page. */
+INLINE void __hakc_inline_step(unsigned long base, unsigned long address, unsigned long size,
+			       unsigned long own, const struct hakc_clique *self)
+{
+	unsigned long from = may_have_colour(base);
+	unsigned long to = size ? has_colour(address) : may_have_colour(address);
+
+	if (unlikely(from | to) && (from != to || is_foreign(to, own)))
+		__hakc_check_range(base, address, size, self);
+}
+
 /* A short range lies in two blocks at most. */
 INLINE void __hakc_inline_range(unsigned long base, unsigned long address, unsigned long size,
 				unsigned long own, const struct hakc_clique *self)
