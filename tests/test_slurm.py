@@ -4,6 +4,7 @@ import contextlib
 import csv
 import json
 import os
+import subprocess
 
 import pytest
 from helpers import HARNESS, harness, processes_with, wait_until
@@ -39,6 +40,8 @@ WORK = """
 def cluster(tmp_path_factory):
     if os.geteuid():
         pytest.skip("slurmd needs root")
+    if subprocess.call(["unshare", "--net", "--pid", "--fork", "--mount-proc", "true"], timeout=60):
+        pytest.skip("this container allows no namespaces, which keep Slurm off the network")
     with contextlib.closing(Cluster(tmp_path_factory.mktemp("slurm"))) as started:
         yield started
 
