@@ -1,7 +1,9 @@
 """The package's shape: its layers, its wheel, and its C."""
 
 import ast
+import graphlib
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -64,5 +66,29 @@ def test_the_c_compiles_without_a_warning(tmp_path):
     patterns = ("benchmarks/*.c", "guest/**/*.c", "kernel/*/checks/*.c")
     files = [file for pattern in patterns for file in REPOSITORY.glob(pattern)]
     argv = ["gcc", "-O2", "-Wall", "-Wextra", "-Werror", "-c", *files]
+    argv += ["-I", REPOSITORY / "kernel/hakc/src/arch/arm64/hakc/test"]
     done = subprocess.run(argv, cwd=tmp_path, capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_the_package_names_no_mechanism():
+    named = re.compile(r"midas|securecells|utiles|µtiles|\bcapac(ity|_)|hakc", re.IGNORECASE)
+    files = [file for file in (REPOSITORY / "harness").rglob("*.*") if file.suffix != ".pyc"]
+    assert len(files) > 100
+    assert [file for file in files if named.search(file.read_text())] == []
+
+
+def test_no_module_imports_itself_by_way_of_others():
+    """An import inside a function is for a plug-in or for speed, and runs too late to loop."""
+    graph = {}
+    for file in (REPOSITORY / "harness").rglob("*.py"):
+        name = ".".join(file.relative_to(REPOSITORY).with_suffix("").parts)
+        nodes = [n for n in ast.parse(file.read_text()).body if isinstance(n, ast.ImportFrom)]
+        graph[name.removesuffix(".__init__")] = {
+            (node.module, f"{node.module}.{alias.name}") for node in nodes for alias in node.names
+        }
+    edges = {
+        name: {whole if whole in graph else package for package, whole in imports} & graph.keys()
+        for name, imports in graph.items()
+    }
+    assert len(list(graphlib.TopologicalSorter(edges).static_order())) > 100

@@ -149,6 +149,8 @@ class Groups:
             if (recipes := holder.get("build")) is not None:
                 listed = recipes if isinstance(recipes, list) else [recipes]
                 holder["build"] = [self.recipe(item, name) for item in listed]
+        if isinstance(more := node.get("build_with"), dict):
+            self.resolve_uses(more, name, 0)
         if isinstance(core := node.get("core"), dict):
             for key in ("simulator", "firmware"):
                 if core.get(key) is not None:
@@ -166,10 +168,13 @@ class Groups:
         if node.get("kernel") is not None:
             node["kernel"] = self.resolve("kernel", node["kernel"])
         name = node.get("name", name)
+        self.resolve_uses(node, name, depth)
+        return {"name": name, **node}
+
+    def resolve_uses(self, node: Tree, name: str, depth: int) -> None:
         if (used := node.get("uses")) is not None:
             listed = used if isinstance(used, list) else [used]
             node["uses"] = [self.recipe(item, name, depth + 1) for item in listed]
-        return {"name": name, **node}
 
     def implied_option(self, group: str, name: str, node: Tree) -> str:
         """A workload or check with no command is the option that has its name."""

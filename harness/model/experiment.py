@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from harness.model.check import Check
 from harness.model.claim import Claim
@@ -70,6 +70,19 @@ class Experiment(Record):
     profile: bool = False
     notebook: ExistingPath | None = None
 
+    @field_validator("checks")
+    @classmethod
+    def _with_systems_expectations(
+        cls, checks: dict[str, Check], info: ValidationInfo
+    ) -> dict[str, Check]:
+        systems: dict[str, System] = info.data.get("systems", {})
+
+        def completed(name: str, check: Check) -> Check:
+            more = {key: one.expect[name] for key, one in systems.items() if name in one.expect}
+            return check.model_copy(update={"expect": check.expect | more})
+
+        return {name: completed(name, check) for name, check in checks.items()}
+
     @model_validator(mode="after")
     def _names_resolve(self) -> Self:
         if not self.workloads and not self.checks:
@@ -78,6 +91,8 @@ class Experiment(Record):
             raise ValueError(f"the first system is the baseline, so {first} cannot be a model")
         for name, system in self.systems.items():
             self._require_run(f"systems.{name}.baseline", [system.baseline])
+            if self.checks:
+                _require("check", f"systems.{name}.expect", system.expect, self.checks)
         for name, model in self.models().items():
             self._require_run(f"systems.{name}.model.of", [model.of])
         for name, workload in self.workloads.items():

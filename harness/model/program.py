@@ -36,6 +36,7 @@ class Recipe(Record):
     debian_source: Package | None = None  # Likewise.
     libraries: Packages = ()  # Debian's, for the target's architecture.
     suite: Name = "bookworm"  # Of those two.
+    per_system: bool = False  # It is built for each system, with that one's `build_with`.
     command: Command
     products: Annotated[tuple[Name, ...], OneOrMany]
     timeout: Seconds = 3600
@@ -50,6 +51,27 @@ class Recipe(Record):
     def with_used(self) -> list["Recipe"]:
         """Each after those that it uses."""
         return list(dict.fromkeys([*(r for used in self.uses for r in used.with_used()), self]))
+
+
+class Additions(Record):
+    """What a system adds to each recipe that is built for it alone."""
+
+    inputs: Paths = ()
+    uses: Annotated[tuple[Recipe, ...], OneOrMany] = ()
+    tools: Texts = ()
+    first: Command | None = None  # It runs in the same shell, so it may set variables.
+
+    def added_to(self, recipe: Recipe, system: str) -> Recipe:
+        if not recipe.per_system:
+            return recipe
+        changes = {
+            "name": f"{recipe.name}-{system}",
+            "inputs": recipe.inputs + self.inputs,
+            "uses": recipe.uses + self.uses,
+            "tools": recipe.tools + self.tools,
+            "command": "\n".join(filter(None, [self.first, recipe.command])),
+        }
+        return recipe.model_copy(update=changes)
 
 
 class Program(Record):

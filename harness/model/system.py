@@ -4,6 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from harness.model.check import Expected
 from harness.model.fields import (
     Command,
     Name,
@@ -17,7 +18,7 @@ from harness.model.fields import (
 )
 from harness.model.formula import Formula
 from harness.model.kernel import SOURCE_KEYS, Kernel, Tarball
-from harness.model.program import Recipe
+from harness.model.program import Additions, Recipe
 from harness.model.target import TargetSpec
 
 __all__ = ["SOURCE_KEYS", "Core", "Kernel", "Model", "System", "Tarball"]
@@ -51,6 +52,8 @@ class System(Record):
     baseline: Name | None = None
     target: TargetSpec | None = None
     env: dict[Variable, str] = {}
+    build_with: Additions | None = None
+    expect: dict[Name, Expected] = {}  # By check. Each adds to that check's own `expect`.
     counters: TargetPath | None = None
     breakdown: dict[str, Regex] = {}  # Kinds of work in a profile, by the functions that do them.
 

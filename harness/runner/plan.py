@@ -95,7 +95,10 @@ class Plan:
                 f"systems.{system}.env sets {min(hidden)}, which is also a workload's parameter. "
                 "Rename one of them."
             )
-        return program.model_copy(update={"env": {**program.env, **system_env, **values}})
+        more = self.experiment.systems[system].build_with
+        build = tuple(more.added_to(one, system) if more else one for one in program.build)
+        env = {**program.env, **system_env, **values}
+        return program.model_copy(update={"env": env, "build": build})
 
     def _steps(self, system: str, points: list[tuple[str, Workload, Params, Family]]) -> list[Step]:
         return [
@@ -120,8 +123,9 @@ class Plan:
         work: defaultdict[str, dict[str, tuple[list[Step], list[Probe]]]] = defaultdict(dict)
 
         def work_of(spec: TargetSpec, system: str) -> tuple[list[Step], list[Probe]]:
-            specs[_key(spec)] = spec
-            return work[_key(spec)].setdefault(system, ([], []))
+            key = self._key(spec, system)
+            specs[key] = spec
+            return work[key].setdefault(system, ([], []))
 
         own = {
             name: system.target or experiment.target
@@ -167,7 +171,13 @@ class Plan:
                 program.env.setdefault("HARNESS_EFFORT", str(experiment.effort or usual_effort))
             for system, (steps, probes) in by_system.items():
                 kind = spec.kind.rpartition(":")[2]
-                yield Placement(system, kind, target, steps, probes, key == _key(own[system]))
+                is_own = key == self._key(own[system], system)
+                yield Placement(system, kind, target, steps, probes, is_own)
+
+    def _key(self, spec: TargetSpec, system: str) -> str:
+        """Systems share a target if they have its settings and their architecture in common."""
+        kernel = self.experiment.systems[system].kernel or self.experiment.kernel
+        return repr((spec.kind, sorted(spec.settings.items()), kernel.arch))
 
     def _require_parsers(self, steps: Iterable[Step]) -> None:
         for step in steps:
@@ -189,7 +199,3 @@ class Plan:
                     f"compared: set systems.{system}.baseline to a system on the same target, or "
                     "to itself."
                 )
-
-
-def _key(spec: TargetSpec) -> str:
-    return repr((spec.kind, sorted(spec.settings.items())))

@@ -37,12 +37,8 @@ class QemuTarget:
     def __init__(self, assignment: Assignment) -> None:
         self.settings = validate(QemuSettings, assignment.settings, "target")
         self.systems = assignment.systems
-        arches = {(s.kernel or assignment.default_kernel).arch for s in self.systems.values()}
-        if len(arches) > 1:
-            raise HarnessError(
-                "systems of different architectures each need a `target` of their own"
-            )
-        self.arch = ARCHITECTURES[arches.pop()]
+        (arch,) = {(s.kernel or assignment.default_kernel).arch for s in self.systems.values()}
+        self.arch = ARCHITECTURES[arch]
         self.machine = Machine(self.settings, self.arch)
         self.traits = self.machine.traits()
         self.sources = Kernels(self.systems, assignment.default_kernel)
