@@ -69,7 +69,7 @@ REFUSED = {
     "no clique takes what the others leave": ONE_CLIQUE.replace("rest: true", "symbols: f"),
     "`rest` must have true or false": ONE_CLIQUE.replace("true", "yes"),
     "it declares nothing": "# Later.\n",
-    "this is not YAML": ONE_CLIQUE + "    calls: [a\n",
+    "this is not YAML": ONE_CLIQUE + "    calls: 'a\n",
 }
 
 

@@ -143,6 +143,7 @@ void hakc::markVariables(Unit &Module) {
       ++Module.Counts["places_exposed"];
       continue;
     }
+    ++Module.Counts["places_signed"];
     for (Instruction *Access : Accesses)
       markAccess(*Access, Variable.getName());
     listSetPointers(&Variable, Variable.getInitializer(), Slots);
