@@ -68,6 +68,21 @@ def test_utiles_draws_its_figures(tmp_path):
     assert "Left out" not in shown
 
 
+def test_hakc_draws_its_figures_and_tables(tmp_path):
+    shown = executed("hakc", tmp_path)
+    assert saved(tmp_path, "figures/*.pdf") == {"figure-7", "figure-8", "figure-9"}
+    assert saved(tmp_path, "tables/*.csv") == {"requests", "coverage"}
+    assert "Left out" not in shown
+
+
+def test_mechanisms_draws_its_figures_and_names_a_disagreement(tmp_path):
+    shown = executed("mechanisms", tmp_path)
+    figures = {"matrix", "objectives", "protection", "handover", "growth"}
+    assert saved(tmp_path, "figures/*.pdf") == figures
+    assert "MPK,O1c,no,yes" in (tmp_path / "tables/notebook-disagreements.csv").read_text()
+    assert "Left out" not in shown
+
+
 def test_capacity_draws_its_figures_and_tables(tmp_path):
     shown = executed("capacity", tmp_path)
     assert saved(tmp_path, "figures/*.pdf") == {"table-2", "figure-6", "figure-7"}

@@ -45,5 +45,12 @@ def measurements(run: Path | str) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def outcomes(run: Path | str) -> pd.DataFrame:
+    """A row for each check on each system, in the order that they were run."""
+    columns = ["name", "system", "expected", "observed", "ok", "detail", "target", "fidelity"]
+    rows = [[getattr(one, column) for column in columns] for one in Run(run).observations()]
+    return pd.DataFrame(rows, columns=columns)
+
+
 def published(paper: str) -> pd.DataFrame:
     return pd.read_csv(DATA / f"notebooks/published/{paper}.csv", comment="#")

@@ -1,0 +1,26 @@
+use: capacity
+description: A domain of Capacity for each compartment
+kernel: capacity-base
+target: {use: qemu}
+baseline: arm64-none
+build_with:
+  inputs: ../../benchmarks/compartments/backends/capacity.c
+  uses: capacity-toolchain
+  first: tar xf capacity-toolchain.tar && CC=toolchain/bin/capacity-cc
+expect:
+  read: blocked
+  write: blocked
+  execute: unsupported
+  write-read-only: unsupported
+  raise-rights: allowed
+  past-gate: allowed
+  unlisted-caller: allowed
+  register-leak: blocked
+  one-sided-transfer: allowed
+  use-after-transfer: blocked
+  use-after-revocation: unsupported
+  exclusive-access: unsupported
+  unnoticed-right: unsupported
+  file: blocked
+  system-call: blocked
+  proc-mem: blocked

@@ -1,0 +1,19 @@
+description: No protection
+build_with: {inputs: ../../benchmarks/compartments/backends/none.c}
+expect:
+  read: allowed
+  write: allowed
+  execute: allowed
+  write-read-only: allowed
+  raise-rights: allowed
+  past-gate: allowed
+  unlisted-caller: allowed
+  register-leak: allowed
+  one-sided-transfer: allowed
+  use-after-transfer: allowed
+  use-after-revocation: allowed
+  exclusive-access: allowed
+  unnoticed-right: allowed
+  file: allowed
+  system-call: allowed
+  proc-mem: allowed

@@ -1,0 +1,20 @@
+description: x86's protection keys
+baseline: x86-none
+build_with: {inputs: ../../benchmarks/compartments/backends/pkeys.c}
+expect:
+  read: blocked
+  write: blocked
+  execute: allowed
+  write-read-only: blocked
+  raise-rights: allowed
+  past-gate: allowed
+  unlisted-caller: allowed
+  register-leak: blocked
+  one-sided-transfer: allowed
+  use-after-transfer: blocked
+  use-after-revocation: blocked
+  exclusive-access: blocked
+  unnoticed-right: unsupported
+  file: allowed
+  system-call: blocked
+  proc-mem: allowed

@@ -1,0 +1,20 @@
+description: A process for each compartment
+baseline: x86-none
+build_with: {inputs: ../../benchmarks/compartments/backends/processes.c}
+expect:
+  read: blocked
+  write: blocked
+  execute: blocked
+  write-read-only: blocked
+  raise-rights: blocked
+  past-gate: blocked
+  unlisted-caller: blocked
+  register-leak: blocked
+  one-sided-transfer: blocked
+  use-after-transfer: blocked
+  use-after-revocation: unsupported
+  exclusive-access: allowed
+  unnoticed-right: blocked
+  file: blocked
+  system-call: blocked
+  proc-mem: blocked

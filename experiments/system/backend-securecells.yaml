@@ -1,0 +1,26 @@
+use: securecells
+description: A division of SecureCells for each compartment
+target: {use: verilator, max_cycles: 400000000}
+baseline: rocket-none
+build_with:
+  inputs: ../../benchmarks/compartments/backends/securecells.c
+  uses: securecells-runtime
+  tools: [riscv64-unknown-elf-gcc, python3]
+  first: tar xf runtime.tar && COMPILE='sh runtime/securecells-cc program'
+expect:
+  read: blocked
+  write: blocked
+  execute: blocked
+  write-read-only: blocked
+  raise-rights: blocked
+  past-gate: blocked
+  unlisted-caller: blocked
+  register-leak: blocked
+  one-sided-transfer: blocked
+  use-after-transfer: blocked
+  use-after-revocation: unsupported
+  exclusive-access: blocked
+  unnoticed-right: blocked
+  file: unsupported
+  system-call: blocked
+  proc-mem: unsupported

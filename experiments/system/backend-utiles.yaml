@@ -1,0 +1,26 @@
+use: utiles
+description: A thread of µTiles for each compartment
+kernel: utiles-base
+target: {use: qemu}
+baseline: arm-none
+build_with:
+  inputs: ../../benchmarks/compartments/backends/utiles.c
+  uses: libutiles
+  first: LIBRARIES=libutiles.a
+expect:
+  read: blocked
+  write: blocked
+  execute: blocked
+  write-read-only: blocked
+  raise-rights: blocked
+  past-gate: blocked
+  unlisted-caller: allowed
+  register-leak: blocked
+  one-sided-transfer: allowed
+  use-after-transfer: blocked
+  use-after-revocation: blocked
+  exclusive-access: allowed
+  unnoticed-right: unsupported
+  file: allowed
+  system-call: blocked
+  proc-mem: blocked

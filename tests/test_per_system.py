@@ -1,0 +1,63 @@
+"""What a system adds to recipes and to checks."""
+
+import pytest
+
+from harness.config.load import load
+from harness.runner.plan import Plan
+from harness.support.errors import HarnessError
+
+STUDY = """
+    target: local
+    repeats: 1
+    systems:
+      plain: {}
+      mine:
+        build_with:
+          inputs: factor
+          uses: {name: helper, command: echo 5 >more, products: more}
+          first: N=$(($(cat factor) * $(cat more)))
+        expect: {probe: blocked}
+    workloads:
+      own: &own
+        build:
+          per_system: true
+          command: 'printf "#!/bin/sh\\\\necho metric: n ${N-1} s" >made && chmod +x made'
+          products: made
+        command: made
+        parser: metrics
+      common:
+        <<: *own
+        build:
+          command: 'printf "#!/bin/sh\\\\necho metric: n ${N-1} s" >made && chmod +x made'
+          products: made
+    checks:
+      probe: {command: "echo outcome: allowed", expect: {plain: allowed}}
+"""
+
+
+@pytest.fixture
+def study(project):
+    project.write(STUDY)
+    (project.folder / "factor").write_text("3")
+    return project
+
+
+def test_a_system_adds_to_its_own_recipes_and_checks(study):
+    report = study.run(status=1)
+    costs = {one["workload"]: one["cost"] for one in report["comparisons"]}
+    assert costs == pytest.approx({"own": 15, "common": 1})
+    results = {one["system"]: (one["expected"], one["ok"]) for one in report["checks"]}
+    assert results == {"plain": ("allowed", True), "mine": ("blocked", False)}
+
+
+def test_an_expectation_of_no_check_is_refused(study):
+    with pytest.raises(HarnessError, match=r"systems\.mine\.expect: unknown check 'prob'.*probe"):
+        load([f"experiment={study.folder / 'study.yaml'}", "+systems.mine.expect.prob=allowed"])
+
+
+def test_each_architecture_gets_a_target_of_its_own():
+    (request,) = load(["experiment=mechanisms"])
+    targets = {one.system: one.target for one in Plan(request.experiment).placements}
+    assert len({id(target) for target in targets.values()}) == 4
+    assert targets["utiles"] is targets["arm-none"]
+    assert targets["utiles"].traits.machine != targets["capacity"].traits.machine
