@@ -1,7 +1,6 @@
 """One run against another: each figure's cost between them, and what went wrong or missing."""
 
 import math
-import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,11 +8,11 @@ from typing import NamedTuple
 
 from harness.analysis import series
 from harness.analysis.cautions import some
-from harness.analysis.costs import Comparison, subject_of
+from harness.analysis.costs import Comparison, judge
 from harness.analysis.differences import Difference, between_runs, counterparts
 from harness.analysis.result import Failure, noting_failures
 from harness.analysis.series import Series
-from harness.analysis.statistics import ALPHA, Estimate, UnpairedEstimate, verdict
+from harness.analysis.statistics import ALPHA, Estimate, UnpairedEstimate
 from harness.model.experiment import HARDWARE_EFFORT
 from harness.model.sample import Observation
 from harness.model.workload import point_label
@@ -105,25 +104,17 @@ def _compared(match: _Match, old: Manifest, new: Manifest, alpha: float) -> Comp
     is_paired = is_repeatable and old.experiment.seed == new.experiment.seed and bool(blocks)
     cost: Estimate | UnpairedEstimate
     if is_paired:
-        logs = [{block: own[block] for block in blocks} for own in logs]
         cost = Estimate([sign * (logs[0][block] - logs[1][block]) for block in blocks], 0)
     else:
         cost = UnpairedEstimate([(sign, [*logs[0].values()]), (-sign, [*logs[1].values()])])
-    exact = len(blocks) == 1 and (is_paired or now.fidelity == "static")
-    interval, corrected = cost.interval(), cost.interval(alpha)
-    judged = [(cost.value, cost.value)] * 2 if exact else (interval, corrected)
-    value, baseline_value = (math.exp(statistics.fmean(own.values())) for own in logs)
-    return Comparison(
-        **subject_of(now),
-        n=min(map(len, logs)),
-        value=value,
-        interval=interval,
-        baseline=then.system,
-        baseline_value=baseline_value,
-        cost=cost.value,
-        corrected_interval=corrected,
-        exact=exact,
-        verdict=verdict(judged[0], judged[1], new.experiment.margin),
+    return judge(
+        now,
+        then,
+        blocks if is_paired else None,
+        cost,
+        corrected_alpha=alpha,
+        exact=len(blocks) == 1 and (is_paired or now.fidelity == "static"),
+        margin=new.experiment.margin,
     )
 
 

@@ -3,11 +3,19 @@
 import math
 import statistics
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
 from harness.analysis.series import Pair, Series, Subject, estimate, mean_cost
-from harness.analysis.statistics import ALPHA, Interval, Verdict, verdict
+from harness.analysis.statistics import (
+    ALPHA,
+    Estimate,
+    Interval,
+    UnpairedEstimate,
+    Verdict,
+    verdict,
+)
 from harness.model.fields import Fidelity
 from harness.store.manifest import Manifest
 
@@ -68,35 +76,53 @@ def measure(series: Series, manifest: Manifest) -> Measurement:
     )
 
 
+def judge(
+    variant: Series,
+    baseline: Series,
+    blocks: Sequence[int] | None,
+    cost: Estimate | UnpairedEstimate,
+    *,
+    corrected_alpha: float,
+    exact: bool,
+    margin: float,
+) -> Comparison:
+    """The values are over `blocks`, or with None, over all that each side has."""
+    used = [[one.by_block[b] for b in blocks or one.by_block] for one in (variant, baseline)]
+    value, baseline_value = map(statistics.geometric_mean, used)
+    interval, corrected = cost.interval(), cost.interval(corrected_alpha)
+    judged = [(cost.value, cost.value)] * 2 if exact else (interval, corrected)
+    return Comparison(
+        **subject_of(variant),
+        n=min(map(len, used)),
+        value=value,
+        interval=interval,
+        baseline=baseline.system,
+        baseline_value=baseline_value,
+        cost=cost.value,
+        corrected_interval=corrected,
+        exact=exact,
+        verdict=verdict(judged[0], judged[1], margin),
+    )
+
+
 def compare(pairs: list[Pair], manifest: Manifest) -> list[Comparison]:
     # Bonferroni's correction: the chance of any false `worse` or `better` in the run is ALPHA.
     corrected_alpha = ALPHA / max(len(pairs), 1)
+    once = manifest.experiment.repeats.max == 1
     comparisons = []
     for pair in pairs:
         variant, baseline, log_costs = pair
         cost = mean_cost([pair], manifest)
         assert cost
-        interval, corrected = cost.interval(), cost.interval(corrected_alpha)
-        once = manifest.experiment.repeats.max == 1
-        exact = once and manifest.systems[variant.system].deterministic
-        judged = [(cost.value, cost.value)] * 2 if exact else (interval, corrected)
-        used = [
-            [series.by_block[b] for b in (series.by_block if manifest.imported else log_costs)]
-            for series in (variant, baseline)
-        ]
-        value, baseline_value = map(statistics.geometric_mean, used)
         comparisons.append(
-            Comparison(
-                **subject_of(variant),
-                n=min(map(len, used)),
-                value=value,
-                interval=interval,
-                baseline=baseline.system,
-                baseline_value=baseline_value,
-                cost=cost.value,
-                corrected_interval=corrected,
-                exact=exact,
-                verdict=verdict(judged[0], judged[1], manifest.experiment.margin),
+            judge(
+                variant,
+                baseline,
+                None if manifest.imported else list(log_costs),
+                cost,
+                corrected_alpha=corrected_alpha,
+                exact=once and manifest.systems[variant.system].deterministic,
+                margin=manifest.experiment.margin,
             )
         )
     return comparisons
