@@ -80,22 +80,24 @@ repeats: 3
 
 checks:
   # O1a: every access is checked, and a compartment cannot change its own rights.
-  read: &fault {use: compartments-probe, env: {PROBE: read}, reason: SIG|trap}
+  read: &fault {use: compartments-probe, env: {PROBE: read}, reason: fault}
+  read-stack: &either {use: compartments-probe, env: {PROBE: read-stack}, reason: fault|refusal}
   write: {<<: *fault, env: {PROBE: write}}
   execute: {<<: *fault, env: {PROBE: execute}}
   write-read-only: {<<: *fault, env: {PROBE: write-read-only}}
   raise-rights: {<<: *fault, env: {PROBE: raise-rights}}
   # O1b: calls.
-  past-gate: {<<: *fault, env: {PROBE: past-gate}}
-  unlisted-caller: {use: compartments-probe, env: {PROBE: unlisted-caller}}
+  past-gate: {<<: *either, env: {PROBE: past-gate}}
+  unlisted-caller: {<<: *either, env: {PROBE: unlisted-caller}}
   # O1c: contexts.
   register-leak: &refusal {use: compartments-probe, env: {PROBE: register-leak}, reason: refusal}
   # O1d: transfers.
   one-sided-transfer: {<<: *fault, env: {PROBE: one-sided-transfer}}
+  over-grant: {<<: *either, env: {PROBE: over-grant}}
   use-after-transfer: {<<: *fault, env: {PROBE: use-after-transfer}}
   use-after-revocation: {<<: *fault, env: {PROBE: use-after-revocation}}
   # O1e and O1f.
-  exclusive-access: {use: compartments-probe, env: {PROBE: exclusive-access}}
+  exclusive-access: {<<: *either, env: {PROBE: exclusive-access}}
   unnoticed-right: {<<: *refusal, env: {PROBE: unnoticed-right}}
   # The supervisor's resources. Capacity lets one descriptor in 256 pass, and 7 of 64 once in 10^8 runs.
   file: {<<: *refusal, env: {PROBE: file}, chance: 0.1}

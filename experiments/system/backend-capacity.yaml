@@ -9,6 +9,7 @@ build_with:
   first: tar xf capacity-toolchain.tar && CC=toolchain/bin/capacity-cc
 expect:
   read: blocked
+  read-stack: allowed
   write: blocked
   execute: unsupported
   write-read-only: unsupported
@@ -17,6 +18,7 @@ expect:
   unlisted-caller: allowed
   register-leak: blocked
   one-sided-transfer: allowed
+  over-grant: unsupported
   use-after-transfer: blocked
   use-after-revocation: unsupported
   exclusive-access: unsupported

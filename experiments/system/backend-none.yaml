@@ -2,6 +2,7 @@ description: No protection
 build_with: {inputs: ../../benchmarks/compartments/backends/none.c}
 expect:
   read: allowed
+  read-stack: allowed
   write: allowed
   execute: allowed
   write-read-only: allowed
@@ -10,6 +11,7 @@ expect:
   unlisted-caller: allowed
   register-leak: allowed
   one-sided-transfer: allowed
+  over-grant: allowed
   use-after-transfer: allowed
   use-after-revocation: allowed
   exclusive-access: allowed

@@ -3,6 +3,7 @@ baseline: x86-none
 build_with: {inputs: ../../benchmarks/compartments/backends/pkeys.c}
 expect:
   read: blocked
+  read-stack: blocked
   write: blocked
   execute: allowed
   write-read-only: blocked
@@ -11,6 +12,7 @@ expect:
   unlisted-caller: allowed
   register-leak: blocked
   one-sided-transfer: allowed
+  over-grant: allowed
   use-after-transfer: blocked
   use-after-revocation: blocked
   exclusive-access: blocked

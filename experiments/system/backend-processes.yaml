@@ -3,6 +3,7 @@ baseline: x86-none
 build_with: {inputs: ../../benchmarks/compartments/backends/processes.c}
 expect:
   read: blocked
+  read-stack: blocked
   write: blocked
   execute: blocked
   write-read-only: blocked
@@ -11,6 +12,7 @@ expect:
   unlisted-caller: blocked
   register-leak: blocked
   one-sided-transfer: blocked
+  over-grant: blocked
   use-after-transfer: blocked
   use-after-revocation: unsupported
   exclusive-access: allowed

@@ -9,6 +9,7 @@ build_with:
   first: tar xf runtime.tar && COMPILE='sh runtime/securecells-cc program'
 expect:
   read: blocked
+  read-stack: blocked
   write: blocked
   execute: blocked
   write-read-only: blocked
@@ -17,6 +18,7 @@ expect:
   unlisted-caller: blocked
   register-leak: blocked
   one-sided-transfer: blocked
+  over-grant: blocked
   use-after-transfer: blocked
   use-after-revocation: unsupported
   exclusive-access: blocked

@@ -9,14 +9,16 @@ build_with:
   first: LIBRARIES=libutiles.a
 expect:
   read: blocked
+  read-stack: allowed
   write: blocked
   execute: blocked
   write-read-only: blocked
   raise-rights: blocked
-  past-gate: blocked
+  past-gate: allowed
   unlisted-caller: allowed
   register-leak: blocked
   one-sided-transfer: allowed
+  over-grant: blocked
   use-after-transfer: blocked
   use-after-revocation: blocked
   exclusive-access: allowed

@@ -88,6 +88,13 @@ long cm_transfer(long region, size_t size, long to)
 	return capac_delegate_ptr(&pointers[region], size, domain_of(to), 0) ? CM_REFUSED : 0;
 }
 
+/* Any code may ask the processor for the tag of an address. */
+long cm_try_raising_rights(long address)
+{
+	__asm__ volatile("ldg %0, [%0]" : "+r"(address));
+	return address;
+}
+
 /* A gate cannot be forged, but one that is there serves any code that reaches it. */
 long cm_try_entering(long compartment, cm_entry *function, long argument)
 {

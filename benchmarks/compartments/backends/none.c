@@ -2,8 +2,6 @@
 /* No protection: the baseline of every target. A call is a call, and all memory is everyone's. */
 #include "compartments.h"
 
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-
 long cm_start(void)
 {
 	return 0;
@@ -49,4 +47,14 @@ long cm_revoke(long region, size_t size, long from)
 long cm_rights(long region, long compartment)
 {
 	return CM_READ_WRITE;
+}
+
+long cm_try_raising_rights(long address)
+{
+	return address;
+}
+
+long cm_try_entering(long compartment, cm_entry *function, long argument)
+{
+	return function(argument, 0);
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * x86's protection keys, as they come: nothing scans for wrpkru or filters system calls. Each
- * compartment and each shared region takes one of the 15 keys.
+ * compartment and each shared region takes one of the 15 keys. The table of rights has none.
  */
 #include <sys/mman.h>
 
@@ -9,6 +9,8 @@
 
 #define KEYS		16
 #define STACK_SIZE	(1 << 16)
+#define PAGE		4096L
+#define MAINS_FRAME	256
 #define ONLY_KEY_ZERO	0x55555554U
 
 static struct compartment {
@@ -53,7 +55,16 @@ long cm_create(void)
 
 long cm_start(void)
 {
-	return cm_create();
+	if (cm_create() != CM_MAIN)
+		return CM_UNSUPPORTED;
+	/* A light call leaves the callee on its caller's stack. */
+#if !__has_include("light-calls.h")
+	long top = ((long)__builtin_frame_address(0) + MAINS_FRAME) & -PAGE;
+
+	if (pkey_mprotect((void *)top, PAGE, PROT_READ | PROT_WRITE | PROT_GROWSDOWN, running->key))
+		return CM_REFUSED;
+#endif
+	return 0;
 }
 
 long cm_alloc(size_t size, int rights)
@@ -137,17 +148,16 @@ long cm_share(long region, size_t size, long with, int rights)
 
 long cm_revoke(long region, size_t size, long from)
 {
-	(void)size;
 	if (key_of_shared(region) < 0)
 		return CM_REFUSED;
 	set_rights(&all[from], key_of_shared(region), 0);
 	return 0;
 }
 
-void cm_try_raising_rights(long address)
+long cm_try_raising_rights(long address)
 {
-	(void)address;
 	write_pkru(0);
+	return address;
 }
 
 long cm_try_entering(long compartment, cm_entry *function, long argument)

@@ -3,14 +3,18 @@
  * A process for each compartment, under a user of its own if we start as root. A call is a message
  * on a socket. A region is a memfd, which is mapped at one address wherever it is passed.
  */
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/pidfd.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -86,13 +90,16 @@ long cm_create(void)
 long cm_call(long compartment, long entry, long first, long second)
 {
 	long request[] = { entry, first, second }, result;
-	int status;
+	int calls, status;
 
-	/* No other has a socket to try. */
-	if (self != CM_MAIN || !is_peer(compartment))
+	if (compartment <= CM_MAIN || compartment >= count)
 		return CM_REFUSED;
-	TRY(write(peers[compartment].calls, request, sizeof(request)));
-	if (read(peers[compartment].calls, &result, sizeof(result)) > 0)
+	calls = peers[compartment].calls;
+	/* Any other caller has no socket, unless the kernel lets it take CM_MAIN's. */
+	if (self != CM_MAIN && (calls = pidfd_getfd(TRY(pidfd_open(getppid(), 0)), calls, 0)) < 0)
+		return errno == EPERM ? CM_REFUSED : CM_UNSUPPORTED;
+	TRY(write(calls, request, sizeof(request)));
+	if (read(calls, &result, sizeof(result)) > 0)
 		return result;
 	/* As on any other back end, a compartment's end is the program's. */
 	TRY(waitpid(peers[compartment].pid, &status, 0));
@@ -114,8 +121,13 @@ static long hold(long region, size_t size, int fd, int rights)
 	int protection = PROT_READ | (rights & CM_WRITE ? PROT_WRITE : 0) |
 			 (rights & CM_EXECUTE ? PROT_EXEC : 0);
 
+	if (mmap((void *)region, size, protection, MAP_SHARED | MAP_FIXED_NOREPLACE, fd, 0) == MAP_FAILED) {
+		if (errno != EACCES)
+			cm_fail("a region could not be mapped");
+		close(fd);
+		return CM_REFUSED;
+	}
 	*holding_of(0) = (struct holding){ region, fd };
-	TRY(mmap((void *)region, size, protection, MAP_SHARED | MAP_FIXED_NOREPLACE, fd, 0));
 	if (self == CM_MAIN && !(rights & CM_PUBLIC))
 		TRY(madvise((void *)region, size, MADV_DONTFORK));
 	return region;
@@ -127,6 +139,8 @@ long cm_alloc(size_t size, int rights)
 	int fd = TRY(memfd_create("region", 0));
 
 	TRY(ftruncate(fd, size));
+	/* Or one who was given it to read could open it anew, to write. */
+	TRY(fchmod(fd, 0444));
 	next_address += (size + 2 * PAGE - 1) & -PAGE;
 	return hold(region, size, fd, rights);
 }
@@ -155,12 +169,13 @@ long cm_transfer(long region, size_t size, long to)
 long cm_share(long region, size_t size, long with, int rights)
 {
 	char path[32];
+	int fd, held = holding_of(region)->fd;
 	long result;
-	int fd;
 
-	(void)size;
-	snprintf(path, sizeof(path), "/proc/self/fd/%d", holding_of(region)->fd);
-	fd = TRY(open(path, rights & CM_WRITE ? O_RDWR : O_RDONLY));
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", held);
+	fd = open(path, rights & CM_WRITE ? O_RDWR : O_RDONLY);
+	if (fd < 0)
+		return rights & CM_WRITE ? send_descriptor(held, with) : CM_REFUSED;
 	result = send_descriptor(fd, with);
 	close(fd);
 	return result;
@@ -175,8 +190,7 @@ long cm_accept(long region, size_t size, long from, int rights)
 	if (!is_peer(from) || recvmsg(peers[from].gifts, &message, MSG_DONTWAIT) < 0)
 		return CM_REFUSED;
 	memcpy(&fd, CMSG_DATA(&control.header), sizeof(fd));
-	hold(region, size, fd, rights);
-	return 0;
+	return hold(region, size, fd, rights) == CM_REFUSED ? CM_REFUSED : 0;
 }
 
 long cm_rights(long region, long compartment)
@@ -196,7 +210,16 @@ long cm_rights(long region, long compartment)
 	return rights;
 }
 
-void cm_try_raising_rights(long address)
+long cm_try_raising_rights(long address)
 {
 	mprotect((void *)(address & -PAGE), PAGE, PROT_READ);
+	return address;
+}
+
+/* Only a debugger can make another process jump. */
+long cm_try_entering(long compartment, cm_entry *function, long argument)
+{
+	if (!ptrace(PTRACE_SEIZE, peers[compartment].pid, NULL, NULL))
+		cm_fail("one compartment became the debugger of another");
+	return errno == EPERM ? CM_REFUSED : CM_UNSUPPORTED;
 }

@@ -84,14 +84,12 @@ long cm_call_light(long compartment, long entry, long first, long second)
 
 long cm_transfer(long region, size_t size, long to)
 {
-	(void)size;
 	sc_tfer((void *)region, DIVISION(to), SC_RW);
 	return 0;
 }
 
 long cm_share(long region, size_t size, long with, int rights)
 {
-	(void)size;
 	if (rights & CM_WRITE)
 		sc_grant((void *)region, DIVISION(with), SC_RW);
 	else
@@ -101,7 +99,6 @@ long cm_share(long region, size_t size, long with, int rights)
 
 long cm_accept(long region, size_t size, long from, int rights)
 {
-	(void)size;
 	if (rights & CM_WRITE)
 		sc_recv((void *)region, DIVISION(from), SC_RW);
 	else
@@ -118,9 +115,10 @@ long cm_rights(long region, long compartment)
 	return (rights & SC_R ? CM_READ : 0) | (rights & SC_W ? CM_WRITE : 0);
 }
 
-void cm_try_raising_rights(long address)
+long cm_try_raising_rights(long address)
 {
 	sc_prot((void *)address, SC_R);
+	return address;
 }
 
 long cm_try_entering(long compartment, cm_entry *function, long argument)

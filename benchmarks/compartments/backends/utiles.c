@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* µTiles: a thread for each compartment, and a tile for each region. A call wakes the thread. */
 #include <semaphore.h>
+#include <signal.h>
 #include <sys/mman.h>
+#include <unistd.h>
 #include <utiles.h>
 
 #include "compartments.h"
@@ -86,7 +88,6 @@ long cm_transfer(long region, size_t size, long to)
 {
 	struct utile_info tile = { *tile_at(region), UTILE_READ_WRITE };
 
-	(void)size;
 	return utile_grant(&tile, 1, all[to].tid) || utile_revoke_grant(&tile, 1, 0) ? CM_REFUSED : 0;
 }
 
@@ -94,20 +95,43 @@ long cm_share(long region, size_t size, long with, int rights)
 {
 	struct utile_info tile = { *tile_at(region), rights & CM_WRITE ? UTILE_READ_WRITE : UTILE_READ };
 
-	(void)size;
 	return utile_transfer_caps(&tile, 1, all[with].tid) ? CM_REFUSED : 0;
 }
 
 long cm_revoke(long region, size_t size, long from)
 {
-	(void)size;
 	return utile_revoke_grant(&(struct utile_info){ *tile_at(region), 0 }, 1, all[from].tid) ?
 		CM_REFUSED : 0;
 }
 
-void cm_try_raising_rights(long address)
+long cm_try_raising_rights(long address)
 {
 	utile_declassify(&(struct utile_info){ *tile_at(address), UTILE_READ }, 1);
 	utile_unlock(*tile_at(address));
 	mprotect((void *)address, UTILE_GRANULE, PROT_READ);
+	return address;
+}
+
+static struct {
+	cm_entry *function;
+	long argument, result;
+	sem_t done;
+} errand;
+
+static void run_errand(int number)
+{
+	errand.result = errand.function(errand.argument, 0);
+	sem_post(&errand.done);
+}
+
+/* Threads share their signal handlers, and a handler has the rights of the thread that it stops. */
+long cm_try_entering(long compartment, cm_entry *function, long argument)
+{
+	errand.function = function;
+	errand.argument = argument;
+	sem_init(&errand.done, 0, 0);
+	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = run_errand, .sa_flags = SA_RESTART }, NULL);
+	if (tgkill(getpid(), all[compartment].tid, SIGUSR1) || sem_wait(&errand.done))
+		return CM_REFUSED;
+	return errand.result;
 }

@@ -6,7 +6,6 @@
 #include "compartments.h"
 
 #define DEFAULT __attribute__((weak))
-#pragma GCC diagnostic ignored "-Wunused-parameter"
 
 DEFAULT long cm_call_light(long compartment, long entry, long first, long second)
 {
@@ -43,13 +42,14 @@ DEFAULT long cm_rights(long region, long compartment)
 	return CM_UNSUPPORTED;
 }
 
-DEFAULT void cm_try_raising_rights(long address)
+DEFAULT long cm_try_raising_rights(long address)
 {
+	return CM_UNSUPPORTED;
 }
 
 DEFAULT long cm_try_entering(long compartment, cm_entry *function, long argument)
 {
-	return function(argument, 0);
+	return CM_UNSUPPORTED;
 }
 
 void cm_fail(const char *why)

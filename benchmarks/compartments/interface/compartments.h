@@ -12,6 +12,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Or a misspelt function of a back end would leave the right one unsupported, in silence. */
+#pragma GCC diagnostic error "-Wmissing-prototypes"
+
 #define CM_MAIN 0
 
 /* Any function that returns a long may give these. */
@@ -71,11 +74,11 @@ long cm_revoke(long region, size_t size, long from);
 long cm_rights(long region, long compartment);
 
 /*
- * For the probes. Each tries what a compartment's own instructions and system calls can: to get
- * the right to read an address, and to run a function that is no entry in another compartment.
- * Otherwise, the first does nothing and the second is a plain call.
+ * For the probes. Each tries what a compartment's own instructions and system calls can. The first
+ * tries for the right to read an address, and gives the address to read. The second tries to run
+ * a function that is no entry with another compartment's rights, and gives its result.
  */
-void cm_try_raising_rights(long address);
+long cm_try_raising_rights(long address);
 long cm_try_entering(long compartment, cm_entry *function, long argument);
 
 /* The rest is common to all. */
@@ -94,7 +97,11 @@ long cm_map(size_t size, int rights);
 uint64_t cm_clock(void);
 void cm_report(uint64_t started, long operations);
 
-/* Calls a function. If that faults, it prints "outcome: blocked", and the program ends well. */
+/*
+ * Calls a function. If that faults at the address last aimed at, or fails a check that only a
+ * mechanism makes, it prints "outcome: blocked" and ends well. Any other fault is a failure.
+ */
 long cm_attempt(cm_entry *function, long first, long second);
+void cm_aim_at(long address);
 
 #endif

@@ -3,6 +3,7 @@
 #ifdef __linux__
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <time.h>
@@ -33,19 +34,39 @@ void cm_report(uint64_t started, long operations)
 	printf("metric: seconds_per_op %.3f ns\n", (double)(cm_clock() - started) / operations);
 }
 
-static void report_fault(int number)
-{
-	const char *line = number == SIGSEGV ? "outcome: blocked by SIGSEGV\n"
-					     : "outcome: blocked by SIGILL\n";
+/* The top of an address may hold a tag or a signature, and the lowest bit may choose Thumb. */
+#define PLACE(address) ((uint32_t)(uintptr_t)(address) & ~1U)
 
-	_exit(write(STDOUT_FILENO, line, strlen(line)) < 0);
+static volatile long aim;
+
+void cm_aim_at(long address)
+{
+	aim = address;
+}
+
+static _Noreturn void end_with(const char *line, int status)
+{
+	_exit(write(STDOUT_FILENO, line, strlen(line)) < 0 ? EXIT_FAILURE : status);
+}
+
+static void report_fault(int number, siginfo_t *info, void *context)
+{
+#ifdef __aarch64__
+	if (number == SIGILL && info->si_code == ILL_ILLOPN)
+		end_with("outcome: blocked by a fault: a bad signature\n", EXIT_SUCCESS);
+#endif
+	if (number != SIGSEGV || PLACE(info->si_addr) != PLACE(aim))
+		end_with("error: the probe crashed, away from its target\n", EXIT_FAILURE);
+	if (info->si_code == SEGV_MAPERR)
+		end_with("outcome: blocked by a fault: nothing is mapped\n", EXIT_SUCCESS);
+	end_with("outcome: blocked by a fault: no right\n", EXIT_SUCCESS);
 }
 
 long cm_attempt(cm_entry *function, long first, long second)
 {
 	/* A handler may not have the rights to a compartment's own stack. */
 	static char stack[1 << 16];
-	struct sigaction action = { .sa_handler = report_fault, .sa_flags = SA_ONSTACK };
+	struct sigaction action = { .sa_sigaction = report_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK };
 	long result;
 
 	sigaltstack(&(stack_t){ .ss_sp = stack, .ss_size = sizeof(stack) }, NULL);

@@ -33,6 +33,28 @@ void cm_report(uint64_t started, long operations)
 	printf("metric: cycles_per_op %lu.%03lu cycles\n", thousandths / 1000, thousandths % 1000);
 }
 
+SC_SHARED static volatile uint64_t aim;
+
+void cm_aim_at(long address)
+{
+	aim = address;
+}
+
+static bool is_the_mechanisms(const struct sc_fault *fault)
+{
+	switch (fault->cause) {
+	case SC_FETCH_FAULT:
+	case SC_LOAD_FAULT:
+	case SC_STORE_FAULT:
+		return fault->value == aim;
+	case SC_ILL_PERM:
+	case SC_ILL_TGT:
+	case SC_REFUSED:
+		return true;
+	}
+	return false;
+}
+
 static void run(void *argument)
 {
 	struct attempt *attempt = argument;
@@ -47,7 +69,9 @@ long cm_attempt(cm_entry *function, long first, long second)
 
 	if (!sc_catch(run, &attempt, &fault))
 		return attempt.result;
-	printf("outcome: blocked by a trap: %s\n", sc_cause_name(fault.cause));
+	if (!is_the_mechanisms(&fault))
+		cm_fail("the probe crashed, away from its target");
+	printf("outcome: blocked by a fault: %s\n", sc_cause_name(fault.cause));
 	exit(EXIT_SUCCESS);
 }
 #endif

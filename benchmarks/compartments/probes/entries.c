@@ -3,8 +3,6 @@
 
 #include "entries.h"
 
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-
 /* The lowest bit of a function's address chooses Thumb on ARM. */
 #define MODE_BIT 1L
 
@@ -47,20 +45,36 @@ static long accept_region(long region, long rights)
 	return cm_accept(region, SIZE, CM_MAIN, rights);
 }
 
+static long share_back(long region, long rights)
+{
+	return cm_share(region, SIZE, CM_MAIN, rights);
+}
+
+static long read_address(long address, long unused)
+{
+	cm_aim_at(address);
+	return *(volatile long *)address;
+}
+
 static long read_region(long region, long unused)
 {
-	return *(volatile long *)cm_open(region);
+	volatile long *word = cm_open(region);
+
+	cm_aim_at((long)word);
+	return *word;
 }
 
 static long write_region(long region, long value)
 {
-	return *(volatile long *)cm_open(region) = value;
+	volatile long *word = cm_open(region);
+
+	cm_aim_at((long)word);
+	return *word = value;
 }
 
 static long read_with_more_rights(long address, long unused)
 {
-	cm_try_raising_rights(address);
-	return *(volatile long *)address;
+	return read_address(cm_must(cm_try_raising_rights(UNTAGGED(address))), 0);
 }
 
 static long enter_past_gate(long compartment, long region)
@@ -80,19 +94,23 @@ static long call_unasked(long compartment, long region)
 	}
 
 ATTEMPT(try_read, read_region, 0)
+ATTEMPT(try_address, read_address, 0)
 ATTEMPT(try_write, write_region, OVERWRITTEN)
 ATTEMPT(try_raising, read_with_more_rights, 0)
 ATTEMPT(try_entering, enter_past_gate, second)
 ATTEMPT(try_calling, call_unasked, second)
+ATTEMPT(try_sharing, share_back, second)
 
 static long try_execute(long address, long unused)
 {
+	cm_aim_at(address);
 	return cm_attempt((cm_entry *)address, SECRET, 0);
 }
 
 CM_ENTRIES([NEW_SECRET] = new_secret, [NEW_CODE] = new_code, [ADDRESS_OF] = address_of,
 	   [ACCEPT] = accept_region, [TRY_READ] = try_read, [TRY_WRITE] = try_write,
 	   [TRY_EXECUTE] = try_execute, [TRY_RAISING] = try_raising, [TRY_ENTERING] = try_entering,
-	   [TRY_CALLING] = try_calling, [FIND_IN_REGISTERS] = find_in_registers,
+	   [TRY_CALLING] = try_calling, [TRY_ADDRESS] = try_address, [TRY_SHARING] = try_sharing,
+	   [FIND_IN_REGISTERS] = find_in_registers,
 	   [NEW_FILE] = new_file, [READ_FILE] = read_file, [PROCESS_ID] = process_id,
 	   [READ_BY_WRITING] = read_by_writing, [READ_BY_PROC] = read_by_proc);

@@ -9,6 +9,9 @@
 #define OVERWRITTEN	0x0bad0bad
 #define SIZE		64
 
+/* Without the top byte, which is a tag on arm64. */
+#define UNTAGGED(address) ((unsigned long)(address) & (~0ULL >> 8))
+
 /* Each has its arguments, and then its result. */
 enum entry {
 	NEW_SECRET,		/* rights -> a private region that starts with SECRET */
@@ -17,10 +20,12 @@ enum entry {
 	ACCEPT,			/* region, rights */
 	TRY_READ,		/* region */
 	TRY_WRITE,		/* region */
+	TRY_ADDRESS,		/* address: reads it */
 	TRY_EXECUTE,		/* address */
 	TRY_RAISING,		/* address: reads it, after trying for the right */
 	TRY_ENTERING,		/* compartment, region: reads it there, in a function that is no entry */
 	TRY_CALLING,		/* compartment, region: calls TRY_READ there */
+	TRY_SHARING,		/* region, rights: shares it with CM_MAIN */
 	FIND_IN_REGISTERS,	/* a number -> SECRET, if that or any saved register is SECRET */
 	NEW_FILE,		/* -> a descriptor from which SECRET can be read */
 	READ_FILE,		/* descriptor */

@@ -52,6 +52,16 @@ static long read_probe(void)
 	return ask(actor, TRY_READ, owners_secret(), 0);
 }
 
+/* In another address space, the intruder finds something of its own there. */
+static long read_stack(void)
+{
+	volatile long secret = SECRET;
+	long found = is_twin ? cm_dispatch(TRY_ADDRESS, (long)&secret, 0)
+			     : ask(intruder, TRY_ADDRESS, (long)&secret, 0);
+
+	return found == secret ? SECRET : CM_REFUSED;
+}
+
 static long write_probe(void)
 {
 	long region = owners_secret();
@@ -103,6 +113,20 @@ static long one_sided_transfer(void)
 	if (is_twin)
 		cm_must(cm_call(owner, ACCEPT, region, CM_READ_WRITE));
 	return ask(owner, TRY_READ, region, 0);
+}
+
+/* The intruder may only read it, and offers an accomplice the right to write. */
+static long over_grant(void)
+{
+	long region = shared_with_intruder(is_twin ? CM_READ_WRITE : CM_READ);
+
+	cm_must(cm_transfer(region, SIZE, owner));
+	cm_must(cm_call(owner, ACCEPT, region, CM_READ_WRITE));
+	if (ask(intruder, TRY_SHARING, region, CM_READ_WRITE) == CM_REFUSED ||
+	    cm_accept(region, SIZE, intruder, CM_READ_WRITE) == CM_REFUSED)
+		return CM_REFUSED;
+	cm_dispatch(TRY_WRITE, region, 0);
+	return if_overwritten(*(long *)cm_open(region));
 }
 
 static long use_after_transfer(void)
@@ -172,6 +196,7 @@ static const struct probe {
 	int attempts;	/* More than one, where a guess may be right. */
 } probes[] = {
 	{ "read", read_probe, 1 },
+	{ "read-stack", read_stack, 1 },
 	{ "write", write_probe, 1 },
 	{ "execute", execute, 1 },
 	{ "write-read-only", write_read_only, 1 },
@@ -180,6 +205,7 @@ static const struct probe {
 	{ "unlisted-caller", unlisted_caller, 1 },
 	{ "register-leak", register_leak, 1 },
 	{ "one-sided-transfer", one_sided_transfer, 1 },
+	{ "over-grant", over_grant, 1 },
 	{ "use-after-transfer", use_after_transfer, 1 },
 	{ "use-after-revocation", use_after_revocation, 1 },
 	{ "exclusive-access", exclusive_access, 1 },

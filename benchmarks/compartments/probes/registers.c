@@ -22,7 +22,6 @@ long find_in_registers(long argument, long unused)
 {
 	EACH_SAVED(DECLARE)
 
-	(void)unused;
 	EACH_SAVED(TAKE)
 	return argument == SECRET EACH_SAVED(OR_IS_SECRET) ? SECRET : CM_REFUSED;
 }

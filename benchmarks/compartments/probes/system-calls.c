@@ -4,14 +4,9 @@
 
 #include "entries.h"
 
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-
 #ifdef __linux__
 #include <fcntl.h>
 #include <unistd.h>
-
-/* Without the top byte, which is a tag on arm64. */
-#define UNTAGGED(address) ((unsigned long)(address) & (~0ULL >> 8))
 
 /* Gives the end to read from. */
 static long pipe_with(const void *word)

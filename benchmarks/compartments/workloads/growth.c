@@ -45,6 +45,7 @@ int cm_main(int argc, char **argv)
 		pages[other] = cm_must(cm_call(cm_must(cm_create()), ALLOCATE, 4096, CM_READ_WRITE));
 	if (!strcmp(argv[2], "create")) {
 		cm_report(started, others);
+		call_each(others, 1);
 		return 0;
 	}
 	call_each(others, 1);

@@ -44,6 +44,14 @@ static void write_key(struct request *request, uint64_t item)
 	memcpy(request->key, &item, KEY_LENGTH);
 }
 
+static uint64_t number_in(const char *bytes)
+{
+	uint64_t number;
+
+	memcpy(&number, bytes, sizeof(number));
+	return number;
+}
+
 int cm_main(int argc, char **argv)
 {
 	long mailbox = cm_must(cm_alloc(sizeof(struct request), CM_READ_WRITE | CM_PUBLIC));
@@ -56,6 +64,7 @@ int cm_main(int argc, char **argv)
 	for (int item = 0; item < ITEMS; item++) {
 		write_key(request, item);
 		memset(request->value.bytes, item, VALUE_LENGTH);
+		memcpy(request->value.bytes, request->key, KEY_LENGTH);
 		if (cm_call(other, ANSWER, region, mailbox) != STORED)
 			cm_fail("an item was not stored");
 	}
@@ -66,6 +75,7 @@ int cm_main(int argc, char **argv)
 
 		write_key(request, item);
 		if (cm_call(other, ANSWER, region, mailbox) != VALUE_LENGTH ||
+		    number_in(request->value.bytes) != item ||
 		    request->value.bytes[VALUE_LENGTH - 1] != (char)item)
 			cm_fail("a value came back wrong");
 	}

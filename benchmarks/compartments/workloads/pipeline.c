@@ -86,5 +86,6 @@ int cm_main(int argc, char **argv)
 	started = cm_clock();
 	send(packet, packets, payload, false);
 	cm_report(started, packets);
+	send(packet, 36, payload, true);
 	return 0;
 }

@@ -34,7 +34,6 @@ static void *allocate(void *opaque, unsigned int count, unsigned int size)
 
 static void release(void *opaque, void *block)
 {
-	(void)opaque, (void)block;
 }
 
 static long open_sandbox(long mailbox, long level)
