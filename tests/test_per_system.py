@@ -61,3 +61,17 @@ def test_each_architecture_gets_a_target_of_its_own():
     assert len({id(target) for target in targets.values()}) == 4
     assert targets["utiles"] is targets["arm-none"]
     assert targets["utiles"].traits.machine != targets["capacity"].traits.machine
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "line"),
+    [
+        ("{probe: blocked}", "{prob: blocked}", 10),
+        ("{probe: blocked}", "{own: blocked}", 10),
+        ("{plain: allowed}", "{plai: allowed}", 25),
+    ],
+)
+def test_a_wrong_key_of_an_expectation_is_blamed_on_its_line(study, right, wrong, line):
+    study.write(STUDY.replace(right, wrong))
+    with pytest.raises(HarnessError, match=rf"study\.yaml:{line}\b"):
+        load([f"experiment={study.folder / 'study.yaml'}"])

@@ -56,8 +56,7 @@ def _explain(record: type[BaseModel], tree: Any, prefix: str, found: ErrorDetail
         message = f"`{steps.pop()}` is required"
     elif kind == "value_error":
         message = str(found["ctx"]["error"])
-        blamed = (text.origin for text in _texts(written) if f"'{text}'" in message)
-        origin = next(blamed, origin)
+        origin = _origin_of_quoted(message, written) or origin
     elif kind == "too_short":
         message = "give at least one"
     elif kind == "literal_error":
@@ -72,11 +71,19 @@ def _explain(record: type[BaseModel], tree: Any, prefix: str, found: ErrorDetail
     return ": ".join(filter(None, [origin, where, message]))
 
 
+def _origin_of_quoted(message: str, node: Any) -> str:
+    """Of the first text that a message quotes, under the dotted path that it may start with."""
+    for step in message.partition(": ")[0].split("."):
+        node = node.get(step, node) if isinstance(node, dict) else node
+    quoted = [text for text in _texts(node) if f"'{text}'" in message]
+    return min(quoted, key=lambda text: message.index(f"'{text}'")).origin if quoted else ""
+
+
 def _texts(node: Any) -> Iterator[Text]:
     if isinstance(node, Text):
         yield node
     elif isinstance(node, dict | list):
-        for child in node.values() if isinstance(node, dict) else node:
+        for child in [*node.values(), *node] if isinstance(node, dict) else node:
             yield from _texts(child)
 
 
