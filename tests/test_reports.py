@@ -15,7 +15,7 @@ from made_up import HOSTILE, make_run
 from harness.analysis.profiles import Contrast, breakdown
 from harness.analysis.result import analyse
 from harness.model.sample import Profile
-from harness.report import flame, markup
+from harness.report import flame, formats, markup
 from harness.report.table_files import write_tables
 from harness.store.reader import Run
 
@@ -132,3 +132,7 @@ def test_perf_finds_the_function_that_the_cost_goes_to(project):
     guard = one(one(project.run()["profiles"])["functions"], name="guard")
     assert guard["baseline_share"] == 0 < guard["extra"]
     assert ">guard<" in (project.run_dir / "report.html").read_text()
+
+
+def test_a_large_cost_is_written_out():
+    assert [formats.ratio(cost) for cost in (1.2, 1195.4, 0.004)] == ["1.200", "1,195", "0.004"]

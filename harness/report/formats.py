@@ -36,7 +36,7 @@ def plain(value: float) -> str:
 
 
 def ratio(value: float) -> str:
-    return f"{value:.3f}" if 0.01 <= value < 1000 else f"{value:.3g}"
+    return f"{value:.3f}" if 0.01 <= value < 1000 else plain(value)
 
 
 def cost_interval(figure: Comparison | Mean) -> str:
