@@ -42,7 +42,9 @@ int cm_main(int argc, char **argv)
 	uint64_t started = cm_clock();
 
 	for (long other = 1; other <= others; other++)
-		pages[other] = cm_must(cm_call(cm_must(cm_create()), ALLOCATE, 4096, CM_READ_WRITE));
+		cm_must(cm_create());
+	for (long other = 1; other <= others; other++)
+		pages[other] = cm_must(cm_call(other, ALLOCATE, 4096, CM_READ_WRITE));
 	if (!strcmp(argv[2], "create")) {
 		cm_report(started, others);
 		call_each(others, 1);

@@ -54,23 +54,21 @@ static size_t slot_of(uintptr_t address)
 	return slot;
 }
 
+static bool is_division(long number)
+{
+	return (unsigned long)number < table->divisions;
+}
+
 bool space_init(void)
 {
 	return resize(4, 1);
 }
 
-/*
- * Once the program runs, every new cell sorts after the supervisor's. So the slots that the
- * supervisor itself runs from never move under it.
- */
-bool space_map(const struct region *region)
+/* Nobody has a right or an offer in a slot past the last, so only one in the middle needs this. */
+static void clear_slot_by_moving_later_ones(size_t slot)
 {
-	size_t slot, later;
+	size_t later = table->slots - slot;
 
-	if (table->slots == row_length(table) && !resize(table->rows, 2 * table->lines))
-		return false;
-	slot = slot_from(region->start);
-	later = table->slots - slot;
 	for (long division = 0; division < table->divisions; division++) {
 		uint8_t *rights = rights_row(table, division) + slot;
 		uint32_t *offers = offers_row(table, division) + slot;
@@ -79,11 +77,28 @@ bool space_map(const struct region *region)
 			rights[moved] = rights[moved - 1];
 			offers[moved] = offers[moved - 1];
 		}
-		*rights = SC_BYTE_NO_RIGHTS | (division == region->owner ? region->rights & SC_RWX : 0);
+		*rights = SC_BYTE_NO_RIGHTS;
 		*offers = SC_NO_OFFER;
 	}
 	for (size_t moved = table->slots; moved > slot; moved--)
 		descriptors(table)[moved] = descriptors(table)[moved - 1];
+}
+
+/*
+ * Once the program runs, every new cell sorts after the supervisor's. So the slots that the
+ * supervisor itself runs from never move under it.
+ */
+bool space_map(const struct region *region)
+{
+	size_t slot;
+
+	if (table->slots == row_length(table) && !resize(table->rows, 2 * table->lines))
+		return false;
+	slot = slot_from(region->start);
+	if (slot < table->slots)
+		clear_slot_by_moving_later_ones(slot);
+	if (is_division(region->owner))
+		rights_row(table, region->owner)[slot] |= region->rights & SC_RWX;
 	descriptors(table)[slot] =
 		DESCRIPTOR_VALID | (region->rights & SC_PINNED ? DESCRIPTOR_PINNED : 0) |
 		(descriptor)(region->physical >> PAGE_SHIFT) << DESCRIPTOR_PHYSICAL_SHIFT |
@@ -103,11 +118,6 @@ long space_add_division(void)
 void space_share(long division, const struct region *region)
 {
 	rights_row(table, division)[slot_of(region->start)] |= region->rights & SC_RWX;
-}
-
-static bool is_division(long number)
-{
-	return (unsigned long)number < table->divisions;
 }
 
 long space_rights(long division, uintptr_t address)
