@@ -15,8 +15,9 @@ dev-setup:
 		sh scripts/setup.sh requirements-dev.lock experiment=quickstart \
 		+workloads.npb-omp=npb-omp +workloads.npb-mpi=npb-mpi
 
+# A file's tests stay together, since they share boots, and those over ssh lock the machine.
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: dev-setup
 	$(BIN)/ruff check

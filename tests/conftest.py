@@ -10,10 +10,12 @@ hypothesis.settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def cache_root(tmp_path_factory):
-    """The tests start from an empty cache, and leave the user's alone."""
+def cache_root(tmp_path_factory, worker_id):
+    """The tests start from one empty cache, and leave the user's alone."""
+    own = tmp_path_factory.getbasetemp()
+    root = (own if worker_id == "master" else own.parent) / "cache"
+    root.mkdir(exist_ok=True)
     with pytest.MonkeyPatch.context() as patch:
-        root = tmp_path_factory.mktemp("cache")
         patch.setenv("HARNESS_CACHE", str(root))
         yield root
 
