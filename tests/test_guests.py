@@ -1,6 +1,7 @@
 """Real boots of Debian's kernel."""
 
 import json
+import os
 import re
 import signal
 import subprocess
@@ -176,17 +177,28 @@ def test_shell(project):
     )
     argv = [*HARNESS, "shell", f"experiment={project.file}", "system=b"]
     screen = project.folder / "screen"
+    keyboard, terminal = os.openpty()
     with (
+        os.fdopen(keyboard, "wb", buffering=0) as keys,
+        os.fdopen(terminal, "rb") as typed,
         screen.open("wb") as output,
-        subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=output) as child,
+        subprocess.Popen(argv, stdin=typed, stdout=output) as child,
     ):
         try:
             wait_until(lambda: b"~ # " in screen.read_bytes(), 600)
-            child.communicate(b"echo $((2 * N))-ok; exit\n", timeout=60)
+            keys.write(b"echo $((2 * N))-ok; exit\n")
+            child.wait(timeout=60)
         finally:
             child.kill()
     assert child.returncode == 0
     assert re.search(rb"(?s)2 \* N.*42-ok", screen.read_bytes())  # What is typed shows too.
+
+
+def test_commands_piped_to_the_shell_are_not_lost(project):
+    project.write(f"{DEBIAN}systems: {{a: {{env: {{N: 21}}}}}}\nworkloads: {{w: {{command: x}}}}")
+    shell = ("shell", f"experiment={project.file}")
+    assert "42-ok" in harness(*shell, input="seq 3000\necho $((2 * N))-ok\n").stdout
+    assert "NUL" in harness(*shell, input="a\0b", status=2).stderr
 
 
 def test_a_guests_counters_cover_each_workload(project):

@@ -3,10 +3,12 @@
 import collections
 import contextlib
 import fcntl
+import os
 import re
 import shlex
 import socket
 import subprocess
+import sys
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -171,15 +173,18 @@ class QemuTarget:
         # Where idle time is skipped, a prompt would see hours pass between two keys.
         accel = "kvm" if self.machine.accel == "kvm" else "tcg"
         machine = Machine(self.settings.model_copy(update={"accel": accel}), self.arch)
+        # Input that comes before the guest's prompt is lost, so a pipe's is run as a script.
+        is_script = not (gdb or os.isatty(0))
         prompt = Program.model_construct(
-            command="exec cttyhack busybox sh",
+            command=_piped_script() if is_script else "exec cttyhack busybox sh",
             env={**env, "TERM": "vt100"},
             build=tuple(self.programs.recipes),
             directory=next((d for d, files in self.programs.files.items() if files), Path()),
         )
         steps = [self.initramfs.step(prompt, 0, "console")]
         with self._command(machine, system, steps, 0, ["nokaslr"] * gdb) as (argv, initrd):
-            progress.note("Booting. To leave, type `exit`, or Ctrl-A and then X.")
+            leaving = "" if is_script else " To leave, type `exit`, or Ctrl-A and then X."
+            progress.note(f"Booting.{leaving}")
             argv += ["-serial", "mon:stdio", *(self._await_gdb(system) if gdb else [])]
             return process.run_in_terminal(argv, pass_fds=[initrd])
 
@@ -190,6 +195,12 @@ class QemuTarget:
         command = ["gdb", *([str(symbols)] if symbols else []), "-ex", f"target remote {address}"]
         progress.note(f"The guest is stopped until you attach:\n    {shlex.join(command)}")
         return ["-S", "-gdb", f"tcp:{address}"]
+
+
+def _piped_script() -> str:
+    if b"\0" in (script := sys.stdin.buffer.read()):
+        raise HarnessError("the input holds a NUL byte. Pipe in shell commands, or use a terminal.")
+    return os.fsdecode(script)
 
 
 def _with_hint(execution: Execution) -> Execution:
