@@ -7,7 +7,7 @@ import re
 import subprocess
 
 import pytest
-from helpers import one
+from helpers import REPOSITORY, one
 from hypothesis import given
 from hypothesis import strategies as st
 from made_up import HOSTILE, make_run
@@ -15,7 +15,7 @@ from made_up import HOSTILE, make_run
 from harness.analysis.profiles import Contrast, breakdown
 from harness.analysis.result import analyse
 from harness.model.sample import Profile
-from harness.report import flame, formats, markup
+from harness.report import figures, flame, formats, markup
 from harness.report.table_files import write_tables
 from harness.store.reader import Run
 
@@ -136,3 +136,15 @@ def test_perf_finds_the_function_that_the_cost_goes_to(project):
 
 def test_a_large_cost_is_written_out():
     assert [formats.ratio(cost) for cost in (1.2, 1195.4, 0.004)] == ["1.200", "1,195", "0.004"]
+
+
+def test_no_plot_of_values_mixes_machines_or_draws_what_is_unsupported():
+    result = analyse(Run(REPOSITORY / "results/reference/mechanisms"))
+    assert any(m.metric == "unsupported" for m in result.measurements)
+    groups = dict(figures.comparable_groups(result.measurements, result.machines))
+    assert {m.system for m in groups["zlib"]} == {"x86-none", "processes", "pkeys"}
+    assert {m.system for m in groups["zlib-2"]} == {"arm-none", "utiles"}
+    assert {m.metric for group in groups.values() for m in group} == {
+        "seconds_per_op",
+        "cycles_per_op",
+    }

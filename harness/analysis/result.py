@@ -44,6 +44,7 @@ class Result:
     notes: list[str]
     warnings: list[str]
     profiles: list[Attribution]
+    machines: dict[str, str]  # By system. Values from two machines are not to be ranked.
     failed_jobs: list[dict[str, Any]] = dataclasses.field(default_factory=list)
 
     @property
@@ -110,6 +111,7 @@ def analyse(run: Run, baseline: str | None = None) -> Result:
         notes=cautions.notes(manifest, measurements),
         warnings=list(dict.fromkeys(warnings)),
         profiles=[attribute(contrast, experiment) for contrast in contrasts(profiles, manifest)],
+        machines={name: record.machine for name, record in manifest.systems.items()},
         failed_jobs=[job.model_dump() for job in manifest.failed_jobs],
     )
 

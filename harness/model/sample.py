@@ -17,6 +17,8 @@ Metrics = dict[str, Metric]
 
 # Starts the name of a metric that is the rise in one of its system's `counters`.
 COUNTER_PREFIX = "counters."
+# The metric that a workload gives in place of its others, where its system cannot do the work.
+UNSUPPORTED = "unsupported"
 
 
 class Sample(NamedTuple):

@@ -153,4 +153,4 @@ class Study:
         return figures(dataclasses.replace(self.result, comparisons=[]))
 
     def distributions(self) -> Iterator[tuple[str, Figure]]:
-        return distributions(self.series)
+        return distributions(self.series, self.result.machines)

@@ -2,7 +2,7 @@
 
 import itertools
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -45,12 +45,11 @@ def _plot(shown: Sequence[Series], systems: Sequence[str]) -> Figure:
     return figure
 
 
-def distributions(all_series: Sequence[Series]) -> Iterator[tuple[str, Figure]]:
+def distributions(
+    all_series: Sequence[Series], machines: Mapping[str, str]
+) -> Iterator[tuple[str, Figure]]:
     systems = list(dict.fromkeys(one.system for one in all_series))
-    groups: dict[tuple[str, ...], list[Series]] = {}
-    for one in all_series:
-        if one.headline and one.fidelity != "emulated" and min(one.by_block.values()) > 0:
-            groups.setdefault((one.workload, one.metric, one.fidelity), []).append(one)
+    positive = [one for one in all_series if min(one.by_block.values()) > 0]
     with matplotlib.rc_context(figures.STYLE):
-        for key, shown in itertools.islice(groups.items(), figures.MAX_WORKLOAD_FIGURES):
-            yield "-".join(("samples", *key)), _plot(shown, systems)
+        for name, shown in figures.comparable_groups(positive, machines):
+            yield f"samples-{name}", _plot(shown, systems)

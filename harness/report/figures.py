@@ -1,13 +1,12 @@
-"""Plots of a result. Each names its fidelity, and none mixes two."""
+"""Plots of a result. Each names its fidelity, and none mixes two of those, or two machines."""
 
-import itertools
 import logging
 import math
 import textwrap
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -16,14 +15,18 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from harness.analysis.costs import Measurement
 from harness.analysis.result import Result
+from harness.analysis.series import Subject
 from harness.analysis.statistics import Interval
+from harness.model.sample import UNSUPPORTED
 from harness.model.workload import describe
 from harness.report import formats
 from harness.report.tables import point_names
 
 # Past these, a plot is no longer read. The tables and `harness.load` have everything.
 MAX_ROWS = 80
-MAX_WORKLOAD_FIGURES = 12
+MAX_WORKLOADS = 12
+
+S = TypeVar("S", bound=Subject)
 
 # Okabe and Ito's colours, each with a marker of its own, for readers who confuse colours.
 _COLOURS = ("#555555", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
@@ -227,19 +230,27 @@ def save(figure: Figure, stem: Path) -> Path:
     return Path(f"{stem}.png")
 
 
+def comparable_groups(
+    subjects: Iterable[S], machines: Mapping[str, str]
+) -> Iterator[tuple[str, list[S]]]:
+    """The headline figures that may share an axis, each group with a name for its file."""
+    by_workload: dict[str, dict[tuple[str, ...], list[S]]] = {}
+    for one in subjects:
+        if one.headline and one.fidelity != "emulated" and one.metric != UNSUPPORTED:
+            kind = (one.fidelity, machines[one.system], one.metric, one.unit)
+            by_workload.setdefault(one.workload, {}).setdefault(kind, []).append(one)
+    for workload, groups in list(by_workload.items())[:MAX_WORKLOADS]:
+        for number, group in enumerate(groups.values(), 1):
+            yield workload if number == 1 else f"{workload}-{number}", group
+
+
 def figures(result: Result, with_values: bool = True) -> Iterator[tuple[str, Figure]]:
     """Each figure with a name for its file: the costs, then each workload's headline metric."""
     plotter = _Plotter(result)
     baselines = list(dict.fromkeys(c.baseline for c in result.comparisons if c.headline))
-    groups: dict[tuple[str, ...], list[Measurement]] = {}
-    for m in result.measurements if with_values else ():
-        if m.headline and m.fidelity != "emulated":
-            groups.setdefault((m.workload, m.fidelity, m.metric, m.unit), []).append(m)
+    measurements = result.measurements if with_values else []
     with matplotlib.rc_context(STYLE):
         for baseline in baselines:
             yield f"costs-{baseline}" if baselines[1:] else "costs", plotter.costs(baseline)
-        seen: list[str] = []
-        for (workload, *_), shown in itertools.islice(groups.items(), MAX_WORKLOAD_FIGURES):
-            seen.append(workload)
-            number = f"-{seen.count(workload)}" if seen.count(workload) > 1 else ""
-            yield f"values-{workload}{number}", plotter.values(shown)
+        for name, shown in comparable_groups(measurements, result.machines):
+            yield f"values-{name}", plotter.values(shown)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from harness.analysis.profiles import Attribution
 from harness.analysis.result import Result
-from harness.model.sample import COUNTER_PREFIX
+from harness.model.sample import COUNTER_PREFIX, UNSUPPORTED
 from harness.model.workload import Params, describe
 from harness.report import formats
 
@@ -148,6 +148,8 @@ def values(result: Result, uncompared_only: bool) -> Iterator[Table]:
             continue
         if (m.system, m.workload, describe(m.params), m.metric) not in compared:
             value = (formats.quantity(m.value, m.unit), formats.plus_minus(m.interval), str(m.n))
+            if m.metric == UNSUPPORTED:
+                value = ("", "", "")
             rows.append(
                 (names[m.workload, describe(m.params)], m.metric, m.system, *value, m.fidelity)
             )
