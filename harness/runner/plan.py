@@ -162,7 +162,7 @@ class Plan:
                 if one.core and not target.traits.simulates_core:
                     raise HarnessError(
                         f"systems.{name} has a `core`, which the target {spec.kind} cannot run. "
-                        "Use target=verilator."
+                        "Use target=verilator, chipyard or firesim."
                     )
             if target.traits.fidelity == "static":
                 self._require_parsers(step for steps, _ in by_system.values() for step in steps)
