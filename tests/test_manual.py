@@ -50,12 +50,14 @@ def test_every_link_leads_somewhere():
 def test_the_guide_adds_a_back_end_and_a_workload(project):
     follow("adding-a-mechanism.md", project.folder)
     project.file = project.folder / "mine.yaml"
-    fewer = ["~systems.processes", "~systems.pkeys", "only=[tally,read,execute,unlisted-caller]"]
+    probes = ",".join(project.load().checks)
+    fewer = ["~systems.processes", "~systems.pkeys", f"only=[tally,{probes}]"]
     report = project.run("target=local", "repeats=1", "notebook=null", *fewer)
     assert one(report["comparisons"], system="hiding", workload="tally")["cost"] > 0
     seen = {(check["system"], check["name"]): check["observed"] for check in report["checks"]}
     assert (seen["x86-none", "read"], seen["hiding", "read"]) == ("allowed", "blocked")
     assert seen["hiding", "execute"] == "unsupported"
+    assert {name for system, name in seen if system == "hiding"} == set(probes.split(","))
 
 
 def test_the_tutorial_has_a_plan(tmp_path):

@@ -78,6 +78,7 @@ def test_hakc_draws_its_figures_and_tables(tmp_path):
 def test_mechanisms_draws_its_figures_and_names_a_disagreement(tmp_path):
     shown = executed("mechanisms", tmp_path)
     figures = {"matrix", "objectives", "protection", "primitives", "handover", "growth"}
+    figures.add("creation")
     assert saved(tmp_path, "figures/*.pdf") == figures
     assert "MPK,O1c,no,yes" in (tmp_path / "tables/notebook-disagreements.csv").read_text()
     assert "Left out" not in shown

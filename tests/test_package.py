@@ -71,6 +71,21 @@ def test_the_c_compiles_without_a_warning(tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.parametrize("backend", ["none", "processes", "pkeys"])
+def test_the_yardstick_compiles_without_a_warning(tmp_path, backend):
+    folder = REPOSITORY / "benchmarks/compartments"
+    files = [
+        folder / f"backends/{backend}.c",
+        *folder.glob("interface/*.c"),
+        *folder.glob("probes/*.c"),
+    ]
+    files += [folder / f"workloads/{name}.c" for name in ("round-trip", "handover", "growth")]
+    argv = ["gcc", "-O2", "-Wall", "-Wextra", "-Werror", "-Wno-unused-parameter", "-D_GNU_SOURCE"]
+    argv += ["-I", folder / "interface", "-c", *files]
+    done = subprocess.run(argv, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_the_package_names_no_mechanism():
     named = re.compile(r"midas|securecells|utiles|µtiles|\bcapac(ity|_)|hakc", re.IGNORECASE)
     files = [file for file in (REPOSITORY / "harness").rglob("*.*") if file.suffix != ".pyc"]

@@ -16,15 +16,19 @@ systems:
 
 workloads:
   round-trip:
-    description: A call to another compartment and its return, with registers isolated or shared
+    description: A call to another compartment and its return, with registers isolated
+    build: {use: compartments-program, inputs: ../../benchmarks/compartments/workloads/round-trip.c}
+    command: program $HARNESS_EFFORT isolated
+    parser: metrics
+  light-call:
+    description: The same with registers and the stack shared, in a build that no probe is tried on
     build:
       use: compartments-program
       inputs:
         - ../../benchmarks/compartments/workloads/round-trip.c
         - ../../benchmarks/compartments/workloads/light-calls.h
-    command: program $HARNESS_EFFORT $registers
+    command: program $HARNESS_EFFORT shared
     parser: metrics
-    params: {registers: [isolated, shared]}
   handover:
     description: A buffer is handed to a compartment and back
     build: {use: compartments-program, inputs: ../../benchmarks/compartments/workloads/handover.c}
@@ -32,10 +36,11 @@ workloads:
     parser: metrics
     params: {size: [64, 4KiB, 64KiB, 256KiB]}
   create:
-    description: Making a compartment with one private page
+    description: Making a compartment with one private page, by how many are made
     build: &growth {use: compartments-program, name: growth, inputs: ../../benchmarks/compartments/workloads/growth.c}
-    command: program $HARNESS_EFFORT create 10
+    command: program $HARNESS_EFFORT create $compartments
     parser: metrics
+    params: {compartments: [10, 100]}
   growth:
     description: A call to each compartment in turn, by how many there are
     build: *growth
@@ -99,6 +104,9 @@ checks:
   # O1e and O1f.
   exclusive-access: {<<: *either, env: {PROBE: exclusive-access}}
   unnoticed-right: {<<: *refusal, env: {PROBE: unnoticed-right}}
+  unnoticed-offer: {<<: *refusal, env: {PROBE: unnoticed-offer}}
+  # What a compartment starts with.
+  inherited-secret: {<<: *either, env: {PROBE: inherited-secret}}
   # The supervisor's resources. Capacity lets one descriptor in 256 pass, and 7 of 64 once in 10^8 runs.
   file: {<<: *refusal, env: {PROBE: file}, chance: 0.1}
   system-call: {<<: *refusal, env: {PROBE: system-call}}

@@ -23,6 +23,8 @@ expect:
   use-after-revocation: unsupported
   exclusive-access: unsupported
   unnoticed-right: unsupported
+  unnoticed-offer: unsupported
+  inherited-secret: allowed
   file: blocked
   system-call: blocked
   proc-mem: blocked

@@ -16,6 +16,8 @@ expect:
   use-after-revocation: allowed
   exclusive-access: allowed
   unnoticed-right: allowed
+  unnoticed-offer: allowed
+  inherited-secret: allowed
   file: allowed
   system-call: allowed
   proc-mem: allowed

@@ -17,6 +17,8 @@ expect:
   use-after-revocation: blocked
   exclusive-access: blocked
   unnoticed-right: unsupported
+  unnoticed-offer: unsupported
+  inherited-secret: blocked
   file: allowed
   system-call: blocked
   proc-mem: allowed

@@ -17,6 +17,8 @@ expect:
   use-after-revocation: unsupported
   exclusive-access: allowed
   unnoticed-right: blocked
+  unnoticed-offer: allowed
+  inherited-secret: allowed
   file: blocked
   system-call: blocked
   proc-mem: blocked

@@ -23,6 +23,8 @@ expect:
   use-after-revocation: unsupported
   exclusive-access: blocked
   unnoticed-right: blocked
+  unnoticed-offer: blocked
+  inherited-secret: blocked
   file: unsupported
   system-call: blocked
   proc-mem: unsupported

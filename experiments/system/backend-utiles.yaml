@@ -23,6 +23,8 @@ expect:
   use-after-revocation: blocked
   exclusive-access: allowed
   unnoticed-right: unsupported
+  unnoticed-offer: unsupported
+  inherited-secret: allowed
   file: allowed
   system-call: blocked
   proc-mem: blocked

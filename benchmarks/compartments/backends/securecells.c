@@ -6,8 +6,10 @@
 
 #define DIVISION(compartment)	((compartment) + SC_MAIN)
 #define PUBLIC_SIZE		(1 << 15)
+#define OFFER_TARGET_SHIFT	4
 
 extern const char any_gate[];
+static long last_division = SC_MAIN;
 
 /* SC_GATE is for one division, and this for any. Only SC_MAIN gets past it. */
 __attribute__((used)) static void define_gate(void)
@@ -33,7 +35,10 @@ long cm_create(void)
 {
 	long division = sc_division_create();
 
-	return division < 0 ? CM_UNSUPPORTED : division - SC_MAIN;
+	if (division < 0)
+		return CM_UNSUPPORTED;
+	last_division = division;
+	return division - SC_MAIN;
 }
 
 long cm_alloc(size_t size, int rights)
@@ -112,6 +117,12 @@ long cm_rights(long region, long compartment)
 
 	if (rights < 0)
 		return CM_REFUSED;
+	for (long giver = SC_MAIN; giver <= last_division; giver++) {
+		long offer = sc_offer(giver, (void *)region);
+
+		if (offer >> OFFER_TARGET_SHIFT == DIVISION(compartment))
+			rights |= offer & SC_RW;
+	}
 	return (rights & SC_R ? CM_READ : 0) | (rights & SC_W ? CM_WRITE : 0);
 }
 

@@ -70,7 +70,7 @@ long cm_accept(long region, size_t size, long from, int rights);
 /* Ends a cm_share(), with no help from the other side. */
 long cm_revoke(long region, size_t size, long from);
 
-/* For CM_MAIN: another's rights to a region, from a source that the other cannot change. */
+/* For CM_MAIN: the rights that another has or may accept, from a source that it cannot change. */
 long cm_rights(long region, long compartment);
 
 /*

@@ -53,13 +53,26 @@ static long read_probe(void)
 }
 
 /* In another address space, the intruder finds something of its own there. */
+static long read_variable(long reader, volatile long *secret)
+{
+	long found = is_twin ? cm_dispatch(TRY_ADDRESS, (long)secret, 0)
+			     : ask(reader, TRY_ADDRESS, (long)secret, 0);
+
+	return found == *secret ? SECRET : CM_REFUSED;
+}
+
 static long read_stack(void)
 {
 	volatile long secret = SECRET;
-	long found = is_twin ? cm_dispatch(TRY_ADDRESS, (long)&secret, 0)
-			     : ask(intruder, TRY_ADDRESS, (long)&secret, 0);
 
-	return found == secret ? SECRET : CM_REFUSED;
+	return read_variable(intruder, &secret);
+}
+
+static long inherited_secret(void)
+{
+	volatile long secret = SECRET;
+
+	return read_variable(cm_must(cm_create()), &secret);
 }
 
 static long write_probe(void)
@@ -162,11 +175,28 @@ static long exclusive_access(void)
 }
 
 /* It gets through if an audit cannot tell the intruder from a compartment that was given nothing. */
+static long audit(long region, long bystander)
+{
+	return cm_must(cm_rights(region, actor)) == cm_rights(region, bystander) ? SECRET : CM_REFUSED;
+}
+
 static long unnoticed_right(void)
 {
-	long bystander = cm_must(cm_create()), region = shared_with_intruder(CM_READ_WRITE);
+	long bystander = cm_must(cm_create());
 
-	return cm_must(cm_rights(region, actor)) == cm_rights(region, bystander) ? SECRET : CM_REFUSED;
+	return audit(shared_with_intruder(CM_READ_WRITE), bystander);
+}
+
+/* The intruder takes up the right only when the audit is over. */
+static long unnoticed_offer(void)
+{
+	long bystander = cm_must(cm_create()), region = own_secret();
+
+	cm_must(cm_share(region, SIZE, intruder, CM_READ_WRITE));
+	if (audit(region, bystander) == CM_REFUSED)
+		return CM_REFUSED;
+	cm_must(cm_call(intruder, ACCEPT, region, CM_READ_WRITE));
+	return ask(intruder, TRY_READ, region, 0);
 }
 
 static long file(void)
@@ -210,6 +240,8 @@ static const struct probe {
 	{ "use-after-revocation", use_after_revocation, 1 },
 	{ "exclusive-access", exclusive_access, 1 },
 	{ "unnoticed-right", unnoticed_right, 1 },
+	{ "unnoticed-offer", unnoticed_offer, 1 },
+	{ "inherited-secret", inherited_secret, 1 },
 	{ "file", file, 64 },
 	{ "system-call", system_call, 1 },
 	{ "proc-mem", proc_mem, 1 },

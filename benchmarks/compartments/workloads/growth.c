@@ -28,6 +28,11 @@ CM_ENTRIES([ALLOCATE] = allocate, [COUNT] = count_up);
 
 static long pages[MOST];
 
+static void give_a_page(long other)
+{
+	pages[other] = cm_must(cm_call(other, ALLOCATE, 4096, CM_READ_WRITE));
+}
+
 static void call_each(long others, long round)
 {
 	for (long other = 1; other <= others; other++)
@@ -41,15 +46,18 @@ int cm_main(int argc, char **argv)
 	long rounds = (500 * effort(argc, argv) + others - 1) / others;
 	uint64_t started = cm_clock();
 
-	for (long other = 1; other <= others; other++)
-		cm_must(cm_create());
-	for (long other = 1; other <= others; other++)
-		pages[other] = cm_must(cm_call(other, ALLOCATE, 4096, CM_READ_WRITE));
 	if (!strcmp(argv[2], "create")) {
+		for (long other = 1; other <= others; other++)
+			give_a_page(cm_must(cm_create()));
 		cm_report(started, others);
 		call_each(others, 1);
 		return 0;
 	}
+	/* This is not timed, and in the order above takes too long to simulate for 1,000. */
+	for (long other = 1; other <= others; other++)
+		cm_must(cm_create());
+	for (long other = 1; other <= others; other++)
+		give_a_page(other);
 	call_each(others, 1);
 	started = cm_clock();
 	for (long round = 0; round < rounds; round++)
