@@ -131,6 +131,11 @@ class Study:
                 for check in one.checks
             ],
             warnings=warnings,
+            machines={
+                f"{system} in {name}": machine
+                for name, one in results.items()
+                for system, machine in one.machines.items()
+            },
         )
 
     def costs(self) -> pd.DataFrame:
