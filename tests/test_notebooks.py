@@ -81,6 +81,8 @@ def test_mechanisms_draws_its_figures_and_names_a_disagreement(tmp_path):
     figures.add("creation")
     assert saved(tmp_path, "figures/*.pdf") == figures
     assert "MPK,O1c,no,yes" in (tmp_path / "tables/notebook-disagreements.csv").read_text()
+    columns = (tmp_path / "tables/notebook-outcomes.csv").read_text().splitlines()[0]
+    assert columns.endswith("none,processes,pkeys,utiles,capacity,securecells")
     assert "Left out" not in shown
 
 

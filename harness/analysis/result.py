@@ -87,10 +87,6 @@ def analyse(run: Run, baseline: str | None = None) -> Result:
         planned = sum(claim.params.items() <= point.items() for point in whole)
         own_baseline = experiment.baseline_of(claim.system)
         claims.append(judge(name, claim, planned, measurements, comparisons, own_baseline))
-    order = {name: n for n, name in enumerate([*experiment.checks, *experiment.systems])}
-    checks = sorted(
-        run.observations(), key=lambda c: (order.get(c.name, 0), order.get(c.system, 0))
-    )
     means, profiles = costs.means(pairs, manifest), run.profiles()
     warnings = [
         *cautions.warnings(manifest, measurements, comparisons),
@@ -105,7 +101,7 @@ def analyse(run: Run, baseline: str | None = None) -> Result:
         comparisons=comparisons,
         means=means,
         failures=list(failures.values()),
-        checks=checks,
+        checks=run.observations(),
         claims=claims,
         differences=differences(run, experiment),
         notes=cautions.notes(manifest, measurements),

@@ -46,7 +46,7 @@ def measurements(run: Path | str) -> pd.DataFrame:
 
 
 def outcomes(run: Path | str) -> pd.DataFrame:
-    """A row for each check on each system, in the order that they were run."""
+    """A row for each check on each system, in the experiment's order."""
     columns = ["name", "system", "expected", "observed", "ok", "detail", "target", "fidelity"]
     rows = [[getattr(one, column) for column in columns] for one in Run(run).observations()]
     return pd.DataFrame(rows, columns=columns)

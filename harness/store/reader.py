@@ -127,9 +127,16 @@ class Run:
                 )
 
     def observations(self) -> list[Observation]:
+        """In the experiment's order. The file has them as they finished, which varies."""
         lines = self._lines("checks.jsonl", _CHECKS)
         self._require_all("checks", len(lines), self.manifest.check_count)
-        return [Observation(*astuple(line)) for line in lines]
+        experiment = self.manifest.experiment
+        checks = {name: place for place, name in enumerate(experiment.checks)}
+        systems = {name: place for place, name in enumerate(experiment.systems)}
+        return sorted(
+            (Observation(*astuple(line)) for line in lines),
+            key=lambda one: (checks.get(one.name, 0), systems.get(one.system, 0)),
+        )
 
     def profiles(self) -> list[Profile]:
         return [Profile(*astuple(line)) for line in self._lines("profiles.jsonl", _PROFILES)]
