@@ -66,6 +66,7 @@ def test_a_sweep_with_a_failing_job_is_merged_and_resumed(cluster, study):
     assert [manifest(root / n)["status"] for n in "01"] == ["complete", "partial"]
     (failed,) = (job for job in manifest(root / "1")["jobs"] if job["failure"])
     assert failed["part"] == "repetition 2" and "CANCELLED" in failed["failure"]
+    assert "success" not in failed["failure"]
     assert f"The job {failed['job']} for repetition 2 failed" in (root / "report.html").read_text()
 
     doomed.unlink()

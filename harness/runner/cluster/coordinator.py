@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import sys
 import tempfile
 from collections import Counter
@@ -25,6 +26,8 @@ from harness.support.locks import locked
 MOST_JOBS = 1000
 MOST_JOBS_OF_A_RUN = 50
 MOST_TRIES = 3
+# These bury Slurm's reason for ending a job, and even call a cancelled one a success.
+SUBMITIT_CHATTER = re.compile(r"^(\[.*\]\[)?submitit( |\]\[)(INFO|WARNING).*\n", re.MULTILINE)
 
 
 def require_suitable(plan: Plan) -> None:
@@ -106,7 +109,8 @@ def _outcome(member: _Member, part: Part, folder: Path, number: int, root: Path)
     record = json.loads(file.read_text()) if file.exists() else {}
     if "failure" not in record:
         logs = folder.glob(f"{record['job']}_0_log.out" if record else f"*_{number}_0_log.out")
-        said = last_lines("".join(log.read_text(errors="replace") for log in logs), 6)
+        text = "".join(log.read_text(errors="replace") for log in logs)
+        said = last_lines(SUBMITIT_CHATTER.sub("", text), 10)
         ending = "it was ended from outside" if record else "it left the queue before it began"
         where = f"Its log is in {folder.relative_to(root)}" if said else ""
         record["failure"] = f"{ending}. {where}{':' * bool(said)}\n{said}".strip()
