@@ -11,6 +11,8 @@ class Metric(NamedTuple):
     value: float
     unit: str
     better: Direction
+    # The step of the last digit that was printed, in the same unit. 0 if exact or not known.
+    resolution: float = 0.0
 
 
 Metrics = dict[str, Metric]

@@ -24,6 +24,7 @@ class MetricLine(msgspec.Struct, gc=False):
     value: float
     unit: str
     better: Direction
+    resolution: float = 0.0
 
 
 class SampleLine(msgspec.Struct, gc=False):

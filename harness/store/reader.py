@@ -122,7 +122,7 @@ class Run:
                     line.seed,
                     line.position,
                     line.failure,
-                    {name: Metric(m.value, m.unit, m.better) for name, m in line.metrics.items()},
+                    {name: Metric(*astuple(metric)) for name, metric in line.metrics.items()},
                     line.idle_share,
                 )
 
