@@ -75,7 +75,7 @@ def collect(samples: Iterable[Sample], manifest: Manifest) -> list[Series]:
     for sample in samples:
         headline = experiment.workloads[sample.workload].metric or _usual_headline(sample)
         point = sample.point
-        for name, (value, unit, better) in sample.metrics.items():
+        for name, (value, unit, better, _) in sample.metrics.items():
             if not (series := found.get(key := (point, sample.system, name, unit, better))):
                 target = manifest.systems[sample.system].target
                 fidelity = manifest.fidelity_of(sample.system, sample.workload)
