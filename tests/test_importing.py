@@ -143,9 +143,9 @@ def test_doubt_is_named(tmp_path, contents, error):
 
 def test_hints_settle_doubt(tmp_path):
     ((*_, metrics),) = read(tmp_path, "system;Value (ms)\na;1,234", decimal="comma")
-    assert metrics == {"value": (pytest.approx(0.001234), "s", "lower")}
+    assert metrics == {"value": (pytest.approx(0.001234), "s", "lower", pytest.approx(1e-6))}
     ((*_, metrics),) = read(tmp_path, "system,value\na,7", unit="fps", better="higher")
-    assert metrics == {"value": (7, "fps", "higher")}
+    assert metrics == {"value": (7, "fps", "higher", 1)}
     rows = read(tmp_path, "system,workload,value,unit\na,x,7,fps\na,y,7,s", better="higher")
     assert [row[-1]["value"].better for row in rows] == ["higher", "lower"]
     assert read(tmp_path, "system;size;value;unit\na;1.024;1,5;s")[0][2] == {"size": 1024}

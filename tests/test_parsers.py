@@ -42,9 +42,9 @@ def test_bombardier():
 def test_metric_lines_convert_units_and_know_directions():
     found = find_parser("metrics")("hi\nmetric: t 2 us\r\nmetric: r 5 1/s\nmetric: n 3 count lower")
     assert list(found.values()) == [
-        (2e-6, "s", "lower"),
-        (5, "1/s", "higher"),
-        (3, "count", "lower"),
+        (2e-6, "s", "lower", 1e-6),
+        (5, "1/s", "higher", 1),
+        (3, "count", "lower", 0),
     ]
 
 

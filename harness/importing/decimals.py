@@ -17,10 +17,17 @@ def _pattern(mark: str, other: str) -> re.Pattern[str]:
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 
 
-def read(text: str, mark: str) -> float | None:
-    if not (match := _PATTERNS[mark].fullmatch(text)):
+def plain(text: str, mark: str) -> str | None:
+    """The same digits with a decimal point and no groups, if the text is a number."""
+    match = _PATTERNS[mark].fullmatch(text)
+    if not match:
         return None
-    return float(text.replace(match["gap"] or " ", "").replace(mark, "."))
+    return text.replace(match["gap"] or " ", "").replace(mark, ".")
+
+
+def read(text: str, mark: str) -> float | None:
+    digits = plain(text, mark)
+    return None if digits is None else float(digits)
 
 
 def find_mark(cells: Iterable[tuple[str, str]], delimiter: str) -> str:

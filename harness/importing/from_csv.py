@@ -13,7 +13,7 @@ from harness.importing.sheet import Row, Sheet, read_sheet
 from harness.model.fields import Direction, ParamValue
 from harness.model.sample import Metric
 from harness.model.workload import size_in_bytes
-from harness.parsers import Invalid
+from harness.parsers import Invalid, printed
 from harness.parsers.units import UNITS, Unit, find_unit
 from harness.support.errors import HarnessError, suggest
 
@@ -167,7 +167,8 @@ def _parameter(column: str, text: str, mark: str) -> ParamValue:
 
 def _metric(row: Row, sheet: Sheet, told: Hints, mark: str) -> Metric:
     text = row.cells.get("value", "")
-    if (value := decimals.read(text, mark)) is None:
+    digits = decimals.plain(text, mark)
+    if digits is None:
         raise ValueError(
             f"the value '{text[:40]}' is not a number. A unit goes in the column `unit`, and a "
             "sample that failed has `failed` in a column `status`."
@@ -189,4 +190,6 @@ def _metric(row: Row, sheet: Sheet, told: Hints, mark: str) -> Metric:
             f"'{unit_name[:40]}' is no unit that we know, so say if lower or higher is better, "
             f"in a column `better` or with --better. Known are {', '.join(UNITS)}."
         )
-    return (unit or Unit(unit_name, 1, "neither")).of(value, _DIRECTIONS.get(direction))
+    return (unit or Unit(unit_name, 1, "neither")).of(
+        printed.number(digits), _DIRECTIONS.get(direction)
+    )

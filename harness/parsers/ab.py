@@ -3,9 +3,10 @@
 from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
+from harness.parsers.printed import amount
 from harness.parsers.text import Lines, field, matches
 from harness.parsers.tool import Tool, by_landmarks, numbers, url_path
-from harness.parsers.units import SECONDS, amount, count, rate, seconds
+from harness.parsers.units import SECONDS, count, rate, seconds
 
 _ERRORS = r"(?:Failed requests|Write errors|Non-2xx responses): (?!0$)"
 _ABORTED = r".{0,200}?((?:apr_\w+(?:\(\))?:|Test aborted after|SSL \w+ failed).{0,200})"
@@ -15,7 +16,7 @@ def _read(lines: Lines) -> Metrics:
     if why := field(_ABORTED, lines):
         raise Invalid(f"ab reported {why}")
     requests = field(r"Complete requests: (\S+)", lines)
-    if requests and not amount(requests):
+    if requests and not amount(requests).value:
         raise Invalid("ab completed no request")
     per_second = field(r"Requests per second: (\S+) \[#/sec\]", lines)
     latency = field(r"Time per request: (\S+) \[ms\] \(mean\)", lines)

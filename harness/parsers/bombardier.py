@@ -7,9 +7,10 @@ from typing import Any
 from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
+from harness.parsers.printed import Printed, amount
 from harness.parsers.text import Lines, field, matches
 from harness.parsers.tool import Tool, by_landmarks, numbers, url_path
-from harness.parsers.units import BINARY_BYTES, SECONDS, amount, count, quantity, rate, seconds
+from harness.parsers.units import BINARY_BYTES, SECONDS, count, quantity, rate, seconds
 
 _INCOMPLETE = "the output holds no complete report from bombardier"
 _JSON_START = re.compile(r'\{\s?"spec"')
@@ -25,20 +26,24 @@ def _read(lines: Lines) -> Metrics:
         raise Invalid(_INCOMPLETE) from None
 
 
+def _total(result: dict[str, Any], *counts: str) -> Printed:
+    return Printed(sum(amount(str(result[name])).value for name in counts), 0)
+
+
 def _from_json(result: dict[str, Any]) -> Metrics:
     bad = {key: result[key] for key in ("req1xx", "req4xx", "req5xx", "others") if result[key]}
     if bad or result.get("errors"):
         raise Invalid(f"bombardier reported failed requests: {bad or result['errors']}"[:300])
-    requests = amount(str(result["req2xx"])) + amount(str(result["req3xx"]))
+    requests = _total(result, "req2xx", "req3xx")
     duration = amount(str(result["timeTakenSeconds"]))
-    if not requests or not duration:
+    if not requests.value or not duration.value:
         raise Invalid("bombardier completed no request")
-    moved = amount(str(result["bytesRead"])) + amount(str(result["bytesWritten"]))
+    moved = _total(result, "bytesRead", "bytesWritten")
     latency = result["latency"]
     # Its own `rps.mean` averages 20 ms windows and drops the last, which skews a short run.
     metrics = {
-        "requests_per_second": rate(requests / duration),
-        "bytes_per_second": rate(moved / duration, "B/s"),
+        "requests_per_second": rate(requests.per(duration)),
+        "bytes_per_second": rate(moved.per(duration), "B/s"),
         "latency_mean_seconds": seconds(amount(str(latency["mean"]), SECONDS["us"])),
         "requests": count(requests),
     }
@@ -52,7 +57,7 @@ def _from_text(lines: Lines) -> Metrics:
     latency = field(r"Latency (\d\S*) \d\S* \d\S*$", lines)
     throughput = field(r"Throughput: (\S+)/s", lines)
     rows = ", ".join(match.string for match in matches(r"(?:1xx|others) - ", lines))
-    codes = {code: amount(n) for code, n in re.findall(r"\b(\d..|others) - ([^\s,]+)", rows)}
+    codes = {code: amount(n).value for code, n in re.findall(r"\b(\d..|others) - ([^\s,]+)", rows)}
     if not (per_second and latency and throughput and codes.keys() >= {"2xx", "5xx", "others"}):
         raise Invalid(_INCOMPLETE)
     requests = codes.pop("2xx") + codes.pop("3xx", 0)
@@ -60,7 +65,7 @@ def _from_text(lines: Lines) -> Metrics:
         "requests_per_second": rate(amount(per_second)),
         "bytes_per_second": rate(quantity(throughput, BINARY_BYTES | {"": 1}), "B/s"),
         "latency_mean_seconds": seconds(quantity(latency, SECONDS)),
-        "requests": count(requests),
+        "requests": count(Printed(requests, 0)),
     }
     if p99 := field(r"99% (\S+)$", lines):
         metrics["latency_p99_seconds"] = seconds(quantity(p99, SECONDS))

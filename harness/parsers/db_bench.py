@@ -9,9 +9,10 @@ from collections import Counter
 from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
+from harness.parsers.printed import amount
 from harness.parsers.text import Lines, field, matches
 from harness.parsers.tool import Tool, by_landmarks, numbers
-from harness.parsers.units import SECONDS, amount, rate, seconds
+from harness.parsers.units import SECONDS, rate, seconds
 
 # Its progress messages end with no line break, so one may stand before the result.
 _RESULT = r"(?:\.\.\. finished \d+ ops ?)*+(\w+) ?: (\S+) micros/op([^;]*);(.*)"

@@ -8,8 +8,9 @@ from typing import Any
 from harness.model.declared_parser import DeclaredMetric, DeclaredParser
 from harness.model.sample import Metric, Metrics
 from harness.parsers import Invalid, Parser
+from harness.parsers.printed import number
 from harness.parsers.text import without_colour
-from harness.parsers.units import UNITS, Unit, find_unit, number
+from harness.parsers.units import UNITS, Unit, find_unit
 from harness.support.errors import HarnessError
 
 # So that `.*(\d+)` does not read 1234 as 4, nor `([\d.]+)` read 1.5e3 as 1.5.
@@ -17,6 +18,8 @@ _GOES_ON, _BEGAN = re.compile(r"\.?\d|[eE][-+]?\d"), re.compile(r"(?:\d\.?|\d[eE
 # These may also part two numbers, so they count only where the pattern does not mention them.
 _MAY_GO_ON = re.compile(r"[,'_:]\d| \d{3}(?!\d)")
 _MAY_HAVE_BEGUN = re.compile(r"(?:\d[,'_:hm]|(?<!\w)-)\Z")
+# Numbers stay text, since 1.50 tells more than 1.5.
+_JSON = json.JSONDecoder(parse_float=str, parse_int=str)
 
 
 def _documents(output: str) -> Iterator[Any]:
@@ -27,13 +30,13 @@ def _documents(output: str) -> Iterator[Any]:
             line_end = output.find("\n", start.end())
             first_line = output[start.end() : line_end if line_end >= 0 else None]
             try:
-                yield json.loads(first_line)
+                yield _JSON.decode(first_line)
                 continue
             except (ValueError, RecursionError):
                 if not re.match(r'\{\s*("|$)|[\[\s]+([{"]|$)', first_line):
                     continue  # As in `[INFO] starting`, or a matrix.
             try:
-                document, position = json.JSONDecoder().raw_decode(output, start.end())
+                document, position = _JSON.raw_decode(output, start.end())
             except (ValueError, RecursionError) as error:
                 raise Invalid(f"the JSON is damaged or cut short: {error}") from None
             yield document

@@ -3,9 +3,10 @@
 from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
+from harness.parsers.printed import amount
 from harness.parsers.text import Lines, field, matches
 from harness.parsers.tool import Tool, by_landmarks, numbers
-from harness.parsers.units import amount, count, rate
+from harness.parsers.units import count, rate
 
 _TOTALS = r"Run time: [\d.]+s Ops: (\S+) TPS: (\S+) Net_rate: [\d.]+M/s"
 _SERVER_ERROR = r"<\d+ ([A-Z_]{0,20}ERROR.{0,80})"
@@ -24,14 +25,14 @@ def _read(lines: Lines) -> Metrics:
     if not (totals and received and matches(r"get_misses: ", lines)):
         raise Invalid("the output holds no complete memcaslap report")
     requests, per_second = map(amount, totals[0].groups())
-    if not (requests and per_second and amount(received)):
+    if not (requests.value and per_second.value and amount(received).value):
         raise Invalid("memcaslap got no reply")
     metrics = {"requests_per_second": rate(per_second), "requests": count(requests)}
     # It gives each connection an equal share, and drops the remainder.
     given = numbers(lines, wanted=r"execute number: (\d{1,18})$") | _settings(lines)
     wanted, connections = int(given.get("wanted", 0)), int(given.get("connections", 1))
-    if requests <= wanted - connections:
-        why = f"memcaslap stopped after {requests:.0f} of {wanted} requests"
+    if requests.value <= wanted - connections:
+        why = f"memcaslap stopped after {requests.value:.0f} of {wanted} requests"
         raise Invalid(why, printed=metrics)
     return metrics
 

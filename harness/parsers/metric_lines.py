@@ -3,7 +3,8 @@
 from harness.model.fields import Direction
 from harness.model.sample import Metrics
 from harness.parsers import Invalid
-from harness.parsers.units import UNITS, number
+from harness.parsers.printed import number
+from harness.parsers.units import UNITS
 
 _DIRECTIONS: dict[str, Direction] = {"lower": "lower", "higher": "higher", "neither": "neither"}
 

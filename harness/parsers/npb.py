@@ -3,9 +3,10 @@
 from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
+from harness.parsers.printed import amount
 from harness.parsers.text import Lines, field
 from harness.parsers.tool import Tool, by_landmarks, numbers
-from harness.parsers.units import amount, rate, seconds
+from harness.parsers.units import rate, seconds
 
 _HEADING = r"([\w-]{2,8}) Benchmark Completed"
 

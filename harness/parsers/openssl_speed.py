@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from harness.model.sample import Metric, Metrics
 from harness.parsers import Invalid
+from harness.parsers.printed import amount
 from harness.parsers.text import Lines, field, matches
 from harness.parsers.tool import Tool, cut
-from harness.parsers.units import amount, rate
+from harness.parsers.units import rate
 
 _SIZES = re.compile(r"type(?: \d{1,12} bytes)+$")
 # With -multi, the sizes have no header.
@@ -33,16 +34,18 @@ def _throughputs(name: str, sizes: list[str], cells: list[str]) -> Iterator[tupl
     if len(cells) != len(sizes) or not all(cell == "0.00" or cell[-1] == "k" for cell in cells):
         raise Invalid(f"the row of {name[:80]} is cut short")
     for size, cell in zip(sizes, cells, strict=True):
-        if value := amount(cell.removesuffix("k"), 1000):  # It has 0.00 for what it did not run.
-            yield f"{name}.{size}.bytes_per_second", rate(value, "B/s")
+        throughput = rate(amount(cell.removesuffix("k"), 1000), "B/s")
+        if throughput.value:  # It has 0.00 for what it did not run.
+            yield f"{name}.{size}.bytes_per_second", throughput
 
 
 def _rates(name: str, operations: list[str], cells: list[str]) -> Iterator[tuple[str, Metric]]:
     if len(cells) != 2 * len(operations) or not re.fullmatch(r".+\.\d+|-?inf|-?nan", cells[-1]):
         raise Invalid(f"the row of {name[:80]} is cut short")
     for operation, cell in zip(operations, cells[len(operations) :], strict=True):
-        if value := amount(cell):
-            yield f"{name}.{operation}_per_second", rate(value)
+        per_second = rate(amount(cell))
+        if per_second.value:
+            yield f"{name}.{operation}_per_second", per_second
 
 
 def _is_header(line: str) -> bool:

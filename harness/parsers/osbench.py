@@ -22,9 +22,10 @@ def _read(lines: Lines) -> Metrics:
         raise Invalid(f"OSBench reported {error}")
     if not (found := matches(_RESULT, lines)):
         raise Invalid("the output holds no complete OSBench result")
-    if not (value := quantity(found[0][1] + found[0][2], SECONDS)):
+    each = seconds(quantity(found[0][1] + found[0][2], SECONDS))
+    if not each.value:
         raise Invalid("OSBench's timer saw no time pass")
-    return {"seconds_per_op": seconds(value)}
+    return {"seconds_per_op": each}
 
 
 def _settings(lines: Lines) -> Params:

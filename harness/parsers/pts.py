@@ -13,9 +13,10 @@ from defusedxml.ElementTree import fromstring
 from harness.model.fields import Direction
 from harness.model.sample import Metric, Metrics
 from harness.parsers import Invalid
+from harness.parsers.printed import number, with_zeros_restored
 from harness.parsers.text import Lines
 from harness.parsers.tool import Tool, cut
-from harness.parsers.units import UNITS, Unit, find_unit, number
+from harness.parsers.units import UNITS, Unit, find_unit
 
 _START = re.compile(r"<\?xml|<!DOCTYPE|<PhoronixTestSuite")
 _END = "</PhoronixTestSuite>"
@@ -68,7 +69,9 @@ def _entries(result: Element, test: str) -> Iterator[Entry]:
             yield Entry(test, system, name, _error(entry) or "it has no result", None, [])
         elif not is_verdict:
             raw = filter(None, _text(entry, "RawString").split(":"))
-            mean, *trials = (unit.of(number(text), better) for text in (value, *raw))
+            mean = unit.of(number(value), better)
+            # PHP drops trailing zeros.
+            trials = [unit.of(one, better) for one in with_zeros_restored(list(map(number, raw)))]
             yield Entry(test, system, name, None, mean, trials or [mean])
 
 

@@ -5,9 +5,10 @@ import re
 from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
+from harness.parsers.printed import amount
 from harness.parsers.text import Lines, field
 from harness.parsers.tool import Tool, by_repeated_test, cut, numbers
-from harness.parsers.units import SECONDS, amount, rate, seconds
+from harness.parsers.units import SECONDS, rate, seconds
 
 _CSV_HEADER = '"test","rps"'
 _CSV_COLUMNS = ["rps", "avg", "min", "p50", "p95", "p99", "max"]
@@ -29,9 +30,10 @@ def _test_of(line: str) -> str | None:
 
 def _add(metrics: Metrics, test: str, values: dict[str, str]) -> None:
     if "rps" in values:
-        if not (value := amount(values["rps"])):
+        per_second = rate(amount(values["rps"]))
+        if not per_second.value:
             raise Invalid(f"redis-benchmark completed no request of {test[:80]}")
-        metrics[f"{test}.requests_per_second"] = rate(value)
+        metrics[f"{test}.requests_per_second"] = per_second
     for column, name in (("avg", "latency_mean_seconds"), ("p99", "latency_p99_seconds")):
         if column in values:
             metrics[f"{test}.{name}"] = seconds(amount(values[column], SECONDS["ms"]))

@@ -2,11 +2,12 @@
 
 import functools
 
-from harness.model.sample import Metric, Metrics
+from harness.model.sample import Metrics
 from harness.parsers import Invalid
+from harness.parsers.printed import amount
 from harness.parsers.text import Lines, field
 from harness.parsers.tool import Tool, by_landmarks
-from harness.parsers.units import amount
+from harness.parsers.units import UNITS
 
 # A verdict may follow the target's unfinished line.
 _ANYWHERE = r"[^*]*+(?:\*(?!\*\* [PF])[^*]*+)*+"
@@ -16,7 +17,7 @@ _CYCLES = r"after (\d+) (?:simulation )?cycles"
 
 def _read(name: str, passed: str, hint: str, lines: Lines) -> Metrics:
     def cycles(text: str | None) -> Metrics:
-        return {"cycles": Metric(amount(text), "cycles", "lower")} if text else {}
+        return {"cycles": UNITS["cycles"].of(amount(text))} if text else {}
 
     if failure := field(_FAILED, lines):
         printed = cycles(field(rf".*{_CYCLES}", [failure]))

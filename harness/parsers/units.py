@@ -1,18 +1,18 @@
-"""Numbers and units as tools print them. An unknown unit is never guessed."""
+"""Units as tools print them. An unknown unit is never guessed."""
 
-import math
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from harness.model.fields import Direction
 from harness.model.sample import Metric
 from harness.parsers import Invalid
+from harness.parsers.printed import Printed, amount
 
 SECONDS = {"ns": 1e-9, "us": 1e-6, "µs": 1e-6, "ms": 1e-3, "s": 1.0, "m": 60.0, "h": 3600.0}
 BINARY_BYTES = {f"{prefix}B": 1024.0**power for power, prefix in enumerate(["", *"KMGTP"])}
 
-_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+# These come in wholes, so a whole number of them has not been rounded.
+_COUNTED = ("count", "B", "cycles")
 
 
 class Unit(NamedTuple):
@@ -20,8 +20,11 @@ class Unit(NamedTuple):
     factor: float
     better: Direction  # The direction that it usually has.
 
-    def of(self, value: float, better: Direction | None = None) -> Metric:
-        return Metric(_finite(value * self.factor), self.base, better or self.better)
+    def of(self, printed: Printed, better: Direction | None = None) -> Metric:
+        in_base = printed.times(self.factor)
+        is_exact = self.base in _COUNTED and self.factor == 1 and printed.step == 1
+        resolution = 0.0 if is_exact else in_base.step
+        return Metric(in_base.value, self.base, better or self.better, resolution)
 
 
 _BYTES = {"B": 1.0, "kB": 1e3, "MB": 1e6, "GB": 1e9, "KiB": 2.0**10, "MiB": 2.0**20, "GiB": 2.0**30}
@@ -59,26 +62,7 @@ def find_unit(text: str) -> Unit | None:
     return UNITS.get(_IN_ANY_CASE.get(text.casefold(), text))
 
 
-def _finite(value: float) -> float:
-    if not math.isfinite(value):
-        raise Invalid("a value is too large to be a finite number")
-    return value
-
-
-def number(text: str) -> float:
-    if not _NUMBER.fullmatch(text) or not math.isfinite(value := float(text)):
-        raise Invalid(f"'{text[:40]}' is not a finite number")
-    return value
-
-
-def amount(text: str, factor: float = 1) -> float:
-    """A number that cannot be negative."""
-    if (value := number(text)) < 0:
-        raise Invalid(f"'{text[:40]}' is negative")
-    return _finite(value * factor)
-
-
-def quantity(text: str, units: Mapping[str, float]) -> float:
+def quantity(text: str, units: Mapping[str, float]) -> Printed:
     """`1.5ms` in the base unit of `units`."""
     unit = text.lstrip("0123456789.+-")
     if unit.startswith(("nan", "inf")):
@@ -88,13 +72,13 @@ def quantity(text: str, units: Mapping[str, float]) -> float:
     return amount(text.removesuffix(unit), units[unit])
 
 
-def rate(value: float, unit: str = "1/s") -> Metric:
-    return Metric(_finite(value), unit, "higher")
+def rate(printed: Printed, unit: str = "1/s") -> Metric:
+    return Unit(unit, 1, "higher").of(printed)
 
 
-def seconds(value: float) -> Metric:
-    return Metric(_finite(value), "s", "lower")
+def seconds(printed: Printed) -> Metric:
+    return UNITS["s"].of(printed)
 
 
-def count(value: float) -> Metric:
-    return Metric(value, "count", "neither")
+def count(printed: Printed) -> Metric:
+    return UNITS["count"].of(printed)

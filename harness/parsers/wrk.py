@@ -3,9 +3,10 @@
 from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
+from harness.parsers.printed import amount
 from harness.parsers.text import Lines, field
 from harness.parsers.tool import Tool, by_landmarks, numbers, url_path
-from harness.parsers.units import BINARY_BYTES, SECONDS, amount, count, quantity, rate, seconds
+from harness.parsers.units import BINARY_BYTES, SECONDS, count, quantity, rate, seconds
 
 
 def _read(lines: Lines) -> Metrics:
@@ -16,7 +17,7 @@ def _read(lines: Lines) -> Metrics:
     if not (requests and per_second and transfer and latency):
         why = field(r"(unable to (?:connect|resolve) .{0,200})", lines)
         raise Invalid(f"wrk was {why}" if why else "the output holds no complete wrk report")
-    if not amount(requests):
+    if not amount(requests).value:
         raise Invalid("wrk completed no request")
     metrics = {
         "requests_per_second": rate(amount(per_second)),

@@ -39,9 +39,11 @@ def read_metrics(
 
 
 def _is_sound(metric: object) -> bool:
-    directions = ("lower", "higher", "neither")
     return (
-        isinstance(metric, Metric) and math.isfinite(metric.value) and metric.better in directions
+        isinstance(metric, Metric)
+        and math.isfinite(metric.value)
+        and metric.better in ("lower", "higher", "neither")
+        and 0 <= metric.resolution < math.inf
     )
 
 

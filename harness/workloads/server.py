@@ -4,8 +4,10 @@ import re
 
 from harness.model.job import Execution
 from harness.model.program import Program, Recipe, ServedProgram
-from harness.model.sample import Metric, Metrics
+from harness.model.sample import Metrics
 from harness.parsers import Invalid, metric_lines
+from harness.parsers.printed import Printed
+from harness.parsers.units import seconds
 from harness.support.paths import DATA
 from harness.workloads.command import CommandFamily
 
@@ -33,18 +35,19 @@ class ServerFamily(CommandFamily):
         if "requests" not in metrics or not (usage := _USAGE.search(execution.stderr)):
             raise Invalid("a server workload needs a parser that gives the metric `requests`")
         server_seconds, client_seconds = (int(ns) / 1e9 for ns in usage.groups())
-        requests = metrics.pop("requests").value
+        completed = metrics.pop("requests")
+        requests = Printed(completed.value, completed.resolution)
         metrics.pop("bytes_per_second", None)  # It is the rate again, times a constant.
-        if requests <= 0:
+        if requests.value <= 0:
             raise Invalid("no request was completed")
         # Waiting for the server to start and stop is no part of any metric.
         measured = metrics.pop("idle_share", None)
         if idle_share is not None and measured:
             idle_share = measured.value
         elif idle_share is not None and (rate := metrics.get("requests_per_second")):
-            busy_share = (server_seconds + client_seconds) * rate.value / requests
+            busy_share = (server_seconds + client_seconds) * rate.value / requests.value
             idle_share = min(idle_share, max(0.0, 1 - busy_share))
-        per_request = Metric(server_seconds / requests, "s", "lower")
+        per_request = seconds(Printed(server_seconds, 1e-9).per(requests))
         return {"server_seconds_per_request": per_request, **metrics}, idle_share
 
 
