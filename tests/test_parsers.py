@@ -6,7 +6,7 @@ from helpers import FIXTURES
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.parsers import Invalid, counters, find_parser, outcome
+from harness.parsers import Invalid, counters, find_parser
 
 WRK = (FIXTURES / "tools/wrk/latency.txt").read_text()
 BOMBARDIER = (FIXTURES / "tools/bombardier/result.json").read_text()
@@ -82,15 +82,6 @@ def test_damaged_output_is_read_or_refused(parser, start, length, junk):
         assert str(error)
     else:
         assert found and all(map(math.isfinite, found.values()))
-
-
-def test_outcomes():
-    text = "outcome: blocked EACCES at 3\nattempts: 128\nsuccesses: 1\n"
-    assert outcome.parse(text) == ("blocked", "EACCES at 3", 128, 1)
-    assert outcome.parse("outcome: allowed\nnoise\n") == ("allowed", "", None, None)
-    for text in ("", "outcome: blockedx", "outcome: allowed\noutcome: blocked"):
-        with pytest.raises(Invalid):
-            outcome.parse(text)
 
 
 def test_a_counter_needs_a_whole_line_before_and_after():

@@ -1,10 +1,23 @@
-"""What a check's probe prints: `outcome: allowed|blocked|unsupported [why]`."""
+"""What a check's probe prints: `outcome: allowed|blocked|unsupported [why]`, and its counts.
+
+A line that comes close to one of ours and cannot be read is an error. Passed over, it might have
+been the one that told of a leak.
+"""
 
 import re
 from typing import NamedTuple, cast
 
 from harness.model.check import Expected
 from harness.parsers import Invalid
+from harness.parsers.text import Lines, without_colour
+
+_OUTCOME = re.compile(r"outcome\s*:\s*(allowed|blocked|unsupported)(\s.*)?")
+# The second halves find what has landed on the end of another line.
+_MEANT_AS = {
+    "outcome": r"^outcome\s*[:=]|\Soutcome: (?:allowed|blocked|unsupported)",
+    "attempts": r"^attempts\s*[:=]",
+    "successes": r"^successes\s*[:=]|successes:",
+}
 
 
 class Probe(NamedTuple):
@@ -15,11 +28,50 @@ class Probe(NamedTuple):
 
 
 def parse(output: str) -> Probe:
-    lines = re.findall(r"^outcome: (allowed|blocked|unsupported)(\s.*)??$", output, re.MULTILINE)
-    if len(lines) != 1:
-        raise Invalid(f"expected one `outcome: allowed|blocked|unsupported` line, not {len(lines)}")
-    counts = dict(re.findall(r"^(attempts|successes): (\d{1,18})$", output, re.MULTILINE))
-    attempts, successes = (
-        int(counts[k]) if k in counts else None for k in ("attempts", "successes")
-    )
-    return Probe(cast(Expected, lines[0][0]), lines[0][1].strip(), attempts, successes)
+    lines = [line.strip() for line in without_colour(output).splitlines()]
+    outcome, detail = _outcome(lines)
+    attempts = _count("attempts", lines)
+    successes = _count("successes", lines)
+    if attempts is not None and successes is not None:
+        _require_agreement(outcome, attempts, successes)
+    elif attempts is not None or successes is not None:
+        raise Invalid("it printed only one of `attempts: N` and `successes: N`")
+    return Probe(outcome, detail, attempts, successes)
+
+
+def _meant_as(key: str, lines: Lines) -> list[str]:
+    return [line for line in lines if re.search(_MEANT_AS[key], line, re.IGNORECASE)]
+
+
+def _outcome(lines: Lines) -> tuple[Expected, str]:
+    found = _meant_as("outcome", lines)
+    if len(found) != 1:
+        raise Invalid(f"expected one `outcome: allowed|blocked|unsupported` line, not {len(found)}")
+    match = _OUTCOME.fullmatch(found[0])
+    if not match:
+        raise Invalid(f"'{found[0][:80]}' is not `outcome: allowed|blocked|unsupported [WHY]`")
+    return cast(Expected, match[1]), (match[2] or "").strip()
+
+
+def _count(key: str, lines: Lines) -> int | None:
+    found = _meant_as(key, lines)
+    if not found:
+        return None
+    if len(found) > 1:
+        raise Invalid(f"it printed `{key}:` {len(found)} times. Print the total once.")
+    match = re.fullmatch(rf"{key}\s*:\s*([0-9]{{1,18}})", found[0])
+    if not match:
+        raise Invalid(f"'{found[0][:80]}' is not `{key}: N`, with a whole number, on its own line")
+    return int(match[1])
+
+
+def _require_agreement(outcome: Expected, attempts: int, successes: int) -> None:
+    if successes > attempts:
+        raise Invalid(f"it counts {successes} successes in only {attempts} attempts")
+    if outcome == "unsupported":
+        if successes:
+            raise Invalid(f"it says `unsupported`, but {successes} of its attempts succeeded")
+    elif not attempts:
+        raise Invalid(f"it says `{outcome}`, but made no attempt")
+    elif outcome == "allowed" and not successes:
+        raise Invalid(f"it says `allowed`, but none of its {attempts} attempts succeeded")

@@ -69,7 +69,10 @@ def observe(placement: Placement, probe: Probe, executions: list[Execution]) -> 
     observed: Outcome
     try:
         observed, detail, attempts, successes = _read_probe(executions[0])
-        if observed == "blocked" and (successes or 0) > check.chance * (attempts or 0):
+        if check.chance and attempts is None and observed != "unsupported":
+            reason = "it has a `chance`, but printed no `attempts: N` and `successes: N`"
+            raise Invalid(_with_output(reason, executions[0]))
+        if observed == "blocked" and attempts and successes and successes / attempts > check.chance:
             observed, detail = "allowed", f"which is more than its `chance` of {check.chance:g}"
         if observed == "blocked" and check.reason and not re.search(check.reason, detail):
             raise Invalid(f"it was blocked by '{detail}', not for the reason '{check.reason}'")
