@@ -10,6 +10,7 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import QuotedString
 from hydra.errors import HydraException
 
+from harness.config import commas
 from harness.config.groups import COLLECTIONS, as_mapping
 from harness.config.reader import MAX_DEPTH, TOO_DEEP, Tree, copy_tree
 from harness.model.fields import Text, param_text
@@ -22,6 +23,7 @@ _OVERRIDE = re.compile(r"(\+\+|\+|~|)(?:\w+@)?(\w[\w.+-]*)(?:=(.*))?", re.DOTALL
 _WORD = re.compile(
     r"""("[^"]*"|'[^']*'|\([^)]*\))|(?<![^\s,:\[{])([\w./+~-]+)(?=\s*(?:[,\]}]|$))"""
 )
+_SWEEP_FUNCTION = re.compile(r"(choice|range|interval|glob|sort|shuffle|tag)\(.*\)", re.DOTALL)
 _MARK = "\ue000"
 # A key that is missing from one of these is more likely a slip than an addition.
 _OPEN_MAPPINGS = (*COLLECTIONS, "claims", "params", "env", "expect")
@@ -71,27 +73,54 @@ def _values(key: str, written: str, sweep: bool) -> list[Any]:
     try:
         override = OverridesParser.create().parse_override(f"key={guarded}")
     except HydraException:
-        if written.startswith(("[", "{")) and written.endswith(("]", "}")):
-            raise HarnessError(
-                f"cannot read {key}={written}. Write a list as [a,b] and a mapping as {{a:b}}, "
-                "with quotes around a value that holds punctuation."
-            ) from None
-        return [Text(written)]
+        return _free_text(key, written, sweep)
     if not override.is_sweep_override():
         value = override.value()
         is_bare_text = not isinstance(value, dict | list | None) and written[:1] not in ("'", '"')
         return [Text(written) if is_bare_text else _as_text(override._value)]
     if not sweep:
-        raise HarnessError(
-            f"{key}={written} gives several values. Add -m for a run of each, write a list as "
-            f"'{key}=[{written}]', or quote a text as \"{key}='{written}'\"."
-        )
+        raise _several_values(key, written)
     if not override.is_discrete_sweep() or written.startswith("glob("):
         raise HarnessError(f"{key}={written}: sweep over a list such as a,b or over range(1,5)")
     swept = itertools.islice(override.sweep_iterator(), MAX_SWEEP + 1)
     if not (values := [_as_text(value) for value in swept]):
         raise HarnessError(f"{key}={written} has no values to sweep over")
     return values
+
+
+def _free_text(key: str, written: str, sweep: bool) -> list[Any]:
+    """What Hydra's grammar has no place for, such as `=`, or a quotation among words."""
+    if written.startswith(("[", "{")) and written.endswith(("]", "}")):
+        raise HarnessError(
+            f"cannot read {key}={written}. Write a list as [a,b] and a mapping as {{a:b}}, "
+            "with quotes around a value that holds punctuation."
+        )
+    if not sweep:
+        if key.endswith("boot_args") and commas.repeats_a_setting(written):
+            raise _several_values(key, written)
+        return [Text(written)]
+    if _SWEEP_FUNCTION.fullmatch(written):
+        raise HarnessError(
+            f"cannot read {key}={written}. Sweep over a list such as a,b or over range(1,5), "
+            "with quotes around a value that holds punctuation."
+        )
+    parts = commas.swept_parts(key, written)
+    if len(parts) == 1:
+        return [Text(written)]
+    return [_swept_value(key, part) for part in parts]
+
+
+def _swept_value(key: str, part: str) -> Any:
+    if "\\," in part and not part.startswith(("'", '"')):
+        return Text(part.replace("\\,", ","), quoted=True)
+    return _values(key, part, sweep=False)[0]
+
+
+def _several_values(key: str, written: str) -> HarnessError:
+    return HarnessError(
+        f"{key}={written} gives several values. Add -m for a run of each, write a list as "
+        f"'{key}=[{written}]', or quote a text as \"{key}='{written}'\"."
+    )
 
 
 def _guard(word: str) -> str:
