@@ -75,3 +75,9 @@ def test_a_wrong_key_of_an_expectation_is_blamed_on_its_line(study, right, wrong
     study.write(STUDY.replace(right, wrong))
     with pytest.raises(HarnessError, match=rf"study\.yaml:{line}\b"):
         load([f"experiment={study.folder / 'study.yaml'}"])
+
+
+def test_a_system_is_built_with_the_variables_that_a_recipe_reads(study):
+    study.write(STUDY.replace("plain: {}", "plain: {env: {N: 3}}"))
+    costs = {one["workload"]: one["cost"] for one in study.run(status=1)["comparisons"]}
+    assert costs == pytest.approx({"own": 5, "common": 1 / 3})

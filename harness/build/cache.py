@@ -25,6 +25,7 @@ _MARKER = "harness-cache"
 
 Inputs = Mapping[str, object]
 Facts = dict[str, str]
+Test = Callable[[Path], bool]
 
 
 class Entry(NamedTuple):
@@ -101,24 +102,39 @@ class Cache:
         busy = f"another harness is building {name}"
         return locked(self.folder("locks") / name, busy, LOCK_PATIENCE_SECONDS)
 
-    def find(self, kind: str, inputs: Inputs) -> Entry | None:
-        path = self.root / "entries" / kind / key_of(inputs)
-        try:
-            facts = json.loads((path / "entry.json").read_text())["facts"]
-        except (FileNotFoundError, ValueError):
-            return None
-        path.touch()  # Pruning goes by last use.
-        return Entry(path, facts)
+    def find(self, kind: str, inputs: Inputs, is_current: Test | None = None) -> Entry | None:
+        folder, key = self.root / "entries" / kind, key_of(inputs)
+        for path in sorted(folder.glob(f"{key}-*")) if is_current else [folder / key]:
+            try:
+                facts = json.loads((path / "entry.json").read_text())["facts"]
+                if is_current and not is_current(path):
+                    continue
+            except (FileNotFoundError, ValueError):
+                continue
+            path.touch()  # Pruning goes by last use.
+            return Entry(path, facts)
+        return None
 
-    def entry(self, kind: str, inputs: Inputs, make: Callable[[Path], Facts]) -> Entry:
-        """`make` fills a directory, and returns what a run should record about it."""
-        if found := self.find(kind, inputs):
+    def entry(
+        self,
+        kind: str,
+        inputs: Inputs,
+        make: Callable[[Path], Facts],
+        is_current: Test | None = None,
+    ) -> Entry:
+        """`make` fills a directory, and returns what a run should record about it.
+
+        Where only the making reveals some inputs, one key has several entries, and `is_current`
+        tells whether one of them still holds.
+        """
+        if found := self.find(kind, inputs, is_current):
             return found
         key = key_of(inputs)
         with self._lock(f"{kind}-{key}"):
-            if found := self.find(kind, inputs):
+            if found := self.find(kind, inputs, is_current):
                 return found
-            path = self.folder(f"entries/{kind}") / key
+            name = f"{key}-{os.urandom(4).hex()}" if is_current else key
+            path = self.folder(f"entries/{kind}") / name
             draft = path.with_name(f"{key}.draft")
             remove_tree(draft)
             draft.mkdir()

@@ -1,13 +1,17 @@
 """Runs a declared recipe through the cache."""
 
 import contextlib
+import json
+import os
 import re
 import shutil
+import time
 from pathlib import Path
 
-from harness.build import debian_inputs
-from harness.build.cache import Cache, Entry, Facts
+from harness.build import debian_inputs, tracing, variables
+from harness.build.cache import Cache, Entry, Facts, key_of
 from harness.build.kernel import sources
+from harness.build.reads import Reads
 from harness.build.tools import (
     Need,
     build_environment,
@@ -17,15 +21,21 @@ from harness.build.tools import (
     tool_identity,
     tools,
 )
+from harness.build.tracing import Trace
 from harness.model.architecture import Architecture, host_architecture
-from harness.model.program import Recipe
+from harness.model.program import Recipe, SystemRecipe
 from harness.support import progress
 from harness.support.errors import HarnessError
 from harness.support.files import digest, files_under
-from harness.support.process import run_logged
+from harness.support.process import SEARCH_PATH, run_logged
 
 # Static, so that a program does not depend on the host's C library being the guest's.
 CFLAGS = "-O2 -static -pthread -Wall -Wextra"
+
+# Beside an entry's products: what the build read outside, and the variables that its scripts read.
+_READS = "reads.json"
+_VARIABLES = "variables.json"
+_SHORTEST_HIDDEN = 6  # Hiding a shorter value wherever it occurs would ruin a log.
 
 
 def _compiles_c(recipe: Recipe) -> bool:
@@ -36,11 +46,20 @@ def _compiles_cxx(recipe: Recipe) -> bool:
     return bool(re.search(r"(?<![\w-])CXX\b", recipe.command))
 
 
+def _system_env(recipe: Recipe) -> dict[str, str]:
+    return dict(recipe.env) if isinstance(recipe, SystemRecipe) else {}
+
+
 def _tools(recipe: Recipe, arch: Architecture | None) -> list[str]:
     prefix = arch.cross_compile if arch else ""
-    compilers = ["gcc", "ld"] if _compiles_c(recipe) else []
-    compilers += ["g++"] if _compiles_cxx(recipe) else []
-    return [*recipe.tools, *(prefix + name for name in compilers)]
+    commands = {"CC": f"{prefix}gcc", "CXX": f"{prefix}g++"} | _system_env(recipe)
+    names = list(recipe.tools)
+    if _compiles_c(recipe):
+        names += [*commands["CC"].split()[:1], f"{prefix}ld"]
+    if _compiles_cxx(recipe):
+        names += commands["CXX"].split()[:1]
+    # The build's own copy of an input is no tool of the host's.
+    return [name for name in names if not name.startswith("./") or name in recipe.tools]
 
 
 def _c_library(arch: Architecture | None) -> str:
@@ -48,7 +67,7 @@ def _c_library(arch: Architecture | None) -> str:
 
 
 def needs(recipe: Recipe, arch: Architecture | None) -> set[Need]:
-    own = tools(*_tools(recipe, arch)) | packages(recipe.packages)
+    own = tracing.NEEDS | tools(*_tools(recipe, arch)) | packages(recipe.packages)
     if _compiles_c(recipe):
         is_cross = arch and not arch.is_native
         own |= packages([_c_library(arch)]) if is_cross else tools("/usr/include/stdio.h")
@@ -70,63 +89,106 @@ def _from_debian(cache: Cache, recipe: Recipe, arch: Architecture | None) -> dic
     return found
 
 
-def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Entry:
-    """The entry's `bin` holds the products. With no architecture, they are for the host."""
+def _settings(recipe: Recipe, arch: Architecture | None) -> dict[str, str]:
     settings = {"CC": f"{arch.cross_compile if arch else ''}gcc", "CFLAGS": CFLAGS}
     if arch and not arch.is_native:
         settings["GOARCH"] = arch.go
     if _compiles_cxx(recipe):
         settings["CXX"] = f"{arch.cross_compile if arch else ''}g++"
+    return settings
+
+
+def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Entry:
+    """The entry's `bin` holds the products. With no architecture, they are for the host."""
+    settings, system_env = _settings(recipe, arch), _system_env(recipe)
     libraries = [*recipe.packages, *([_c_library(arch)] if _compiles_c(recipe) else [])]
     toolchain = {name: tool_identity(name) for name in _tools(recipe, arch)}
     toolchain |= {name: f"{name} {package_version(name)}" for name in libraries}
     source = sources.find_source(cache, recipe.kernel) if recipe.kernel else None
+    trees = _from_debian(cache, recipe, arch)
+    used = [build_recipe(cache, one, arch) for one in recipe.uses]
     inputs: dict[str, object] = {
         "name": recipe.name,
         "command": recipe.command,
         "products": recipe.products,
-        "inputs": [(path.name, digest(path)) for path in recipe.inputs],
+        "inputs": _digests(recipe),
         "settings": settings,
+        "env": key_of(system_env),  # The entry records its inputs, and a value may be a secret.
         "toolchain": toolchain,
         "kernel": source and source.content,
+        "uses": [entry.facts for entry in used],  # They hold the hashes of the products.
+        **{variable: entry.facts for variable, entry in trees.items()},
     }
-    trees = _from_debian(cache, recipe, arch)
-    inputs |= {variable: entry.facts for variable, entry in trees.items()}
-    used = [build_recipe(cache, one, arch) for one in recipe.uses]
-    if used:
-        inputs["uses"] = [entry.path.name for entry in used]
+    search_path = ":".join(filter(None, [system_env.get("PATH"), SEARCH_PATH]))
 
     def make(out: Path) -> Facts:
         with (
             progress.task(f"Building {recipe.name}"),
             cache.workspace("recipe", inputs, keep=False) as work,
+            cache.workspace("trace", inputs, keep=False) as trace_folder,
             source.open() if source else contextlib.nullcontext() as tree,
         ):
             _copy_inputs([*(entry.path / "bin" for entry in used), *recipe.inputs], work)
+            if _digests(recipe) != inputs["inputs"]:
+                raise HarnessError(f"an input of {recipe.name} changed meanwhile. Run this again.")
             places = {"KERNEL_SOURCE": str(tree)} if tree else {}
             places |= {variable: str(entry.path / "tree") for variable, entry in trees.items()}
-            run_logged(
-                ["/bin/sh", "-ec", recipe.command],
-                f"building {recipe.name}",
-                cache.new_log("recipe", inputs),
-                recipe.timeout,
-                cwd=work,
-                env=build_environment(**settings, **places, JOBS=str(cpu_count())),
-            )
-            (out / "bin").mkdir()
-            for product in recipe.products:
-                if not (work / product).is_file():
-                    raise HarnessError(
-                        f"the recipe {recipe.name} did not make its product '{product}'. "
-                        "Its command must leave that file in the directory where it starts."
-                    )
-                shutil.copy(work / product, out / "bin")
+            env = {"JOBS": str(cpu_count())} | settings | system_env | places
+            trace, started = Trace(trace_folder), time.time_ns()
+            _run(recipe, trace, work, env, search_path, cache.new_log("recipe", inputs))
+            _keep_products(recipe, work, out / "bin")
+            trace.read(work)
+            ours = (cache.root, cache.workspaces)
+            Reads.of(trace, ours, search_path, started).save(out / _READS)
+            # A source tree is often read whole, to be packed or copied, and not to be run.
+            whole_trees = tuple(f"{place}/" for place in places.values())
+            opened = (path for path in trace.opened if not path.startswith(whole_trees))
+            (out / _VARIABLES).write_text(json.dumps(variables.read_by_scripts(opened)))
         made_with = "; ".join(toolchain.values()) or "the shell"
         own = {f"program {recipe.name}": f"[{digest(out / 'bin')[:12]}] built with {made_with}"}
         entries = (*used, *trees.values())
         return {key: text for entry in entries for key, text in entry.facts.items()} | own
 
-    return cache.entry("recipes", inputs, make)
+    def is_current(path: Path) -> bool:
+        return not any(Reads.load(path / _READS).changes(search_path))
+
+    built = cache.entry("recipes", inputs, make, is_current)
+    if isinstance(recipe, SystemRecipe):
+        variables.require_none_withheld(recipe, json.loads((built.path / _VARIABLES).read_text()))
+    return built
+
+
+def _digests(recipe: Recipe) -> list[tuple[str, str]]:
+    return [(path.name, digest(path)) for path in recipe.inputs]
+
+
+def _run(
+    recipe: Recipe, trace: Trace, work: Path, env: dict[str, str], search_path: str, log: Path
+) -> None:
+    argv = trace.command(["/bin/sh", "-ec", recipe.command], search_path)
+    environment = build_environment(**tracing.ENVIRONMENT | env)
+    try:
+        run_logged(argv, f"building {recipe.name}", log, recipe.timeout, cwd=work, env=environment)
+    finally:
+        _hide_values(log, _system_env(recipe))
+
+
+def _hide_values(log: Path, env: dict[str, str]) -> None:
+    """Any of them may be a secret, which `make` would echo."""
+    for name, value in env.items():
+        if len(value) >= _SHORTEST_HIDDEN:
+            log.write_bytes(log.read_bytes().replace(os.fsencode(value), f"${name}".encode()))
+
+
+def _keep_products(recipe: Recipe, work: Path, folder: Path) -> None:
+    folder.mkdir()
+    for product in recipe.products:
+        if not (work / product).is_file():
+            raise HarnessError(
+                f"the recipe {recipe.name} did not make its product '{product}'. "
+                "Its command must leave that file in the directory where it starts."
+            )
+        shutil.copy(work / product, folder)
 
 
 def _copy_inputs(paths: list[Path], work: Path) -> None:

@@ -53,6 +53,13 @@ class Recipe(Record):
         return list(dict.fromkeys([*(r for used in self.uses for r in used.with_used()), self]))
 
 
+class SystemRecipe(Recipe):
+    """A recipe as it is planned for a system. No file describes one, and no run stores one."""
+
+    env: tuple[tuple[str, str], ...] = ()  # The system's variables that it reads.
+    withheld: frozenset[str] = frozenset()  # Those of any system that it does not seem to.
+
+
 class Additions(Record):
     """What a system adds to each recipe that is built for it alone."""
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from harness.build.tools import Need
+from harness.build.variables import SystemVariables
 from harness.model.check import Check
 from harness.model.experiment import HARDWARE_EFFORT, Experiment
 from harness.model.fields import param_text
@@ -65,6 +66,7 @@ class Plan:
         if not self.workloads and not self.checks:
             raise HarnessError(f"there is no check to run in {experiment.name}. Add `checks`.")
         self._require_sane_size()
+        self._variables = SystemVariables({n: one.env for n, one in experiment.systems.items()})
         self.placements = list(self._place())
         self.targets = list({id(p.target): p.target for p in self.placements}.values())
         self._require_comparable()
@@ -97,6 +99,7 @@ class Plan:
             )
         more = self.experiment.systems[system].build_with
         build = tuple(more.added_to(one, system) if more else one for one in program.build)
+        build = tuple(self._variables.given_to(one, system) for one in build)
         env = {**program.env, **system_env, **values}
         return program.model_copy(update={"env": env, "build": build})
 

@@ -36,14 +36,24 @@ def write_atomically(path: Path, text: str) -> None:
 
 
 def files_under(path: Path) -> list[Path]:
-    """The file itself, or every file below a directory, in a fixed order."""
+    """The file itself, or every file below a directory, linked ones too, in a fixed order."""
     if not path.is_dir():
         return [path]
     found: list[Path] = []
-    for folder, folders, names in os.walk(path):
-        folders[:] = [name for name in folders if name not in (".git", "__pycache__")]
+    for folder, folders, names in os.walk(path, followlinks=True):
+        wanted = (name for name in folders if name not in (".git", "__pycache__"))
+        folders[:] = [name for name in wanted if not leads_back(Path(folder, name), path)]
         found += (file for name in names if (file := Path(folder, name)).is_file())
     return sorted(found)
+
+
+def leads_back(folder: Path, top: Path) -> bool:
+    """Whether it is a link from which a walk down from `top` would come to it again."""
+    if not folder.is_symlink():
+        return False
+    target = folder.resolve()
+    passed = (above for above in folder.parents if above.is_relative_to(top))
+    return any(above.resolve().is_relative_to(target) for above in passed)
 
 
 def file_digest(path: Path | str) -> str:
