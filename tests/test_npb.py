@@ -150,3 +150,19 @@ def test_waiting_does_not_swamp_an_instruction_count(project):
         alone, four = (m["value"] for m in times if m["workload"] == form)
         assert alone < four < 1.3 * alone
     assert one(times, workload="spinning")["value"] > 3 * alone
+
+
+def test_open_mpi_listens_on_loopback_alone(project):
+    sockets = "#!/bin/sh\nls -l /proc/$PPID/fd >&2\ncat /proc/net/tcp*\n"
+    project.write(sockets, "sockets", executable=True)
+    project.write(
+        LOCAL + "workloads: {w: {build: mpi-loopback, command: sh mpirun.sh 1 ./sockets}}"
+    )
+    shutil.copy(REPOSITORY / "benchmarks/npb/mpirun.sh", project.folder)
+    project.run()
+    (sample,) = project.stored()
+    launchers = re.findall(r"socket:\[(\d+)\]", sample["stderr"])
+    rows = [line.split() for line in sample["stdout"].splitlines()]
+    listening = [row[1].partition(":")[0] for row in rows if row[3] == "0A" and row[9] in launchers]
+    assert len(listening) > 1  # PMIx's is on loopback in any case.
+    assert set(listening) <= {"0100007F", "00000000000000000000000001000000"}

@@ -16,6 +16,13 @@ set -a
 : "${OMPI_MCA_orte_execute_quiet=1}"
 # To look for graphics cards, it would connect to every X display.
 : "${HWLOC_COMPONENTS=-gl}"
+# LD_PRELOAD cannot hold a path with a space, so the loader is told the folder apart.
+library=$(command -v mpi-loopback.so) || {
+    echo "mpi-loopback.so is missing. Add the recipe mpi-loopback to this workload's build." >&2
+    exit 1
+}
+LD_LIBRARY_PATH=${library%/*}${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+LD_PRELOAD=mpi-loopback.so${LD_PRELOAD:+:$LD_PRELOAD}
 set +a
 
 # BusyBox's grep sees nothing after a NUL.

@@ -6,7 +6,7 @@ notes:
     from your own NPB binaries.
   - &idle MPI idles briefly as it starts and stops, outside the part that npb-mpi times.
 category: application
-build: npb-mpi
+build: [npb-mpi, mpi-loopback]
 packages: openmpi-bin
 directory: ../../benchmarks/npb
 command: sh expect-workers.sh processes $ranks sh mpirun.sh $ranks npb-mpi $benchmark $class
@@ -31,7 +31,7 @@ with_upstream:
       npb-mpi ran the NPB binaries that were given, and not our own implementation. If they use
       MPICH, which spins, with fewer processors than ranks, their figures are mostly waiting.
     - *idle
-  build: []
+  build: mpi-loopback
   packages: []
   # Before NPB 3.4, a binary was built for one number of ranks.
   binaries: {$benchmark.$class.x: {}, $benchmark.$class.$ranks: {}}
