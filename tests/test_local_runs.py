@@ -215,8 +215,8 @@ def test_redaction_never_changes_the_experiment(project):
     project.write(TWO + "workloads: {postgres: {command: 'true'}}")
     env = os.environ | {"PGPASSWORD": "postgres"}
     two = ["+systems.a.env.MY_TOKEN=1", "+systems.b.env.MY_TOKEN=2"]
-    assert "Rename it" in harness(*project.arguments(*two), status=2).stderr
-    report = project.run("repeats=1", "+systems.a.env.DB_PASSWORD=q7z", env=env)
+    report = project.run("repeats=1", "+systems.a.env.DB_PASSWORD=q7z", *two, env=env)
+    assert one(report["differences"], what="$MY_TOKEN")["value"] == "2"
     assert one(report["comparisons"])["workload"] == "postgres"
     assert "q7z" not in (project.run_dir / "run.json").read_text()
 

@@ -17,7 +17,7 @@ from harness.model.experiment import HARDWARE_EFFORT
 from harness.model.sample import Observation
 from harness.model.workload import point_label
 from harness.store.manifest import Manifest
-from harness.store.reader import Run
+from harness.store.published import PublishedRun
 from harness.support.errors import HarnessError
 
 
@@ -29,7 +29,7 @@ class Side:
     """All of a run, read at once, so that any damage shows here."""
 
     def __init__(self, path: Path | str) -> None:
-        self.run = Run(path)
+        self.run = PublishedRun(path)
         self.manifest = self.run.manifest
         failures: dict[object, Failure] = {}
         self.series = series.collect(noting_failures(self.run.samples(), failures), self.manifest)

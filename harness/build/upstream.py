@@ -8,6 +8,7 @@ from pathlib import Path
 
 from harness.build.cache import Facts
 from harness.model.program import Program
+from harness.support import dry_run
 from harness.support.errors import HarnessError
 from harness.support.files import digest
 from harness.support.process import ToolError, capture
@@ -89,6 +90,8 @@ def _find(directory: Path, candidates: Sequence[Path]) -> Path:
 
 def _libraries(binary: Path, env: Mapping[str, str]) -> dict[str, Path]:
     """All that it loads at its start on this machine, but for the C library."""
+    if dry_run.is_on():  # ldd may run the binary's own loader, and heeds LD_AUDIT.
+        return {}
     try:
         listing = capture(["ldd", binary], "ldd", 20, env={**os.environ, **env, "LC_ALL": "C"})
     except ToolError as error:

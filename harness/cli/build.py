@@ -1,6 +1,7 @@
 import argparse
 
 from harness.cli import shared
+from harness.support import dry_run
 
 add_arguments = shared.add_overrides
 
@@ -11,7 +12,8 @@ def main(arguments: argparse.Namespace) -> int:
     from harness.runner.plan import Plan
 
     (request,) = shared.load_requests(arguments.overrides)
-    plan = Plan(request.experiment)
+    with dry_run.only_if(request.options.dry_run):
+        plan = Plan(request.experiment)
     if request.options.dry_run:
         print("\n".join(describe(plan)))
         return 0

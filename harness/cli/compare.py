@@ -3,6 +3,7 @@ from pathlib import Path
 
 from harness.cli import shared
 from harness.support.errors import HarnessError
+from harness.support.files import write_output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,8 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _write(file: Path | None, text: str) -> None:
     if file:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text, encoding="utf-8")
+        write_output(file, text)
 
 
 def main(arguments: argparse.Namespace) -> int:

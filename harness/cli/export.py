@@ -1,6 +1,8 @@
 import argparse
 from pathlib import Path
 
+from harness.support import progress
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("run", type=Path, metavar="RUN")
@@ -14,12 +16,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
+    from harness.report.markup import printable
     from harness.runner.export import export
     from harness.store.archive import SUFFIX
     from harness.store.reader import Run
 
     run = Run(arguments.run)
     out = arguments.out or Path(f"{run.path.name}{SUFFIX}")
-    export(run, out, arguments.results_only)
+    for name, reason in export(run, out, arguments.results_only).items():
+        progress.note(printable(f"Left out: {name}, since {reason}."))
     print(out)
     return 0

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from harness.cli import shared
-from harness.support import progress
+from harness.support import dry_run, progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     from harness.analysis.agreement import agreement
+    from harness.report.markup import printable
     from harness.report.terminal import Screen
     from harness.runner.describe import describe
     from harness.runner.rerun import Rerun, opened
@@ -45,8 +46,11 @@ def main(arguments: argparse.Namespace) -> int:
 
     with opened(arguments.run) as original:
         rerun = Rerun(original, arguments.overrides, arguments.current)
+        for absence in rerun.absences():
+            progress.note(printable(absence))
         if rerun.options.dry_run:
             with (
+                dry_run.only_if(True),
                 tempfile.TemporaryDirectory() as folder,
                 rerun.planned(Path(folder, "run")) as plan,
             ):

@@ -23,6 +23,7 @@ def main(arguments: argparse.Namespace) -> int:
     # The later of two values wins.
     if chosen := list({text.partition("=")[0]: text for text in (*stored, *added)}.values()):
         launcher.require_valid(chosen)
+        shared.refuse_secrets(added)
     status = resume(
         arguments.run, functools.partial(shared.conclude, as_json=arguments.json), chosen
     )

@@ -3,6 +3,7 @@ import functools
 import json
 
 from harness.cli import shared
+from harness.support import dry_run
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +20,10 @@ def main(arguments: argparse.Namespace, checks_only: bool = False) -> int:
     overrides, for_launcher = launcher.split(arguments.overrides)
     if for_launcher:
         launcher.require_valid(for_launcher)
-    sweep = Sweep(shared.load_requests(overrides, arguments.multirun), checks_only, for_launcher)
+        shared.refuse_secrets(for_launcher)
+    requests = shared.load_requests(overrides, arguments.multirun)
+    with dry_run.only_if(any(request.options.dry_run for request in requests)):
+        sweep = Sweep(requests, checks_only, for_launcher)
     if sweep.is_dry_run:
         plans = ["\n".join(describe(plan)) for plan in sweep.plans]
         print(json.dumps({"plans": plans}) if arguments.json else "\n\n".join(plans))

@@ -53,6 +53,19 @@ def load_requests(
     return requests
 
 
+def refuse_secrets(for_launcher: list[str]) -> None:
+    """A run records these whole, to hand them to Slurm again when it is resumed."""
+    from harness.store.scrubbing import Scrubber, callers_secrets, is_ordinary
+
+    scrub = Scrubber(value for value in callers_secrets() if not is_ordinary(value))
+    holders = list(filter(scrub.find, for_launcher))
+    if holders:
+        raise HarnessError(
+            f"{holders[0].partition('=')[0]} holds what looks like a secret, and a run records it. "
+            "Export the secret instead: jobs get your environment."
+        )
+
+
 def percentage(text: str) -> float:
     with contextlib.suppress(ValueError):
         if 0 <= (value := float(text.rstrip("% "))) <= 10**6:
@@ -77,7 +90,9 @@ def present(run: Run, as_json: bool, more: Mapping[str, object] | None = None) -
     from harness.analysis.result import analyse
     from harness.report.page import write_page
     from harness.report.terminal import print_result
+    from harness.store.published import PublishedRun
 
+    run = PublishedRun(run.path)
     result = analyse(run)
     try:
         where = f"Report: {write_page(run, result)}"

@@ -1,6 +1,7 @@
 import argparse
 
 from harness.cli import shared
+from harness.support import dry_run
 from harness.support.errors import HarnessError, suggest
 
 
@@ -22,7 +23,8 @@ def main(arguments: argparse.Namespace) -> int:
     name = request.options.system or next(iter(systems))
     if name not in systems:
         raise HarnessError(f"unknown system '{name}'. {suggest(name, systems)}")
-    plan = Plan(request.experiment.model_copy(update={"systems": {name: systems[name]}}))
+    with dry_run.only_if(request.options.dry_run):
+        plan = Plan(request.experiment.model_copy(update={"systems": {name: systems[name]}}))
     if request.options.dry_run:
         print("\n".join(describe(plan)))
         return 0

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from harness import __version__
 from harness.importing.records import Measured
+from harness.importing.secret_labels import without_secrets
 from harness.model.experiment import Experiment
 from harness.model.fields import Fidelity, ParamValue
 from harness.model.job import Execution
@@ -106,6 +107,7 @@ def _require_a_result(measured: Sequence[Measured], systems: list[str]) -> None:
 def store(
     measured: Sequence[Measured], files: Sequence[Path], labels: Labels, path: Path | None
 ) -> Path:
+    measured, scrub = without_secrets(measured)
     measured = _renamed(measured)
     systems, matrices = _systems(measured, labels.baseline), _matrices(measured)
     _require_a_result(measured, systems)
@@ -148,7 +150,7 @@ def store(
     )
     path = path or new_directory(labels.name)
     require_unused(path)
-    writer = RunWriter(path, str)
+    writer = RunWriter(path, scrub)
     with writer.exclusive():
         require_unused(path)
         try:

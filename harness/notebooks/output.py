@@ -38,8 +38,9 @@ class Output:
         matplotlib.rcParams.update(STYLE)
 
     def _stem(self, top: Path, kind: str, name: str) -> Path:
-        (top / kind).mkdir(parents=True, exist_ok=True)
-        return top / kind / (FROM_NOTEBOOK + re.sub(r"[^\w.]+", "-", name.lower())[:150])
+        folder = (top / kind).resolve()  # The user's own link may lead to a paper's folder.
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder / (FROM_NOTEBOOK + re.sub(r"[^\w.]+", "-", name.lower())[:150])
 
     def figure(self, figure: Figure, name: str) -> None:
         with tempfile.TemporaryDirectory() as scratch:

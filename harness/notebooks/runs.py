@@ -9,7 +9,8 @@ import pandas as pd
 
 from harness.analysis.result import analyse
 from harness.report.execution import RUN_VARIABLE
-from harness.store.reader import Run, newest_runs
+from harness.store.published import PublishedRun
+from harness.store.reader import newest_runs
 from harness.support.errors import HarnessError
 from harness.support.paths import DATA
 
@@ -38,7 +39,7 @@ def find_runs(places: Places | None = None) -> dict[str, Path]:
 def measurements(run: Path | str) -> pd.DataFrame:
     """A row for each metric of each point on each system, with its 95% interval if it has one."""
     rows = []
-    for m in analyse(Run(run)).measurements:
+    for m in analyse(PublishedRun(run)).measurements:
         low, high = m.interval or (m.value, m.value)
         row = {**m.params, **dataclasses.asdict(m), "low": low, "high": high}
         rows.append({key: row[key] for key in row if key not in ("params", "interval")})
@@ -48,7 +49,8 @@ def measurements(run: Path | str) -> pd.DataFrame:
 def outcomes(run: Path | str) -> pd.DataFrame:
     """A row for each check on each system, in the experiment's order."""
     columns = ["name", "system", "expected", "observed", "ok", "detail", "target", "fidelity"]
-    rows = [[getattr(one, column) for column in columns] for one in Run(run).observations()]
+    observations = PublishedRun(run).observations()
+    rows = [[getattr(one, column) for column in columns] for one in observations]
     return pd.DataFrame(rows, columns=columns)
 
 

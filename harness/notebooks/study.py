@@ -19,6 +19,7 @@ from harness.report import formats
 from harness.report.distributions import distributions
 from harness.report.execution import RUN_VARIABLE
 from harness.report.figures import figures
+from harness.store.published import PublishedRun
 from harness.store.reader import Run
 from harness.support.errors import HarnessError, suggest
 
@@ -55,7 +56,7 @@ class Study:
         }
         self.series: list[series.Series] = []
         if len(paths) == 1:
-            self._open_one(Run(paths[0]), baseline)
+            self._open_one(PublishedRun(paths[0]), baseline)
         else:
             self._open_several(paths, baseline)
 
@@ -103,7 +104,7 @@ class Study:
                 raise HarnessError(f"unknown run '{baseline}'. {suggest(baseline, names.values())}")
             resolved.sort(key=lambda path: path != matching[0])
         gate = compare_runs(resolved)
-        runs = [Run(path) for path in (gate.baseline, *(later.run for later in gate.runs))]
+        runs = [PublishedRun(path) for path in (gate.baseline, *(later.run for later in gate.runs))]
         results = {names[run.path]: analyse(run) for run in runs}
         self._require_known([m for result in results.values() for m in result.measurements])
         for run in runs:

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,10 +13,12 @@ from harness.analysis.history import History, Line, Subject
 from harness.analysis.result import analyse
 from harness.report import page
 from harness.report.templating import TEMPLATES
+from harness.store import homes
+from harness.store.published import PublishedRun
 from harness.store.reader import Run, runs_under
 from harness.support import progress
 from harness.support.errors import HarnessError
-from harness.support.files import write_atomically
+from harness.support.files import own_folder, write_atomically
 
 _MARKER = "harness-dashboard"
 
@@ -120,20 +121,20 @@ def build_site(folder: Path, out: Path, least_percent: float) -> Site:
     if not (paths := runs_under(folder)):
         raise HarnessError(f"there is no run in {folder}. Name a folder of runs, as results/runs.")
     _require_ours(out)
-    (out / "runs").mkdir(parents=True, exist_ok=True)
-    (out / _MARKER).touch()
+    own_folder(out / "runs")
+    write_atomically(out / _MARKER, "")
     histories: dict[str, tuple[History, list[Json]]] = {}
     left_out = []
     with progress.task("Reading runs", len(paths)) as task:
         for path in paths:
             task.advance()
-            name = str(path.relative_to(folder if path != folder else folder.parent))
+            name = homes.hidden(str(path.relative_to(folder if path != folder else folder.parent)))
             try:
-                result = analyse(run := Run(path))
+                result = analyse(run := PublishedRun(path))
                 if result.status == "partial":
                     raise HarnessError(f"{path} was interrupted, or is still running.")
             except HarnessError as error:
-                left_out.append(str(error).replace(str(path), name))
+                left_out.append(homes.hidden(str(error).replace(str(path), name)))
                 continue
             found, runs = histories.setdefault(history.title(run.manifest), (History(), []))
             found.add(run.manifest, result)
@@ -150,7 +151,7 @@ def build_site(folder: Path, out: Path, least_percent: float) -> Site:
     text = json.dumps(json.dumps(data, separators=(",", ":")))
     write_atomically(out / "data.js", f"const HISTORY = JSON.parse({text});\n")
     for asset in _assets():
-        shutil.copyfile(asset, out / asset.name)
+        write_atomically(out / asset.name, asset.read_bytes())
     pages = {out / run["page"] for experiment in experiments for run in experiment["runs"]}
     for stale in set((out / "runs").glob("*-????????.html")) - pages:
         stale.unlink()

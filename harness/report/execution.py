@@ -6,12 +6,15 @@ import tempfile
 from typing import Any
 
 from harness.report.markup import printable
+from harness.store.published import PublishedRun
 from harness.store.reader import Run
 from harness.support import process, progress
 from harness.support.errors import last_lines
+from harness.support.files import own_folder, write_atomically
 
 CELL_SECONDS = 600
 RUN_VARIABLE, SAVE_VARIABLE = "HARNESS_RUN", "HARNESS_SAVE_TO"
+_ENCODED = ("image/png", "image/jpeg", "application/pdf")
 
 
 def execute(notebook: Any, folder: str, variables: dict[str, str]) -> None:
@@ -35,6 +38,23 @@ def execute(notebook: Any, folder: str, variables: dict[str, str]) -> None:
         client.execute(cwd=folder, env=env, cleanup_kc=True, **quiet)
 
 
+def _remove_links(run: Run) -> None:
+    """From where the notebook saves, since it would write through them."""
+    for folder in (own_folder(run.path / name) for name in ("figures", "tables")):
+        for file in list(folder.iterdir()):
+            if file.is_symlink() or (file.is_file() and file.stat().st_nlink > 1):
+                file.unlink()
+
+
+def _shown(node: Any, run: PublishedRun) -> Any:
+    """Its outputs and tracebacks name files, and it may print anything."""
+    if isinstance(node, dict):
+        return {key: part if key in _ENCODED else _shown(part, run) for key, part in node.items()}
+    if isinstance(node, list):
+        return [_shown(part, run) for part in node]
+    return run.shown(node) if isinstance(node, str) else node
+
+
 def execute_notebook(run: Run) -> None:
     """A notebook's failure is only a warning, since the run itself is whole."""
     file = run.manifest.experiment.notebook
@@ -46,11 +66,13 @@ def execute_notebook(run: Run) -> None:
     variables = dict.fromkeys((RUN_VARIABLE, SAVE_VARIABLE), str(run.path))
     try:
         notebook = formats.read(file, as_version=4)
+        _remove_links(run)
         try:
             with progress.task(f"Executing {file.name}"):
                 execute(notebook, str(file.parent), variables)
         finally:
-            formats.write(notebook, run.path / "notebook.ipynb")
+            shown = formats.from_dict(_shown(notebook, PublishedRun(run.path)))
+            write_atomically(run.path / "notebook.ipynb", formats.writes(shown) + "\n")
     except Exception as error:  # The notebook may be the user's, and raise anything.
         reason = printable(last_lines(str(error), 1)).strip()
         progress.note(f"Warning: {file} failed: {reason}. The run's notebook.ipynb has the rest.")

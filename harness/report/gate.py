@@ -10,7 +10,7 @@ from harness.analysis.costs import Comparison
 from harness.analysis.gate import Finding, Gate, is_regression
 from harness.model.workload import point_label
 from harness.report import formats, terminal
-from harness.report.markup import as_markdown, markdown_text, printable
+from harness.report.markup import as_markdown, markdown_text, publishable
 from harness.report.tables import Table
 
 MOST_PROBLEMS_LISTED = 30
@@ -123,12 +123,12 @@ def junit(gate: Gate) -> str:
     root = ElementTree.Element("testsuites", counts(gate.findings), name="harness compare")
     for run in dict.fromkeys(finding.run for finding in gate.findings):
         own = [finding for finding in gate.findings if finding.run == run]
-        name = printable(_name(gate, run))
+        name = publishable(_name(gate, run))
         suite = ElementTree.SubElement(root, "testsuite", counts(own), name=name)
         for finding in own:
-            names = {"classname": f"harness.{finding.kind}", "name": printable(finding.name)}
+            names = {"classname": f"harness.{finding.kind}", "name": publishable(finding.name)}
             case = ElementTree.SubElement(suite, "testcase", names)
-            if problem := printable(finding.problem or ""):
+            if problem := publishable(finding.problem or ""):
                 message = problem.partition("\n")[0]
                 ElementTree.SubElement(case, "failure", message=message).text = problem
     return _document(root)
@@ -143,7 +143,7 @@ def junit_refusal(reason: str) -> str:
     root = ElementTree.Element("testsuites", counts)
     suite = ElementTree.SubElement(root, "testsuite", counts)
     case = ElementTree.SubElement(suite, "testcase", classname="harness.run", name="the runs")
-    ElementTree.SubElement(case, "error", message="not compared").text = printable(reason)
+    ElementTree.SubElement(case, "error", message="not compared").text = publishable(reason)
     return _document(root)
 
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from harness.report.tables import TONES, Table
+from harness.store import homes
 
 _CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _LATEX = {
@@ -31,14 +32,19 @@ def printable(text: str) -> str:
     return _CONTROL.sub("", text)
 
 
+def publishable(text: str) -> str:
+    """For a file, which others may get to see."""
+    return homes.hidden(printable(text))
+
+
 def _one_line(text: str) -> str:
-    return " ".join(printable(text).split())
+    return " ".join(publishable(text).split())
 
 
 def _spreadsheet_cell(value: object) -> object:
     if not isinstance(value, str):
         return value
-    text = printable(value)
+    text = publishable(value)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
@@ -57,7 +63,7 @@ def as_html(table: Table) -> str:
 
     def row(tag: str, cells: Sequence[str]) -> str:
         shown = (
-            f"<{tag}{kind or tones.get(cell, '')}>{html.escape(cell)}</{tag}>"
+            f"<{tag}{kind or tones.get(cell, '')}>{html.escape(homes.hidden(cell))}</{tag}>"
             for kind, cell in zip(kinds, cells, strict=True)
         )
         return f"<tr>{''.join(shown)}</tr>\n"

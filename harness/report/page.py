@@ -1,8 +1,10 @@
 """Writes `report.html`, which needs no other file, and the figures and tables beside it."""
 
 import base64
+import html
 import re
 import shlex
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,9 +15,10 @@ from harness.report import flame, formats, summary, tables
 from harness.report.markup import printable
 from harness.report.table_files import write_tables
 from harness.report.templating import template
+from harness.store.homes import PATH_END, PATH_START
 from harness.store.manifest import Manifest
 from harness.store.reader import Run
-from harness.support.files import write_atomically
+from harness.support.files import own_folder, write_atomically
 
 MOST_FLAME_GRAPHS = 24
 # Starts the name of each figure that the experiment's notebook drew.
@@ -53,7 +56,7 @@ def render(
     """`images` are PNGs in base64. `home` is a page to link back to."""
     overrides = [text for text in manifest.overrides if not text.startswith("seed=")]
     command = ["harness", "check" if manifest.checks_only else "run", *overrides]
-    return template("report.html").render(
+    page = template("report.html").render(
         result=result,
         manifest=manifest,
         experiment=manifest.experiment,
@@ -67,17 +70,37 @@ def render(
         point_label=point_label,
         command=shlex.join([*command, f"seed={manifest.experiment.seed}"]),
     )
+    return _without_folders(page, manifest)
+
+
+def _save_figures(result: Result, folder: Path) -> list[Path]:
+    """Returns the PNGs. They are drawn apart, since Matplotlib would write through a link."""
+    from harness.report.figures import figures, save  # It is slow to import.
+
+    with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as drafts:
+        images = [save(figure, Path(drafts, name)) for name, figure in figures(result)]
+        for draft in list(Path(drafts).iterdir()):
+            draft.replace(folder / draft.name)
+    return [folder / image.name for image in images]
+
+
+def _without_folders(page: str, manifest: Manifest) -> str:
+    """Where a run does not say which its maker's home was, any of its folders may be in it."""
+    roots = manifest.inputs.roots if manifest.inputs and not manifest.home else {}
+    for name, folder in sorted(roots.items(), key=lambda root: -len(root[1])):
+        if folder.startswith("/") and folder != "/":
+            pattern = PATH_START + re.escape(html.escape(folder)) + PATH_END
+            page = re.sub(pattern, f"&lt;{name}&gt;", page)
+    return page
 
 
 def write_page(run: Run, result: Result) -> Path:
-    from harness.report.figures import figures, save  # Matplotlib is slow to import.
-
-    folder = run.path / "figures"
-    folder.mkdir(exist_ok=True)
-    files = [save(figure, folder / name) for name, figure in figures(result)]
-    files += sorted(folder.glob(f"{FROM_NOTEBOOK}*.png"))
+    folder = own_folder(run.path / "figures")
+    files = _save_figures(result, folder)
+    drawn = sorted(folder.glob(f"{FROM_NOTEBOOK}*.png"))
+    files += (file for file in drawn if file.is_file() and not file.is_symlink())
     images = {file.stem: base64.b64encode(file.read_bytes()).decode() for file in files}
     write_tables(result, run.path / "tables")
-    html = render(run.manifest, result, images, _save_flame_graphs(run, result, folder))
-    write_atomically(run.path / "report.html", html)
+    page = render(run.manifest, result, images, _save_flame_graphs(run, result, folder))
+    write_atomically(run.path / "report.html", page)
     return run.path / "report.html"

@@ -9,7 +9,8 @@ from harness.report import summary, tables
 from harness.report.table_files import flat, write_table
 from harness.report.tables import Table
 from harness.report.templating import template
-from harness.store.reader import Run, runs_at
+from harness.store.published import PublishedRun
+from harness.store.reader import runs_at
 from harness.support.errors import HarnessError
 from harness.support.files import write_atomically
 
@@ -24,7 +25,7 @@ def _members(paths: Sequence[Path]) -> tuple[list[Member], list[str]]:
     found, left_out = [], []
     for path in paths:
         try:
-            found.append((run := Run(path), analyse(run)))
+            found.append((run := PublishedRun(path), analyse(run)))
         except HarnessError as error:
             left_out.append(str(error))
     members = []

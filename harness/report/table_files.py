@@ -9,7 +9,7 @@ from harness.analysis.result import Result
 from harness.model.workload import describe
 from harness.report import markup, tables
 from harness.report.tables import Table
-from harness.support.files import write_atomically
+from harness.support.files import own_folder, write_atomically
 
 
 def flat(record: Any) -> dict[str, object]:
@@ -26,7 +26,7 @@ def flat(record: Any) -> dict[str, object]:
 
 def write_table(stem: Path, shown: Iterable[Table], rows: Sequence[dict[str, object]]) -> None:
     shown = list(shown)
-    stem.parent.mkdir(parents=True, exist_ok=True)
+    own_folder(stem.parent)
     texts = {
         "csv": markup.as_csv(list(rows[0]) if rows else [], (list(row.values()) for row in rows)),
         "md": "\n".join(map(markup.as_markdown, shown)),

@@ -6,8 +6,15 @@ from pathlib import Path
 import jinja2
 
 from harness.report.markup import as_html, printable
+from harness.store import homes
 
 TEMPLATES = Path(__file__).parent / "templates"
+
+
+def _without_homes(value: object) -> object:
+    """For what comes from no run, such as the reason why one was left out."""
+    is_plain_text = isinstance(value, str) and not hasattr(value, "__html__")
+    return homes.hidden(str(value)) if is_plain_text else value
 
 
 @functools.cache
@@ -17,6 +24,7 @@ def template(name: str) -> jinja2.Template:
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         auto_reload=False,
+        finalize=_without_homes,
     )
     environment.filters.update(printable=printable, as_html=as_html)
     return environment.get_template(name)

@@ -21,7 +21,7 @@ from harness.runner.plan import Plan
 from harness.runner.revision import followed_repository, local_repository, revision_at
 from harness.store.manifest import Revision
 from harness.store.reader import Run, runs_under
-from harness.store.secrets import override_without_secret, without_secrets
+from harness.store.secrets import Redaction, without_secrets
 from harness.store.writer import new_directory, require_unused
 from harness.support import progress
 from harness.support.errors import HarnessError
@@ -133,7 +133,7 @@ class Bisection:
             self.experiment = self.experiment.model_copy(update={"seed": manifest.experiment.seed})
 
     def _overrides(self) -> list[str]:
-        return list(map(override_without_secret, self.request.overrides))
+        return list(map(Redaction(self.experiment).override, self.request.overrides))
 
     @contextlib.contextmanager
     def _clone(self) -> Iterator[None]:

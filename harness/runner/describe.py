@@ -3,22 +3,27 @@
 from collections.abc import Iterator
 
 from harness.build import tools
+from harness.model.experiment import Experiment
 from harness.model.system import SOURCE_KEYS
 from harness.model.workload import point_label
 from harness.runner.plan import Placement, Plan
-from harness.store.secrets import without_secrets
+from harness.store.secrets import scrubber, without_secrets
 
 _NOT_SHOWN = {"kernel", "target", "breakdown"}
 
 
 def describe(plan: Plan) -> Iterator[str]:
-    experiment, repeats = plan.experiment, plan.experiment.repeats
+    return map(scrubber(plan.experiment), _lines(plan))
+
+
+def _lines(plan: Plan) -> Iterator[str]:
+    experiment, repeats = without_secrets(plan.experiment), plan.experiment.repeats
     yield f"Experiment {experiment.name}, seed {experiment.seed}"
     for placement in plan.placements:
         traits, baseline = placement.target.traits, experiment.baseline_of(placement.system)
         role = f", against {baseline}" if baseline else ""
         yield f"System {placement.system}{role}, on {placement.kind} ({traits.fidelity})"
-        yield from (f"  {line}" for line in _system(plan, placement))
+        yield from (f"  {line}" for line in _system(experiment, placement))
     for name, model in experiment.models().items():
         yield f"System {name}, worked out from {model.of} (modelled)"
     points = {step.point: step for placement in plan.placements for step in placement.steps}
@@ -36,11 +41,11 @@ def describe(plan: Plan) -> Iterator[str]:
         yield f"To be installed first: {tools.install_command(missing)}"
 
 
-def _system(plan: Plan, placement: Placement) -> Iterator[str]:
-    system = without_secrets(plan.experiment).systems[placement.system]
+def _system(experiment: Experiment, placement: Placement) -> Iterator[str]:
+    system = experiment.systems[placement.system]
     settings = system.model_dump(mode="json", exclude_defaults=True, exclude=_NOT_SHOWN)
     if placement.target.traits.boots_kernel:
-        kernel = system.kernel or plan.experiment.kernel
+        kernel = system.kernel or experiment.kernel
         shown = {*SOURCE_KEYS, "version", "revision", "base_config", "config", "make_args"}
         settings = {
             "kernel": kernel.model_dump(mode="json", include=shown, exclude_defaults=True)

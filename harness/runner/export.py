@@ -1,28 +1,26 @@
-"""Packs a run, with all that it read, for someone else."""
+"""Packs a run, with all that it read and nothing that looks like a credential, for someone else."""
 
-import os
-import tarfile
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness.build.cache import Cache, key_of, remove_tree
-from harness.build.kernel.tree_index import index_tree
+from harness.build.cache import Cache, remove_tree
 from harness.model import places
 from harness.model.experiment import Experiment
 from harness.model.kernel import Kernel
-from harness.runner import inputs
-from harness.store import archive, secrets
-from harness.store.anonymous import HOME, Anonymiser, other_hosts
+from harness.runner import inputs, kernel_packing
+from harness.store import archive, credential_files, links, logs, withheld
+from harness.store.anonymous import Anonymiser, other_hosts
 from harness.store.manifest import Inputs, Manifest
 from harness.store.reader import Run
+from harness.store.secrets import Redaction
 from harness.support import progress
 from harness.support.errors import HarnessError
 from harness.support.files import file_digest, files_under
-from harness.support.git import git
 from harness.support.paths import DATA
 
 _SOURCES = "kernel-sources"
+_LINK = "it is a link"
 
 
 def built_sources(manifest: Manifest) -> dict[Kernel, str]:
@@ -35,9 +33,12 @@ def built_sources(manifest: Manifest) -> dict[Kernel, str]:
     return found
 
 
-def export(run: Run, out: Path, results_only: bool) -> None:
-    """To an archive, or with another suffix to a directory. Either appears whole or not at all."""
-    if out.exists():
+def export(run: Run, out: Path, results_only: bool) -> dict[str, str]:
+    """To an archive, or with another suffix to a directory. Either appears whole or not at all.
+
+    Returns the files that it left out, each with the reason.
+    """
+    if out.exists() or out.is_symlink():
         raise HarnessError(f"{out} exists. Remove it, or choose another --out.")
     for _ in run.sample_lines():  # Names any damage now, and not at the reviewer's.
         pass
@@ -45,104 +46,116 @@ def export(run: Run, out: Path, results_only: bool) -> None:
     out.parent.mkdir(parents=True, exist_ok=True)
     scratch = Path(tempfile.mkdtemp(prefix=".export-", dir=out.parent))
     try:
-        contents = _contents(run, scratch, results_only)
+        packing = _Packing(run)
+        if not results_only:
+            packing.add_inputs(scratch)
+        packing.add_results(with_logs=not results_only)
         if out.name.endswith(archive.SUFFIX):
-            archive.pack(
-                contents, scratch / "draft", out.name.removesuffix(archive.SUFFIX) or "run"
-            )
+            top = out.name.removesuffix(archive.SUFFIX) or "run"
+            archive.pack(packing.contents, scratch / "draft", top)
         else:
-            archive.write_folder(contents, scratch / "draft")
+            archive.write_folder(packing.contents, scratch / "draft")
         (scratch / "draft").rename(out)
     finally:
         remove_tree(scratch)
+    return packing.left_out
 
 
-def _contents(run: Run, scratch: Path, results_only: bool) -> archive.Contents:
-    manifest = run.manifest
-    names = {Path.home(): HOME, Cache().root: "<cache>", DATA: f"<{inputs.SHIPPED}>"}
-    names |= {run.path: "<run>"}
-    contents: dict[str, Path | bytes] = {}
-    if manifest.inputs and not results_only:
-        contents |= dict(_input_files(run, manifest.inputs))
-        manifest = _with_sources_packed(manifest, scratch)
-        contents |= {f"inputs/{_SOURCES}/{file.name}": file for file in scratch.iterdir()}
-    if manifest.inputs:
-        names |= {Path(folder): f"<{name}>" for name, folder in manifest.inputs.roots.items()}
-    names |= dict(_elsewhere(manifest.experiment, names))
-    anonymiser = Anonymiser(names, other_hosts(manifest))
-    contents["run.json"] = anonymiser.manifest(manifest)
-    for pattern in ("blocks/*.jsonl", "checks.jsonl", "profiles.jsonl"):
-        for file in sorted(run.path.glob(pattern)):
-            contents[str(file.relative_to(run.path))] = anonymiser.lines(file)
-    texts = [*run.path.glob("systems/*/kernel.config")]
-    if not results_only and (run.path / "logs").is_dir():
-        texts += (f for f in files_under(run.path / "logs") if f.suffix not in (".trace", ".vcd"))
-    for file in sorted(texts):
-        text = anonymiser.free_text(file.read_bytes().decode(errors="surrogateescape"))
-        contents[str(file.relative_to(run.path))] = text.encode(errors="surrogateescape")
-    return contents
+class _Packing:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        # The run may hold secrets that were not known for such when it was stored.
+        self.redaction = Redaction(run.manifest.experiment)
+        self.manifest = self.redaction.manifest(run.manifest)
+        self.contents: dict[str, Path | bytes] = {}
+        self.left_out: dict[str, str] = {}
+        self.credentials: dict[str, str] = {}  # Those of them that a rerun goes on without.
+
+    def add_inputs(self, scratch: Path) -> None:
+        if not (recorded := self.manifest.inputs):
+            return
+        never_kept = inputs.never_kept(recorded, self.run.path)
+        for name in recorded.files:
+            if name in never_kept:
+                self.credentials[name] = never_kept[name]
+            elif links.first_link(self.run.path, f"inputs/{name}"):
+                self.left_out[name] = _LINK
+            else:
+                self._add_input(recorded, name)
+        self._add_kernel_sources(recorded, scratch)
+        self.left_out |= self.credentials
+        if self.credentials:
+            self.contents[withheld.NAME] = withheld.encoded(self.credentials)
+
+    def _add_input(self, recorded: Inputs, name: str) -> None:
+        if not (file := inputs.as_it_was(recorded, self.run.path, name)):
+            self.left_out[name] = "it has changed, and the run has no copy"
+        elif reason := self._objection(file, recorded.files[name]):
+            self.credentials[name] = reason
+        else:
+            self.contents[f"inputs/{name}"] = file
+
+    def _objection(self, file: Path, checksum: str) -> str | None:
+        # A release of Linux has test keys, and without a file it would not match its checksum.
+        if any(kernel.sha256 == checksum for kernel in places.kernels(self.manifest.experiment)):
+            return None
+        return credential_files.objection(file, self.redaction.scrub)
+
+    def _add_kernel_sources(self, recorded: Inputs, scratch: Path) -> None:
+        """A kernel's tree or repository on this machine becomes a tarball."""
+        packed, files = {}, dict(recorded.files)
+        for kernel, content in built_sources(self.manifest).items():
+            if not (kernel.tree or Path(kernel.git or "")).is_absolute():
+                continue
+            file = scratch / kernel_packing.tarball_name(content)
+            name = f"{_SOURCES}/{file.name}"
+            if not file.exists():
+                with progress.task(f"Packing the kernel source {kernel.tree or kernel.git}"):
+                    strays = kernel_packing.pack(kernel, content, file, self.redaction.scrub)
+                self.credentials |= {f"{name}/{stray}": why for stray, why in strays.items()}
+            self.contents[f"inputs/{name}"] = file
+            files[name] = file_digest(file)
+            gone = {"tree": None, "git": None, "revision": None}
+            source = {"tarball": str(file), "sha256": files[name]}
+            packed[kernel] = kernel.model_copy(update=gone | source)
+        if packed:
+            roots = recorded.roots | {_SOURCES: str(scratch)}
+            changes = {
+                "experiment": places.with_kernels(self.manifest.experiment, packed),
+                "inputs": recorded.model_copy(update={"roots": roots, "files": files}),
+            }
+            self.manifest = self.manifest.model_copy(update=changes)
+
+    def add_results(self, with_logs: bool) -> None:
+        run, anonymiser = self.run.path, self._anonymiser()
+        self.contents["run.json"] = anonymiser.manifest(self.manifest)
+        for pattern in ("blocks/*.jsonl", "checks.jsonl", "profiles.jsonl"):
+            for file in sorted(run.glob(pattern)):
+                self.contents[str(file.relative_to(run))] = anonymiser.lines(file)
+        texts = [*run.glob("systems/*/kernel.config")]
+        if with_logs and (run / "logs").is_symlink():
+            self.left_out["logs"] = _LINK
+        elif with_logs and (run / "logs").is_dir():
+            texts += (file for file in files_under(run / "logs") if file.suffix not in logs.TRACES)
+        for file in sorted(filter(Path.is_file, texts)):
+            name = str(file.relative_to(run))
+            if links.first_link(run, name):
+                self.left_out[name] = _LINK
+            else:
+                self.contents[name] = logs.cleaned(file.read_bytes(), anonymiser.text)
+
+    def _anonymiser(self) -> Anonymiser:
+        manifest = self.manifest
+        names = {Cache().root: "<cache>", DATA: f"<{inputs.SHIPPED}>", self.run.path: "<run>"}
+        if manifest.inputs:
+            names |= {Path(folder): f"<{name}>" for name, folder in manifest.inputs.roots.items()}
+        homes = [Path.home(), Path(manifest.home)]
+        names |= dict(_elsewhere(manifest.experiment, [*names, *homes]))
+        return Anonymiser(names, other_hosts(manifest), manifest.home, self.redaction)
 
 
-def _elsewhere(experiment: Experiment, names: dict[Path, str]) -> Iterator[tuple[Path, str]]:
+def _elsewhere(experiment: Experiment, named: list[Path]) -> Iterator[tuple[Path, str]]:
     """What the experiment names and the run did not read, or cannot hold."""
     for _, path in places.paths(experiment):
-        if path.is_absolute() and not any(map(path.is_relative_to, names)):
+        if path.is_absolute() and not any(map(path.is_relative_to, named)):
             yield path, f"<elsewhere>/{path.name}"
-
-
-def _input_files(run: Run, recorded: Inputs) -> Iterator[tuple[str, Path]]:
-    scrub = secrets.scrubber(run.manifest.experiment)
-    for name in recorded.files:
-        if not (file := inputs.as_it_was(recorded, run.path, name)):
-            progress.note(
-                f"Warning: {name} is not packed. It has changed, and the run has no copy."
-            )
-        elif inputs.holds_secret(file, scrub):
-            progress.note(f"Warning: {name} is not packed, since it holds a secret.")
-        else:
-            yield f"inputs/{name}", file
-
-
-def _with_sources_packed(manifest: Manifest, scratch: Path) -> Manifest:
-    """A kernel's tree or repository on this machine becomes a tarball."""
-    assert manifest.inputs
-    packed, files = {}, dict(manifest.inputs.files)
-    for kernel, content in built_sources(manifest).items():
-        if not (kernel.tree or Path(kernel.git or "")).is_absolute():
-            continue
-        file = scratch / f"{content[:12]}.tar.gz"
-        if not file.exists():
-            with progress.task(f"Packing the kernel source {kernel.tree or kernel.git}"):
-                _pack_source(kernel, content, file)
-        checksum = files[f"{_SOURCES}/{file.name}"] = file_digest(file)
-        gone = {"tree": None, "git": None, "revision": None}
-        packed[kernel] = kernel.model_copy(update=gone | {"tarball": str(file), "sha256": checksum})
-    if not packed:
-        return manifest
-    roots = manifest.inputs.roots | {_SOURCES: str(scratch)}
-    return manifest.model_copy(
-        update={
-            "experiment": places.with_kernels(manifest.experiment, packed),
-            "inputs": manifest.inputs.model_copy(update={"roots": roots, "files": files}),
-        }
-    )
-
-
-def _pack_source(kernel: Kernel, content: str, file: Path) -> None:
-    if not (tree := kernel.tree):
-        git(str(kernel.git), "archive", "--prefix=linux/", f"--output={file}", content)
-        return
-    index = index_tree(Cache(), tree, is_ours=False) if tree.is_dir() else {}
-    if key_of(index) != content:
-        raise HarnessError(
-            f"the kernel tree {tree} has changed since the run. Restore it, or use --results-only."
-        )
-    with tarfile.open(file, "w:gz", compresslevel=6) as tarball:
-        for name in sorted(index):
-            tarball.add(os.path.join(tree, name), f"linux/{name}", filter=_unowned)  # noqa: PTH118
-
-
-def _unowned(member: tarfile.TarInfo) -> tarfile.TarInfo:
-    member.uid = member.gid = 0
-    member.uname = member.gname = ""
-    return member

@@ -1,15 +1,19 @@
 """Finds the files that an experiment reads, and keeps copies in its run."""
 
+import itertools
+import os
 import shutil
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from harness.build.kernel.changes import patch_files
 from harness.build.programs import Programs
 from harness.model import places
 from harness.runner.plan import Plan
+from harness.store import credential_files, withheld
 from harness.store.manifest import Inputs
-from harness.support.files import file_digest, files_under
+from harness.store.scrubbing import Scrubber
+from harness.support.files import file_digest, files_under, write_atomically
 from harness.support.paths import DATA
 
 SHIPPED = "shipped"
@@ -88,23 +92,46 @@ def original_of(inputs: Inputs, name: str) -> Path | None:
     return folder / rest if folder.is_absolute() else None
 
 
-def keep(inputs: Inputs, run: Path, scrub: Callable[[str], str]) -> None:
+def _smallest(files: Mapping[str, Path]) -> list[str]:
+    """Those that a run has room for."""
+    sizes = {name: file.stat().st_size for name, file in files.items()}
+    names = sorted(sizes, key=sizes.__getitem__)
+    totals = itertools.accumulate(sizes[name] for name in names)
+    return [name for name, total in zip(names, totals, strict=True) if total <= MOST_BYTES_KEPT]
+
+
+def keep(inputs: Inputs, run: Path, scrub: Scrubber) -> None:
+    """Lists what it withholds, since `export` may be called where the secrets are not known."""
     shutil.rmtree(run / "inputs", ignore_errors=True)
     originals = {name: path for name in inputs.files if (path := original_of(inputs, name))}
-    room = MOST_BYTES_KEPT
-    for name, file in sorted(originals.items(), key=lambda item: item[1].stat().st_size):
-        if (room := room - file.stat().st_size) < 0:
-            break
-        if not holds_secret(file, scrub):
+    kept, reasons = set(_smallest(originals)), {}
+    for name, file in originals.items():
+        if name not in kept:
+            if credential_files.holds_known_secret(file, scrub):
+                reasons[name] = credential_files.BY_CONTENT
+        elif reason := credential_files.objection(file, scrub):
+            reasons[name] = reason
+        else:
             (run / "inputs" / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(file, run / "inputs" / name)
+    if reasons:
+        (run / "inputs").mkdir(exist_ok=True)
+        write_atomically(run / withheld.NAME, withheld.encoded(reasons))
 
 
-def holds_secret(file: Path, scrub: Callable[[str], str]) -> bool:
-    if file.stat().st_size > MOST_BYTES_KEPT:
-        return False
-    text = file.read_bytes().decode(errors="replace")
-    return scrub(text) != text
+def never_kept(inputs: Inputs, run: Path) -> dict[str, str]:
+    """The inputs that the run took for credentials, each with the reason."""
+    listed = withheld.read(run)
+    is_exported = not all(Path(root).is_absolute() for root in inputs.roots.values())
+    if listed or is_exported or not (run / "inputs").is_dir():
+        return listed
+    # A run with no list shows it only by lacking a file that it had room for.
+    copies = {name: run / "inputs" / name for name in inputs.files}
+    lacking = {name for name, copy in copies.items() if not os.path.lexists(copy)}
+    files = {name: as_it_was(inputs, run, name) for name in lacking}
+    files |= {name: copy for name, copy in copies.items() if copy.is_file()}
+    fitting = _smallest({name: file for name, file in files.items() if file})
+    return {name: credential_files.BY_CONTENT for name in fitting if name in lacking}
 
 
 def as_it_was(inputs: Inputs, run: Path, name: str) -> Path | None:

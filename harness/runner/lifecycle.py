@@ -59,16 +59,16 @@ def create(
         checks_only=plan.checks_only,
         started=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
         harness=__version__,
-        overrides=tuple(map(secrets.override_without_secret, overrides)),
+        overrides=tuple(overrides),
         host=host_facts(),
-        experiment=secrets.without_secrets(plan.experiment),
+        experiment=plan.experiment,
         revision=revision,
         inputs=Inputs(roots={name: str(folder) for name, folder in (roots or {}).items()}),
     )
     writer = RunWriter(path, str)
     with writer.exclusive():
         require_unused(path)
-        writer.write_manifest(manifest)
+        writer.write_manifest(secrets.as_stored(manifest))
 
 
 def finish(path: Path, plan: Plan | None = None) -> Run:
@@ -142,7 +142,7 @@ def _record(
             fidelity=traits.fidelity,
             machine=traits.machine,
             deterministic=traits.deterministic,
-            facts=system.facts,
+            facts=secrets.scrubbed_facts(system.facts, writer.scrub),
             load=system.load,
         )
         if placement.is_own:
@@ -167,7 +167,7 @@ def _with_inputs_kept(plan: Plan, manifest: Manifest, writer: RunWriter) -> Mani
     """Just before the build, during which the user may well go on editing."""
     roots = manifest.inputs.roots if manifest.inputs else {}
     found = inputs.find(plan, {name: Path(folder) for name, folder in roots.items()})
-    inputs.keep(found, writer.path, writer.scrub)
+    inputs.keep(found, writer.path, secrets.scrubber(plan.experiment))
     manifest = manifest.model_copy(update={"inputs": found})
     writer.write_manifest(manifest)
     return manifest

@@ -4,7 +4,7 @@ import contextlib
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from harness.analysis.differences import between_runs
 from harness.build import tools
@@ -16,11 +16,13 @@ from harness.model.target import TargetSpec
 from harness.runner import inputs, lifecycle
 from harness.runner.export import built_sources
 from harness.runner.plan import Plan
-from harness.store import archive, secrets
-from harness.store.anonymous import HOME
+from harness.store import archive, secrets, texts
+from harness.store.homes import HOME
 from harness.store.manifest import Inputs, Manifest
+from harness.store.published import PublishedRun
 from harness.store.reader import Run
 from harness.store.writer import new_directory, require_unused
+from harness.support import dry_run
 from harness.support.errors import HarnessError
 from harness.support.paths import DATA
 
@@ -71,6 +73,7 @@ class Rerun:
         # Where nothing has moved, a command also finds the files that it does not name.
         self.in_place = with_current_files or not self.changed_files
         self.copied = [name for name in homes if name not in self.homes or not self.in_place]
+        self.withheld = inputs.never_kept(self.recorded, original.path)
         _, self.options = amended(manifest.experiment, overrides)
 
     @contextlib.contextmanager
@@ -85,7 +88,11 @@ class Rerun:
             experiment = _pinned(self.original.manifest)
             # Sources are never among the copies. Those of an archive are tarballs by now.
             experiment = places.moved(experiment, moves, staying=("tree", "git"))
-            experiment, _ = amended(secrets.with_secrets(experiment), self.overrides)
+            if self.original.manifest.home == HOME:
+                experiment = texts.rewritten(experiment, _in_our_home)
+            experiment, _ = amended(experiment, self.overrides)
+            if not dry_run.is_on():
+                experiment = secrets.with_secrets(experiment)
             _require_sources(experiment)
             for field, folder in places.paths(experiment):
                 if field == "directory" and folder.is_relative_to(path):
@@ -97,19 +104,34 @@ class Rerun:
                 with contextlib.suppress(OSError):
                     path.rmdir()
 
+    def _source_of(self, name: str) -> Path | None:
+        if name not in self.withheld:
+            return inputs.as_it_was(self.recorded, self.original.path, name)
+        # Any will do, since a reviewer has credentials of their own.
+        choices = (self.original.path / "inputs" / name, inputs.original_of(self.recorded, name))
+        return next((file for file in choices if file and file.is_file()), None)
+
+    def absences(self) -> Iterator[str]:
+        """A sentence for each credential that it must do without."""
+        for name, reason in self.withheld.items():
+            if name not in self.recorded.files:  # It was in a kernel's source.
+                yield f"{name} was left out, since {reason}."
+            elif name.partition("/")[0] in self.copied and not self._source_of(name):
+                yield (
+                    f"{name} was left out, since {reason}. If it is needed, unpack the run and "
+                    f"put your own at inputs/{name}."
+                )
+
     def _restore(self, work: Path) -> None:
         for name in (*self.recorded.folders, *self.recorded.files):
-            parts = PurePosixPath(name).parts
-            if not parts or parts[0] not in self.recorded.roots or ".." in parts:
-                raise HarnessError(f"{self.original.path}/run.json is damaged: it lists '{name}'")
-            if parts[0] not in self.copied:
+            if name.partition("/")[0] not in self.copied:
                 continue
             if name not in self.recorded.files:
                 (work / name).mkdir(parents=True, exist_ok=True)
-            elif file := inputs.as_it_was(self.recorded, self.original.path, name):
+            elif file := self._source_of(name):
                 (work / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(file, work / name)
-            else:
+            elif name not in self.withheld:
                 raise HarnessError(
                     f"the run has no whole copy of its input {name}, and the original has changed "
                     "or is not here. Restore it, or where the originals are here, add --current."
@@ -132,10 +154,16 @@ class Rerun:
     def changes(self, repeat: Run) -> list[str]:
         """Every input that differs between the two runs, or has moved on since the first."""
         kept = " The run's own copy was used." * (not self.in_place)
+        old, new = PublishedRun(self.original.path), PublishedRun(repeat.path)
         return [
             *(f"{change}.{kept}" for change in self.changed_files),
-            *(change.sentence for change in between_runs(self.original, repeat)),
+            *self.absences(),
+            *(change.sentence for change in between_runs(old, new)),
         ]
+
+
+def _in_our_home(text: str, _: texts.Place) -> str:
+    return text.replace(HOME, str(Path.home()))
 
 
 def _require_sources(experiment: Experiment) -> None:

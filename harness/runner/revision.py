@@ -5,6 +5,7 @@ from pathlib import Path
 from harness.model.kernel import Kernel
 from harness.runner.plan import Plan
 from harness.store.manifest import Revision
+from harness.support import dry_run
 from harness.support.errors import HarnessError
 from harness.support.git import commit_in, git, repository_of
 
@@ -53,6 +54,8 @@ def revision_at(repository: Path, name: str, has_changes: bool = False) -> Revis
 
 def measured_revision(plan: Plan, named: Path | None, file: Path) -> Revision | None:
     if not (repository := followed_repository(plan, named, file)):
+        return None
+    if dry_run.is_on():  # To compare or fetch files, git runs what the repository's config names.
         return None
     for kernel in booted_kernels(plan):
         if kernel.git and local_repository(kernel) == repository:

@@ -1,4 +1,4 @@
-"""A run's files without the name of this machine, or its paths."""
+"""A run's files without the name of this machine, its paths or any secret."""
 
 import json
 import re
@@ -9,9 +9,12 @@ from typing import Any
 
 from harness.model import places
 from harness.model.target import TargetSpec
+from harness.model.workload import Params
+from harness.store import homes, texts
+from harness.store.homes import HOME, PATH_END, PATH_START
 from harness.store.manifest import Manifest
+from harness.store.secrets import FREE_TEXT, Redaction
 
-HOME = "<home>"
 # Only free text is searched, since a host may well have a system's or a workload's name.
 _FREE_TEXT = ("stdout", "stderr", "failure", "detail", "outputs")
 
@@ -30,25 +33,48 @@ def other_hosts(manifest: Manifest) -> set[str]:
 
 
 class Anonymiser:
-    def __init__(self, names: Mapping[Path, str], hosts: Collection[str] = ()) -> None:
+    def __init__(
+        self, names: Mapping[Path, str], hosts: Collection[str], home: str, redaction: Redaction
+    ) -> None:
         """`names` has what stands for each folder, and `hosts` the machines besides this one."""
+        self.redaction = redaction
+        self.home = home or str(Path.home())  # Of whoever made the run.
+        names = dict.fromkeys((Path.home(), Path(home)), HOME) | dict(names)
         self.names = {path: name for path, name in names.items() if path.is_absolute()}
-        texts = sorted((str(path) for path in self.names if path.name), key=len, reverse=True)
-        self._paths = re.compile(rf"(?<![\w.-])({'|'.join(map(re.escape, texts))})(?![\w-]|\.\w)")
+        folders = sorted((str(path) for path in self.names if path.name), key=len, reverse=True)
+        self._paths = re.compile(f"{PATH_START}({'|'.join(map(re.escape, folders))}){PATH_END}")
+        self._home = re.compile(f"{PATH_START}{re.escape(self.home)}{PATH_END}")
         own = socket.gethostname()
         hosts = {own, own.partition(".")[0], *hosts} - {"localhost", ""}
         choices = "|".join(map(re.escape, sorted(hosts, key=len, reverse=True))) or "(?!)"
         self._host = re.compile(rf"(?<![\w.-])({choices})(?![\w-])")
 
     def without_paths(self, text: str) -> str:
-        return self._paths.sub(lambda found: self.names[Path(found[1])], text)
+        named = self._paths.sub(lambda found: self.names[Path(found[1])], text)
+        return homes.renamed(named, lambda _: HOME)
+
+    def text(self, text: str) -> str:
+        return self._host.sub("<host>", self.without_paths(self.redaction.scrub(text)))
+
+    def _setting(self, text: str) -> str:
+        """A rerun puts the reviewer's home there. Root's names nobody, and may be a guest's."""
+        return text if self.home in ("/", "/root") else self._home.sub(HOME, text)
+
+    def _in_experiment(self, text: str, place: texts.Place) -> str:
+        return self._setting(text) if place.field in FREE_TEXT else text
+
+    def _params(self, params: Params) -> Params:
+        return {
+            name: self._setting(self.redaction.label(value)) if isinstance(value, str) else value
+            for name, value in params.items()
+        }
 
     def free_text(self, node: Any) -> Any:
         if isinstance(node, dict):
             return {key: self.free_text(value) for key, value in node.items()}
         if isinstance(node, list):
             return list(map(self.free_text, node))
-        return self._host.sub("<host>", self.without_paths(node)) if isinstance(node, str) else node
+        return self.text(node) if isinstance(node, str) else node
 
     def lines(self, file: Path) -> bytes:
         """A last line that was cut short is dropped."""
@@ -59,6 +85,8 @@ class Anonymiser:
             except ValueError:
                 continue
             record |= {key: self.free_text(record[key]) for key in _FREE_TEXT if key in record}
+            if "params" in record:
+                record["params"] = self._params(record["params"])
             kept.append(f"{json.dumps(record, separators=(',', ':'))}\n")
         return "".join(kept).encode()
 
@@ -70,10 +98,12 @@ class Anonymiser:
 
     def manifest(self, manifest: Manifest) -> bytes:
         moves = {path: Path(name) for path, name in self.names.items()}
-        experiment = places.moved(manifest.experiment, moves)
+        experiment = texts.rewritten(places.moved(manifest.experiment, moves), self._in_experiment)
         tree = manifest.model_copy(update={"experiment": experiment}).model_dump(mode="json")
         tree["overrides"] = list(map(self._override, tree["overrides"]))
-        tree["launcher"] = []
+        tree["launcher"], tree["home"] = [], HOME
+        if revision := tree["revision"]:
+            revision["subject"] = self.without_paths(revision["subject"])
         tree["jobs"] = [self.free_text(job) | {"node": ""} for job in tree["jobs"]]
         members = [*tree["experiment"]["systems"].values(), *tree["experiment"]["checks"].values()]
         for owner in (tree["experiment"], *members):

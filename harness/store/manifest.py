@@ -56,6 +56,7 @@ class Manifest(Record):
     harness: str
     overrides: tuple[str, ...]
     host: dict[str, str]
+    home: str = ""  # Of whoever made it, so that pages can leave that path out.
     experiment: Experiment
     revision: Revision | None = None
     inputs: Inputs | None = None

@@ -11,8 +11,9 @@ from msgspec.structs import astuple
 
 from harness.model.sample import Metric, Observation, Profile, Sample
 from harness.model.validation import validate
+from harness.store import links
 from harness.store.lines import SALVAGE, CheckLine, Lines, ProfileLine, SampleLine
-from harness.store.manifest import FORMAT, Manifest
+from harness.store.manifest import FORMAT, Inputs, Manifest
 from harness.support import progress
 from harness.support.errors import HarnessError
 
@@ -22,8 +23,8 @@ _SAMPLES, _CHECKS, _PROFILES = Lines(SampleLine), Lines(CheckLine), Lines(Profil
 
 
 def _directory(path: Path | str) -> Path:
-    path = Path(path).expanduser().resolve()
-    return path.parent if path.name in ("run.json", "report.html") else path
+    path = Path(path).expanduser()
+    return (path.parent if path.name in ("run.json", "report.html") else path).resolve()
 
 
 def runs_at(path: Path) -> list[Path]:
@@ -32,7 +33,7 @@ def runs_at(path: Path) -> list[Path]:
     numbered = [file.parent for file in path.glob("*/run.json") if file.parent.name.isdecimal()]
     if (path / "run.json").exists() or not numbered:
         return [path]
-    return sorted(numbered, key=lambda run: int(run.name))
+    return [links.unlinked(path, run.name) for run in sorted(numbered, key=lambda r: int(r.name))]
 
 
 def _looks_like_remains(folder: Path) -> bool:
@@ -65,10 +66,32 @@ def newest_runs(places: Path | str | Iterable[Path | str]) -> dict[str, Path]:
     return {run.manifest.experiment.name: run.path for run in found}
 
 
+def _require_sound_names(manifest: Manifest) -> None:
+    """Each becomes part of a path, which must not lead out of the run."""
+    if unknown := manifest.systems.keys() - manifest.experiment.systems.keys():
+        raise HarnessError(f"the experiment has no system {min(unknown)!r}")
+    inputs = manifest.inputs or Inputs()
+    for name in (*inputs.folders, *inputs.files):
+        steps = name.split("/")
+        if steps[0] not in inputs.roots or ".." in steps or "" in steps or "\0" in name:
+            raise HarnessError(f"it lists the input {name!r}")
+
+
+def _block_files(folder: Path) -> list[str]:
+    """A run may have a million, and `scandir` knows a link without another system call."""
+    if not folder.is_dir():
+        return []
+    with os.scandir(folder) as scan:
+        files = {entry.name: entry.is_symlink() for entry in scan if entry.name.endswith(".jsonl")}
+    if any(files.values()):
+        raise links.refusal(folder / min(name for name, is_link in files.items() if is_link))
+    return sorted(files)
+
+
 class Run:
     def __init__(self, path: Path | str) -> None:
         self.path = _directory(path)
-        file = self.path / "run.json"
+        file = links.unlinked(self.path, "run.json")
         if not file.is_file():
             inside = sorted(self.path.glob("*/run.json"))
             hint = f" It holds runs, such as {inside[-1].parent}." if inside else ""
@@ -86,15 +109,16 @@ class Run:
             raise HarnessError(f"{file} is damaged: {error!r}") from None
         try:
             self.manifest = validate(Manifest, stored)
+            _require_sound_names(self.manifest)
         except HarnessError as error:
             raise HarnessError(f"{file} is damaged: {error}") from None
 
     def sample_lines(self) -> Iterator[list[SampleLine]]:
         """Samples as they are stored, in batches, for a reader of very many."""
         systems, workloads = self.manifest.systems, self.manifest.experiment.workloads
-        folder, count = f"{self.path}/blocks", 0
-        for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():  # noqa: PTH112, PTH208
-            for batch in _SAMPLES.read(f"{folder}/{name}") if name.endswith(".jsonl") else ():
+        folder, count = links.unlinked(self.path, "blocks"), 0
+        for name in _block_files(folder):
+            for batch in _SAMPLES.read(f"{folder}/{name}"):
                 for line in batch:
                     if line.system not in systems or line.workload not in workloads:
                         raise HarnessError(
@@ -142,9 +166,9 @@ class Run:
         return [Profile(*astuple(line)) for line in self._lines("profiles.jsonl", _PROFILES)]
 
     def kernel_config(self, system: str) -> str | None:
-        file = self.path / "systems" / system / "kernel.config"
-        return file.read_text(errors="replace") if file.exists() else None
+        file = links.unlinked(self.path, f"systems/{system}/kernel.config")
+        return file.read_text(errors="replace") if file.is_file() else None
 
     def _lines(self, name: str, lines: Lines[T]) -> list[T]:
-        file = self.path / name
+        file = links.unlinked(self.path, name)
         return [line for batch in lines.read(str(file)) for line in batch] if file.exists() else []

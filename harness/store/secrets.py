@@ -1,84 +1,169 @@
-"""Keeps the values of secret variables out of a run."""
+"""Takes the secrets out of an experiment, and puts them back from the environment.
 
+`<redacted>` stands for a whole variable, to be taken from the one of the same name. Anywhere
+else, `<redacted:NAME>` stands for the value of NAME.
+"""
+
+import itertools
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 
 from harness.model.experiment import Experiment
+from harness.store import secret_forms, texts
+from harness.store.manifest import Manifest
+from harness.store.scrubbing import (
+    REDACTED,
+    Scrubber,
+    callers_secrets,
+    is_ordinary,
+    replaced,
+    secrets_in,
+)
+from harness.store.secret_names import is_secret, looks_chosen
+from harness.store.texts import Place
 from harness.support.errors import HarnessError
 
-REDACTED = "<redacted>"
+# The fields that may hold any text, by how a secret in them is found.
+_NAMED = ("env", texts.SETTING)
+_LABELS = ("params", "choices", "cases")
+_COMMANDS = ("command", "twin", "server", "first", "setup", "boot_args", "make_args")
+_LOCATIONS = ("tarball", "git")
+_PATTERNS = ("reason", "boot_log_has", "require", "fail_if", "regex")
+_PROSE = ("description", "notes", "source")
+FREE_TEXT = (*_NAMED, *_LABELS, *_COMMANDS, *_LOCATIONS, *_PATTERNS, *_PROSE)
 
-_SECRET_NAME = re.compile(
-    r"(^|_)(SECRET|TOKEN|CREDENTIALS?|PASSPHRASE|(API|ACCESS|PRIVATE|SECRET)_?KEY)$|PASSW(OR)?D$",
-    re.IGNORECASE,
-)
-# Blanking a shorter value wherever it occurs would ruin the output.
-_SHORTEST_SEARCHED = 6
-
-
-def _environments(experiment: Experiment) -> Iterator[dict[str, str]]:
-    for members in (experiment.systems, experiment.workloads, experiment.checks):
-        yield from (member.env for member in members.values())
+_STAND_IN = re.compile(r"<redacted:(\w+)>")
+_NAMELESS = "HARNESS_SECRET"
 
 
-def _rewritten(experiment: Experiment, rewrite: Callable[[str, str], str]) -> Experiment:
-    copy = experiment.model_copy(deep=True)
-    for env in _environments(copy):
-        env.update({name: rewrite(name, env[name]) for name in env if _SECRET_NAME.search(name)})
-    return copy
+class Redaction:
+    """The secrets of one experiment, each with the variable that stands for it."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.variables: dict[str, str] = {}
+        self.secret_labels: list[Place] = []
+        self._found = callers_secrets()
+        self._values_of: defaultdict[str, set[str]] = defaultdict(set)
+        texts.rewritten(experiment, self._notice)
+        self.scrub = Scrubber(self._found)
+        self._in_settings = Scrubber(value for value in self._found if not is_ordinary(value))
+        self.experiment = texts.rewritten(experiment, self._redact)
+
+    def _notice(self, text: str, place: Place) -> str:
+        if place.field == "env":
+            self._values_of[place.name].add(text)
+        if place.field in _NAMED or (place.field in _LABELS and looks_chosen(text)):
+            self._found += secrets_in(place.name, text)
+        elif place.field in FREE_TEXT and place.field not in _PATTERNS:
+            self._found += secret_forms.values(text)
+        return text
+
+    def _redact(self, text: str, place: Place) -> str:
+        if place.field not in FREE_TEXT or text == REDACTED:
+            return text
+        if place.field in _PROSE:
+            return replaced(text, self._in_settings.find(text), lambda _: REDACTED)
+        if place.field in _PATTERNS:  # These describe a form, and so have it.
+            known = secret_forms.merged(list(self._in_settings.find_known(text)))
+            return replaced(text, known, self._stand_in)
+        is_named_secret = place.field in _NAMED and is_secret(place.name, text)
+        spans = [(0, len(text))] if is_named_secret else self._in_settings.find(text)
+        if spans and place.field == "env" and len(self._values_of[place.name]) == 1:
+            self.variables[place.name] = text
+            return REDACTED
+        if spans and place.field in _LABELS:
+            self.secret_labels.append(place)
+        return replaced(text, spans, self._stand_in)
+
+    def label(self, text: str) -> str:
+        """A parameter's value, as the redacted experiment has it."""
+        return replaced(text, self._in_settings.find(text), self._stand_in)
+
+    def _stand_in(self, value: str) -> str:
+        holders = [name for name, values in self._values_of.items() if values == {value}]
+        holders += [name for name, held in self.variables.items() if held == value]
+        numbered = (f"{_NAMELESS}_{number}" for number in itertools.count(1))
+        unused = (name for name in numbered if name not in self.variables)
+        name = next(itertools.chain(holders, unused))
+        self.variables[name] = value
+        return f"<redacted:{name}>"
+
+    def override(self, override: str) -> str:
+        key, sign, value = override.partition("=")
+        settings = [(key.rpartition(".")[2], value), *re.findall(r"(\w+)\s*:\s*([^,}]*)", value)]
+        names_a_secret = any(is_secret(name, text.strip("'\" ")) for name, text in settings)
+        # What has gone into the experiment as it is, such as `params.token=short`, is none.
+        if names_a_secret and ".params" not in key and "params:" not in value:
+            return f"{key}={REDACTED}"
+        return key + sign + replaced(value, self._in_settings.find(value), lambda _: REDACTED)
+
+    def manifest(self, manifest: Manifest) -> Manifest:
+        """The run of this experiment, with no secret in anything that it records."""
+
+        def scrubbed(text: str, place: Place) -> str:
+            return self.scrub(text) if place.field in ("facts", "subject", "failure") else text
+
+        rest = ("systems", "check_systems", "revision", "jobs")
+        changes = {name: texts.rewritten(getattr(manifest, name), scrubbed) for name in rest}
+        changes["overrides"] = tuple(map(self.override, manifest.overrides))
+        return manifest.model_copy(update=changes | {"experiment": self.experiment})
 
 
 def without_secrets(experiment: Experiment) -> Experiment:
-    first_value: dict[str, str] = {}
+    """Refuses what a run could not record."""
+    redaction = Redaction(experiment)
+    if redaction.secret_labels:
+        raise HarnessError(
+            f"{redaction.secret_labels[0]} looks like a secret, and a parameter's value labels "
+            "every sample and figure. Move the secret to `env`."
+        )
+    return redaction.experiment
 
-    def redact(name: str, value: str) -> str:
-        if first_value.setdefault(name, value) != value:
-            raise HarnessError(
-                f"{name} is named like a secret, so a run cannot record that it has different "
-                "values. Rename it, or give it one value."
-            )
-        return REDACTED
 
-    return _rewritten(experiment, redact)
+def as_stored(manifest: Manifest) -> Manifest:
+    without_secrets(manifest.experiment)
+    return Redaction(manifest.experiment).manifest(manifest)
+
+
+def scrubber(experiment: Experiment) -> Scrubber:
+    """For output: it knows the experiment's secrets, and the caller's."""
+    return Redaction(experiment).scrub
+
+
+def scrubbed_facts(facts: Mapping[str, str], scrub: Callable[[str], str]) -> dict[str, str]:
+    return {scrub(name): scrub(text) for name, text in facts.items()}
 
 
 def secret_values(experiments: Iterable[Experiment]) -> dict[str, str]:
     """For the environment of whatever reads a stored run, and must put them back."""
     found: dict[str, str] = {}
-    for env in (env for experiment in experiments for env in _environments(experiment)):
-        for name in filter(_SECRET_NAME.search, env):
-            if found.setdefault(name, env[name]) != env[name]:
+    for experiment in experiments:
+        for name, value in Redaction(experiment).variables.items():
+            if found.setdefault(name, value) != value:
                 raise HarnessError(f"a cluster's jobs can have only one value of the secret {name}")
     return found
 
 
-def override_without_secret(override: str) -> str:
-    key, _, value = override.partition("=")
-    names = [key.rpartition(".")[2], *re.findall(r"(\w+)\s*:", value)]
-    return f"{key}={REDACTED}" if any(map(_SECRET_NAME.search, names)) else override
-
-
 def with_secrets(experiment: Experiment) -> Experiment:
-    def from_environment(name: str, value: str) -> str:
+    missing: dict[str, Place] = {}
+
+    def value_of(name: str, place: Place) -> str:
         if name not in os.environ:
-            raise HarnessError(
-                f"the run did not store the secret {name}. Export it, and try again."
-            )
-        return os.environ[name]
+            missing.setdefault(name, place)
+        return os.environ.get(name, "")
 
-    return _rewritten(experiment, from_environment)
+    def restored(text: str, place: Place) -> str:
+        if place.field == "env" and text == REDACTED:
+            return value_of(place.name, place)
+        return _STAND_IN.sub(lambda found: value_of(found[1], place), text)
 
-
-def scrubber(experiment: Experiment) -> Callable[[str], str]:
-    """For output: blanks the experiment's secrets, and the caller's, which `local` passes on."""
-    secrets = {
-        value
-        for env in (os.environ, *_environments(experiment))
-        for name, value in env.items()
-        if _SECRET_NAME.search(name) and len(value) >= _SHORTEST_SEARCHED
-    }
-    if not secrets:
-        return str
-    pattern = re.compile("|".join(map(re.escape, sorted(secrets, key=len, reverse=True))))
-    return lambda text: pattern.sub(REDACTED, text)
+    whole = texts.rewritten(experiment, restored)
+    if missing:
+        listed = ", ".join(f"{name} (for {place})" for name, place in missing.items())
+        secret, it = ("secrets", "them") if len(missing) > 1 else ("secret", "it")
+        raise HarnessError(
+            f"the run did not store the {secret} {listed}. Export {it}, and try again."
+        )
+    return whole

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from harness.model.job import Execution
 from harness.model.sample import Observation, Profile, Sample
+from harness.store import links, logs
 from harness.store.manifest import Manifest
 from harness.support.errors import HarnessError
 from harness.support.files import write_atomically
@@ -59,16 +60,22 @@ class RunWriter:
     @contextlib.contextmanager
     def exclusive(self) -> Iterator[None]:
         self.path.mkdir(parents=True, exist_ok=True)
+        links.make_safe_to_write(self.path)
         with locked(self.path / ".lock", f"another harness is writing {self.path}", patience=0):
-            yield
+            try:
+                yield
+            finally:
+                logs.clean_in_place(self.path / "logs", self.scrub)
 
     def shared(self) -> contextlib.AbstractContextManager[None]:
         """For a cluster's jobs, no two of which write the same file."""
+        links.make_safe_to_write(self.path)
         return locked(
             self.path / ".lock", f"another harness is writing {self.path}", 0, shared=True
         )
 
     def write_manifest(self, manifest: Manifest) -> None:
+        manifest = manifest.model_copy(update={"home": manifest.home or str(Path.home())})
         write_atomically(self.path / "run.json", manifest.model_dump_json(indent=1))
         for folder in ("blocks", "logs"):
             (self.path / folder).mkdir(exist_ok=True)

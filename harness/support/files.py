@@ -1,9 +1,12 @@
 """Reading the text that people save, hashing, and writing so that a crash tears nothing."""
 
 import codecs
+import contextlib
 import hashlib
 import os
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from harness.support.errors import HarnessError
 
@@ -26,13 +29,39 @@ def read_text(path: Path, limit: int) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def write_atomically(path: Path, text: str) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A new file, which takes the path's place once it is whole. A link there is replaced."""
+    draft = path.with_name(f".draft-{os.urandom(8).hex()}")
     try:
-        draft.write_text(text, encoding="utf-8", errors="backslashreplace")
+        with draft.open("xb") as file:
+            yield file
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    data = content if isinstance(content, bytes) else content.encode(errors="backslashreplace")
+    with replacing(path) as file:
+        file.write(data)
+
+
+def write_output(path: Path, text: str) -> None:
+    """To a file that the user named, which may be a stream such as /dev/stdout."""
+    if path.parent in (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd")):
+        path.write_text(text, encoding="utf-8")
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, text)
+
+
+def own_folder(path: Path) -> Path:
+    """A real folder, in place of any link that is there."""
+    if path.is_symlink():
+        path.unlink()
+    path.mkdir(parents=True, exist_ok=True)
+    return path
 
 
 def files_under(path: Path) -> list[Path]:

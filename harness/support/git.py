@@ -8,7 +8,7 @@ from harness.support.process import capture
 
 # While a hook runs, these would point git at the hook's repository.
 _LOCAL = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
-_SETTINGS = ("core.autocrlf=false", "gc.auto=0", "log.showSignature=false")
+_SETTINGS = ("core.autocrlf=false", "core.fsmonitor=false", "gc.auto=0", "log.showSignature=false")
 
 
 def git(folder: Path | str, *arguments: str, timeout: float = 3600) -> str:

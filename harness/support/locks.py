@@ -14,7 +14,7 @@ from harness.support.progress import duration, note
 @contextlib.contextmanager
 def locked(path: Path, busy: str, patience: float, shared: bool = False) -> Iterator[None]:
     """`busy` says who else would hold the lock."""
-    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
     try:
         deadline = time.monotonic() + patience
         announced = False

@@ -1,22 +1,42 @@
 """Finds a target, a workload family or a parser: a shipped name, or `FILE.py:NAME`."""
 
+import ast
 import functools
 import importlib
 import importlib.util
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
+from harness.support import dry_run
 from harness.support.errors import HarnessError, suggest
 
 
-def find(kind: str, name: str, shipped: Mapping[str, str]) -> Any:
+def find(kind: str, name: str, shipped: Mapping[str, str], stand_in: str = "") -> Any:
+    """A dry run loads no user's file. It gets `stand_in`, or the first that is shipped."""
+    if ".py:" in name and dry_run.is_on():
+        _require_python(kind, *name.rsplit(":", 1))
+        return _imported(stand_in or next(iter(shipped.values())))
     if ".py:" in name:
         return _from_file(kind, *name.rsplit(":", 1))
     if name not in shipped:
         raise HarnessError(f"unknown {kind} '{name}'. {suggest(name, shipped)}")
-    module, attribute = shipped[name].split(":")
+    return _imported(shipped[name])
+
+
+def _imported(reference: str) -> Any:
+    module, attribute = reference.split(":")
     return getattr(importlib.import_module(module), attribute)
+
+
+@functools.cache
+def _require_python(kind: str, path: str, attribute: str) -> None:
+    """All that can be told of a file without running it."""
+    try:
+        ast.parse(Path(path).read_bytes(), path)
+    except (OSError, SyntaxError, ValueError, RecursionError) as error:
+        raise HarnessError(f"cannot load the {kind} {attribute} from {path}: {error!r}") from None
 
 
 @functools.cache

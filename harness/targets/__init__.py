@@ -21,6 +21,7 @@ TARGETS = {
     "static": "harness.targets.static:StaticTarget",
     "verilator": "harness.targets.verilator.target:VerilatorTarget",
 }
+_UNLOADED = "harness.targets.unloaded:UnloadedTarget"
 
 
 class Assignment(NamedTuple):
@@ -92,5 +93,5 @@ class Installable(Closable, Protocol):
 
 
 def make_target(kind: str, assignment: Assignment) -> Target:
-    target: Target = plugins.find("target kind", kind, TARGETS)(assignment)
+    target: Target = plugins.find("target kind", kind, TARGETS, _UNLOADED)(assignment)
     return target

@@ -15,11 +15,13 @@ from harness.runner.cluster import job, queue
 from harness.runner.execute import Executor, Part
 from harness.runner.plan import Plan
 from harness.store import secrets
+from harness.store.logs import clean_in_place
 from harness.store.manifest import ClusterJob
 from harness.store.reader import Run
 from harness.store.writer import RunWriter
 from harness.support import progress
 from harness.support.errors import HarnessError, last_lines
+from harness.support.files import own_folder
 from harness.support.locks import locked
 
 # Slurm's usual limit on an array is 1,001, and one quick repetition is not worth a job.
@@ -90,10 +92,12 @@ def finish(root: Path, paths: Sequence[Path], overrides: Sequence[str]) -> None:
             lifecycle.hand_to_cluster(member.path, member.plan, member.writer, overrides)
         most = max(1, min(MOST_JOBS_OF_A_RUN, MOST_JOBS // max(len(members), 1)))
         while work := [(member, part) for member in members for part in member.next_parts(most)]:
-            (root / "slurm").mkdir(exist_ok=True)
+            own_folder(root / "slurm")
             folder = Path(tempfile.mkdtemp(prefix="", dir=root / "slurm"))
             slurm.run(list(_commands(work, folder)), folder, is_timed)
             for member in dict.fromkeys(member for member, _ in work):
+                for written in (folder, member.path / "logs"):
+                    clean_in_place(written, member.writer.scrub)
                 own = [(n, part) for n, (owner, part) in enumerate(work) if owner is member]
                 member.record([_outcome(member, part, folder, n, root) for n, part in own])
 

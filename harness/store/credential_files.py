@@ -1,0 +1,103 @@
+"""Whether a file looks like a credential, by its name or by what it holds."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from harness.store.scrubbing import Scrubber
+from harness.store.secret_forms import find_unmistakable
+
+BY_NAME = "it is named like a credential"
+BY_CONTENT = "it holds what looks like a secret"
+
+_NAME = re.compile(
+    r"""(^|/)(
+        \.env(rc|[._-](?!example$|sample$|template$|dist$)[^/]+)?
+      | [._]netrc | \.(pgpass|pypirc|npmrc|htpasswd|git-credentials|s3cfg|boto|vault-token|my\.cnf)
+      | id_(rsa|dsa|ecdsa|ed25519)(?![^/]*\.pub$)([._-][^/]*)? | ssh_host_\w+_key
+      | [^/]+\.(key|p12|pfx|jks|keystore|kdbx|ppk|keytab|tfstate)
+      | \.?(credentials|secrets)(\.(json|ya?ml|toml|ini|txt|env))?
+      | \.?([\w-]+[_-])?(token|password|api[_-]?key)(\.txt)?
+      | \.(ssh|aws|gnupg|azure)/.+(?<!\.pub) | \.kube/config | kubeconfig | \.docker/config\.json
+    )$""",
+    re.VERBOSE,
+)
+_CHUNK_BYTES = 4 << 20
+_OVERLAP_BYTES = 16 << 10  # So that a secret across two chunks is whole in the second.
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
+    ".gz": gzip.open,
+    ".xz": lzma.open,
+    ".bz2": bz2.open,
+}
+_DAMAGE = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError, OSError)
+
+
+def _texts(stream: IO[bytes]) -> Iterator[str]:
+    chunk = stream.read(_CHUNK_BYTES)
+    is_utf16 = chunk.startswith(_UTF16_MARKS)
+    tail = b""
+    while chunk:
+        data = tail + (chunk.replace(b"\0", b"") if is_utf16 else chunk)
+        yield data.decode(errors="surrogateescape")
+        tail, chunk = data[-_OVERLAP_BYTES:], stream.read(_CHUNK_BYTES)
+
+
+def objection_to(name: str, stream: IO[bytes], scrub: Scrubber) -> str | None:
+    if _NAME.search(name):
+        return BY_NAME
+    return BY_CONTENT if any(map(scrub.find, _texts(stream))) else None
+
+
+def objection_to_kernel_file(name: str, data: bytes, scrub: Scrubber) -> str | None:
+    """Linux has examples of secrets in its comments, and does not build without those files."""
+    if not name.endswith((".c", ".h", ".S")):
+        return objection_to(name, io.BytesIO(data), scrub)
+    text = data.decode(errors="surrogateescape")
+    return BY_CONTENT if any(scrub.find_known(text)) or find_unmistakable(text) else None
+
+
+def _members(file: Path) -> Iterator[tuple[str, IO[bytes]]]:
+    """What an archive or a compressed file holds, one level deep."""
+    if file.suffix == ".zip":
+        with zipfile.ZipFile(file) as bundle:
+            yield from ((name, bundle.open(name)) for name in bundle.namelist())
+    elif ".tar" in file.suffixes or file.suffix == ".tgz":
+        with tarfile.open(file) as tarball:
+            for member in filter(tarfile.TarInfo.isreg, tarball):
+                data = tarball.extractfile(member)
+                assert data
+                yield member.name, data
+    elif file.suffix in _DECOMPRESSORS:
+        with _DECOMPRESSORS[file.suffix](file) as data:
+            yield file.stem, data
+
+
+def objection(file: Path, scrub: Scrubber) -> str | None:
+    """Why it must not leave this machine, if there is a reason."""
+    if _NAME.search(str(file.resolve())):  # It may be a link with an innocent name.
+        return BY_NAME
+    with file.open("rb") as stream:
+        if reason := objection_to(str(file), stream, scrub):
+            return reason
+    try:
+        for name, data in _members(file):
+            if objection_to(name, data, scrub):
+                return f"{name} in it looks like a credential"
+    except (*_DAMAGE, RuntimeError):  # The last is for a zip file with a password.
+        pass  # Its name misleads, and its bytes have been searched.
+    return None
+
+
+def holds_known_secret(file: Path, scrub: Scrubber) -> bool:
+    """A quick search, for the values alone."""
+    with file.open("rb") as stream:
+        return any(any(scrub.find_known(text)) for text in (_texts(stream) if scrub.known else ()))

@@ -1,0 +1,53 @@
+"""A run as a page may show it: with no home's path, and no secret that it may have stored."""
+
+import functools
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness.model.sample import Observation, Profile
+from harness.model.workload import Params
+from harness.store import homes, texts
+from harness.store.lines import SampleLine
+from harness.store.reader import Run
+from harness.store.secrets import Redaction
+
+
+class PublishedRun(Run):
+    def __init__(self, path: Path | str) -> None:
+        super().__init__(path)
+        self._home = self.manifest.home
+        self._redaction = Redaction(self.manifest.experiment)
+        redacted = self._redaction.manifest(self.manifest)
+        self.manifest = texts.rewritten(redacted, lambda text, _: homes.hidden(text, self._home))
+        self._label = functools.cache(self._shown_label)
+
+    def shown(self, text: str) -> str:
+        return homes.hidden(self._redaction.scrub(text), self._home)
+
+    def _shown_label(self, value: str) -> str:
+        return homes.hidden(self._redaction.label(value), self._home)
+
+    def _params(self, params: Params) -> Params:
+        return {name: self._label(v) if isinstance(v, str) else v for name, v in params.items()}
+
+    def sample_lines(self) -> Iterator[list[SampleLine]]:
+        for batch in super().sample_lines():
+            for line in batch:
+                line.params = line.params and self._params(line.params)
+                line.failure = line.failure and self.shown(line.failure)
+            yield batch
+
+    def observations(self) -> list[Observation]:
+        return [one._replace(detail=self.shown(one.detail)) for one in super().observations()]
+
+    def profiles(self) -> list[Profile]:
+        return [
+            one._replace(
+                params=self._params(one.params), failure=one.failure and self.shown(one.failure)
+            )
+            for one in super().profiles()
+        ]
+
+    def kernel_config(self, system: str) -> str | None:
+        config = super().kernel_config(system)
+        return config and self.shown(config)
