@@ -1,15 +1,18 @@
 """Config fragments: reading them, and finding the options that Kconfig did not keep."""
 
+import difflib
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from harness.support import progress
 from harness.support.errors import HarnessError, suggest
 from harness.support.files import read_text
 
 _SETTING = re.compile(
-    r"""CONFIG_(\w+)\s*=\s*("(?:[^"\\]|\\.)*"|[^\s#"]*)\s*(?:#.*)?|#\s*CONFIG_(\w+) is not set"""
+    r"""CONFIG_(\w+)\s*=\s*("(?:[^"\\]|\\.)*"|[^\s#"]*)\s*(?:#.*)?"""
+    r"|#\s*CONFIG_(\w+)\s+is\s+not\s+set\.?\s*(?:#.*)?"
 )
 # The members of a choice may be indented, as the lines of a definition are.
 _START = r"[ \t]*(?:menu)?config[ \t]+"
@@ -73,10 +76,32 @@ def require_kept(wanted: Options, config: Path, defined: Mapping[str, str]) -> N
     problems = [
         f"{option.origin}: CONFIG_{name}={option.value} was dropped: {_why(name, final, defined)}"
         for name, option in wanted.items()
-        if final.get(name, "n") != option.value or (name not in defined and name not in final)
+        if final.get(name, "n") != option.value
     ]
+    # A fragment for several versions may turn off what this one lacks.
+    lacking = [name for name in wanted if name not in defined and name not in final]
+    left_on = [name for name, value in final.items() if value != "n" and name not in wanted]
+    for name in (name for name in lacking if wanted[name].value == "n"):
+        remark = f"{wanted[name].origin}: this kernel has no option CONFIG_{name}"
+        meant = _mistaken_for(name, left_on)
+        if meant:
+            problems.append(
+                f"{remark}, but CONFIG_{meant[0]} is on. Did you mean that? "
+                "If not, set it too, or remove this line."
+            )
+        else:
+            progress.note(f"{remark}, so there is nothing to turn off.")
     if problems:
         raise HarnessError("\n".join(problems[:20]))
+
+
+def _mistaken_for(name: str, others: list[str]) -> list[str]:
+    """Those that it may be a misspelling of, or that it became, as MITIGATION_RETPOLINE did."""
+    name = name.upper().removeprefix("CONFIG_")
+    close = difflib.get_close_matches(name, others, cutoff=0.8)
+    shuffled = [other for other in others if sorted(other) == sorted(name)]
+    renamed = [other for other in others if other == f"MITIGATION_{name.removeprefix('CPU_')}"]
+    return renamed + close + shuffled
 
 
 def require_built_as(config: Path, objects: Path) -> None:
