@@ -1,23 +1,48 @@
 """Reading the text that people save, hashing, and writing so that a crash tears nothing."""
 
+import bz2
 import codecs
 import contextlib
+import gzip
 import hashlib
+import io
+import lzma
 import os
-from collections.abc import Iterator
+import re
+import zlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 from harness.support.errors import HarnessError
 
+_UNPACKERS: dict[bytes, Callable[[BinaryIO], io.BufferedIOBase]] = {
+    rb"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),
+    rb"BZh\d1AY&SY": bz2.BZ2File,
+    rb"\xfd7zXZ\x00|\x5d\x00\x00": lzma.LZMAFile,
+}
+_OTHER_PACKING = re.compile(rb"\x28\xb5\x2f\xfd|LZIP\x01")  # zstd and lzip
 
-def read_text(path: Path, limit: int) -> str:
-    """A user's file, whatever its byte-order mark and line ends."""
+
+def read_unpacked(path: Path, limit: int) -> bytes:
+    """A file, unpacked if gzip, bzip2 or xz made it, to one byte past the limit."""
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
-    except OSError as error:
-        raise HarnessError(f"cannot read {path}: {error.strerror}") from None
+            start = file.peek(16)
+            if _OTHER_PACKING.match(start):
+                raise HarnessError(f"{path} is compressed with zstd or lzip. Unpack it.")
+            for magic, unpacker in _UNPACKERS.items():
+                if re.match(magic, start):
+                    return unpacker(file).read(limit + 1)
+            return file.read(limit + 1)
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        why = getattr(error, "strerror", None) or f"its compressed data is damaged ({error})"
+        raise HarnessError(f"cannot read {path}: {why}") from None
+
+
+def read_text(path: Path, limit: int) -> str:
+    """A user's file, whatever its compression, byte-order mark and line ends."""
+    data = read_unpacked(path, limit)
     if len(data) > limit:
         raise HarnessError(f"{path} is larger than the limit of {limit:,} bytes")
     utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))

@@ -1,7 +1,9 @@
 """Runs git on a repository that the caller names, and on no other."""
 
 import os
+import subprocess
 from pathlib import Path
+from typing import IO
 
 from harness.support.errors import HarnessError
 from harness.support.process import capture
@@ -17,6 +19,13 @@ def git(folder: Path | str, *arguments: str, timeout: float = 3600) -> str:
     settings = (word for setting in _SETTINGS for word in ("-c", setting))
     argv = ["git", "-C", str(folder), *settings, *arguments]
     return capture(argv, f"git {arguments[0]}", timeout, env=environment).strip()
+
+
+def plain_git(folder: Path, *arguments: str, stdin: IO[bytes] | int = subprocess.DEVNULL) -> str:
+    """For a command on plain files: it sees no repository, and none of the user's settings."""
+    environment = {"GIT_DIR": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
+    argv = ["git", *arguments]
+    return capture(argv, f"git {arguments[0]}", 600, cwd=folder, env=environment, stdin=stdin)
 
 
 def commit_in(folder: Path | str, revision: str) -> str | None:
