@@ -1,7 +1,8 @@
-"""Sources, patches and workspaces, with real git, tar and patch on a tree of a few files."""
+"""Sources, patches and workspaces, with real git and tar on a tree of a few files."""
 
 import codecs
 import functools
+import gzip
 import http.server
 import os
 import socket
@@ -17,11 +18,13 @@ from hypothesis import strategies as st
 from harness.build import debian
 from harness.build.cache import Cache
 from harness.build.kernel import kconfig
-from harness.build.kernel.changes import patch_files
+from harness.build.kernel.compiled import KernelBuild
+from harness.build.kernel.diffs import diffs_of
+from harness.build.kernel.series import patch_files
 from harness.build.kernel.sources import find_source
 from harness.build.kernel.workspace import Workspace
 from harness.model.architecture import ARCHITECTURES
-from harness.model.system import Kernel
+from harness.model.system import Kernel, System
 from harness.support.errors import HarnessError
 from harness.support.files import digest, file_digest, files_under
 
@@ -56,7 +59,7 @@ def update(cache, tmp_path, tree):
     def run(kernel=None, overlay=(), patches=()):
         workspace = Workspace(tmp_path / "workspace")
         source = find_source(cache, kernel or Kernel(tree=tree))
-        workspace.update(cache, source, overlay, patches)
+        workspace.update(cache, source, overlay, diffs_of(patches))
         return workspace
 
     return run
@@ -82,7 +85,7 @@ def test_overlay_and_patches_leave_the_users_tree_alone(update, tree, tmp_path, 
             "overlay/new/c.c": "c\n",
         },
     )
-    workspace = update(overlay=[tmp_path / "overlay"], patches=patch_files([tmp_path / "p"]))
+    workspace = update(overlay=[tmp_path / "overlay"], patches=[tmp_path / "p"])
     assert contents(workspace.source) == {
         "Kconfig": "",
         "mm/a.c": "one\nTWO\nthree\n",
@@ -95,9 +98,9 @@ def test_overlay_and_patches_leave_the_users_tree_alone(update, tree, tmp_path, 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (PATCH.replace(" three", " four"), r"hunk #1 of mm/a.c .*\n.*@@ -1,3 \+1,3 @@"),
+        (PATCH.replace(" three", " four"), r"hunk at line 1 of mm/a.c .*\n +four"),
         (PATCH.replace("-two\n+TWO", "-2\n+two"), "already in the source"),
-        (PATCH.replace("mm/a.c", "mm/z.c"), "no file for b/mm/z.c"),
+        (PATCH.replace("mm/a.c", "mm/z.c"), "no file mm/z.c"),
         (PATCH.replace("mm/a.c", "../../x.c"), "does not apply"),
         ("hello", "not a unified diff"),
     ],
@@ -148,7 +151,7 @@ def test_an_edit_after_the_key_was_taken_is_refused(cache, tree, tmp_path, edite
     write(tree, {edited: "one\ntwo\nthree\nfour\n"})
     patch = write(tmp_path, {"p.patch": PATCH}) / "p.patch"
     with pytest.raises(HarnessError, match=f"{edited} changed while"):
-        Workspace(tmp_path / "workspace").update(cache, source, [], [patch])
+        Workspace(tmp_path / "workspace").update(cache, source, [], diffs_of([patch]))
 
 
 STATES = st.dictionaries(st.sampled_from(["a", "b", "d/c", "d/e/f"]), st.sampled_from("xy"))
@@ -302,3 +305,66 @@ def test_each_indented_member_of_a_choice_is_defined(tmp_path):
     assert kconfig.definitions(tmp_path, ["Kconfig"]) == {
         name: f'\t\tbool "{name}"\n\n' for name in ("ALWAYS", "MADVISE")
     }
+
+
+def test_a_compressed_config_is_read(tmp_path):
+    write(tmp_path, {"config.gz": gzip.compress(b"CONFIG_A=y\n")})
+    assert kconfig.read_options([tmp_path / "config.gz"])["A"].value == "y"
+
+
+@pytest.mark.parametrize("name", ["RETIRED", "HARDENED_USERCOPY_FALLBACK"])
+def test_an_option_that_the_kernel_lacks_is_off(tmp_path, capsys, name):
+    write(tmp_path, {"mine": f"# CONFIG_{name} is not set", "final": "CONFIG_HARDENED_USERCOPY=y"})
+    kconfig.require_kept(kconfig.read_options([tmp_path / "mine"]), tmp_path / "final", {})
+    assert f"mine:1: this kernel has no option CONFIG_{name}" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("typed", "real"),
+    [("HARDEND_USERCOPY", "HARDENED_USERCOPY"), ("SPM", "SMP"), ("SLS", "MITIGATION_SLS")],
+)
+def test_turning_off_a_misspelt_option_is_refused(tmp_path, typed, real):
+    write(tmp_path, {"mine": f"# CONFIG_{typed} is not set", "final": f"CONFIG_{real}=y"})
+    with pytest.raises(HarnessError, match=f"mine:1: .* but CONFIG_{real} is on"):
+        kconfig.require_kept(kconfig.read_options([tmp_path / "mine"]), tmp_path / "final", {})
+
+
+def test_links_out_of_a_tree_or_an_overlay_are_followed(update, cache, tree, tmp_path):
+    (tree / "driver").symlink_to("../driver")
+    (tree / "d.c").symlink_to(tmp_path / "driver/d.c")
+    (tree / "inside").symlink_to("b.c")
+    (tree / "source").symlink_to(tree)
+    (tmp_path / "overlay").mkdir()
+    (tmp_path / "overlay/linked").symlink_to("../driver")
+    keys = set()
+    for text in ("1", "2"):
+        write(tmp_path, {"driver/d.c": text})
+        keys.add(find_source(cache, Kernel(tree=tree)).content)
+        copy = update(overlay=[tmp_path / "overlay"]).source
+        assert {(copy / name).read_text() for name in ("driver/d.c", "d.c", "linked/d.c")} == {text}
+    assert len(keys) == 2
+    assert (copy / "inside").is_symlink()
+
+
+@pytest.mark.parametrize(
+    ("make_args", "config"),
+    [
+        (["CC={}/wrapper"], ""),
+        (["CC=gcc @{}/flags"], ""),
+        (["KCFLAGS=-I{}"], ""),
+        ([], 'CONFIG_INITRAMFS_SOURCE="{}/list"'),
+        ([], 'CONFIG_EXTRA_FIRMWARE="flags"\nCONFIG_EXTRA_FIRMWARE_DIR="{}"'),
+    ],
+)
+def test_a_file_outside_the_tree_is_in_a_kernels_key(cache, tree, tmp_path, make_args, config):
+    own = tmp_path / "own"
+    wrapper = f'#!/bin/sh\nexec gcc $(cat {own}/flags) "$@"\n'
+    write(own, {"wrapper": wrapper, "list": f"file /init {own}/flags 755 0 0\n"})
+    (own / "wrapper").chmod(0o755)
+    fragment = write(tmp_path, {"my.config": config.format(own)}) / "my.config"
+    kernel = Kernel(tree=tree, make_args=[text.format(own) for text in make_args], config=fragment)
+    keys = []
+    for flags in ("-O1", "-O2", "-O1"):
+        write(own, {"flags": flags})
+        keys.append(KernelBuild("mine", kernel, System()).plan(cache).key)
+    assert keys[0] == keys[2] != keys[1]

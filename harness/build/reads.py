@@ -85,6 +85,17 @@ class Reads(NamedTuple):
         yield from (path for path, names in self.listings.items() if _listing(path) != names)
 
 
+def files_read(trace: Trace, ours: Iterable[Path]) -> list[str]:
+    outside = _Outside(trace, ours)
+    paths = outside.among(trace.found | set(_interpreters(trace.executed)))
+    return [path for path in paths if Path(path).is_file() and not outside.was_written(path)]
+
+
+def may_be_users_own(path: str) -> bool:
+    is_top_level = len(Path(path).parts) <= 2 and Path(path).is_dir()
+    return not (is_top_level or _NOT_INPUTS.match(path) or is_from_distribution(path))
+
+
 def is_from_distribution(path: str) -> bool:
     return bool(_DISTRIBUTION.match(os.path.realpath(path)))
 

@@ -48,7 +48,7 @@ class Trace:
     """Its paths are absolute, and otherwise as the command spelt them."""
 
     def __init__(self, folder: Path) -> None:
-        """`folder` is an empty one, outside the command's own."""
+        """`folder` gets the trace, and must last until that is read."""
         self._file = folder / "trace"
         # It comes first on the PATH, so each search for a command shows as a look in here.
         self._sentinel = str(folder / "path")

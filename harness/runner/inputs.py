@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
-from harness.build.kernel.changes import patch_files
+from harness.build.kernel.series import patch_files
 from harness.build.programs import Programs
 from harness.model import places
 from harness.runner.plan import Plan

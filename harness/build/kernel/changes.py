@@ -1,59 +1,40 @@
 """A system's changes to a source: overlay files, then a series of patches."""
 
-import codecs
+import os
 import re
 import shutil
-from collections.abc import Iterable, Sequence
-from pathlib import Path, PurePosixPath
+from collections.abc import Sequence
+from pathlib import Path
 
-from harness.build.tools import build_environment
-from harness.support.errors import HarnessError
-from harness.support.files import files_under, read_text
-from harness.support.process import ToolError, capture
+from harness.build.kernel.diffs import Diff
+from harness.support.errors import HarnessError, last_lines
+from harness.support.files import files_under
+from harness.support.git import plain_git
+from harness.support.process import ToolError
 
-_MENTIONED_FILE = re.compile(
-    r"^(?:---|\+\+\+) [^/\s]+/([^\t\n]+)|^diff --git \w/(\S+)|^(?:rename|copy) from (.+)",
-    re.MULTILINE,
-)
+_MODE_OF_A_LINK = re.compile(rb"^(index \S+|\w+ (file )?mode) 120000$", re.MULTILINE)
 
 
-def patch_files(entries: Iterable[Path]) -> list[Path]:
-    """A directory gives the patches of its `series` file, or else all of them in name order."""
-    patches: list[Path] = []
-    for entry in entries:
-        series = entry / "series" if entry.is_dir() else entry
-        if series.name == "series" and series.is_file():
-            lines = (line.split("#")[0].strip() for line in read_text(series, 1 << 20).split("\n"))
-            listed = [series.parent / line.removesuffix(" -p1") for line in lines if line]
-        elif entry.is_dir():
-            listed = sorted(p for p in entry.iterdir() if p.suffix in (".patch", ".diff"))
-            listed = [p for p in listed if not p.name.endswith("0000-cover-letter.patch")]
-        else:
-            listed = [entry]
-        if not listed:
-            raise HarnessError(
-                f"{entry} holds no patch. Name them *.patch, or add a `series` file."
-            )
-        if missing := [patch for patch in listed if not patch.is_file()]:
-            raise HarnessError(f"{series} lists {missing[0].name}, which does not exist")
-        patches += listed
-    return patches
-
-
-def stage(source: Path, overlay: Sequence[Path], patches: Sequence[Path], out: Path) -> set[str]:
-    """Writes each changed file under `out`, and returns the names of those that were deleted."""
+def stage(source: Path, overlay: Sequence[Path], diffs: Sequence[Diff], out: Path) -> set[str]:
+    """Writes each changed file under `out`. Returns their names, with those that were deleted."""
+    touched: set[str] = set()
     for folder in overlay:
         for file in files_under(folder):
             _copy(file, out / file.relative_to(folder))
-    touched: set[str] = set()
-    for patch in patches:
-        data = _normalised(patch.read_bytes())
-        for name in _mentioned_files(data) - touched:
-            if (source / name).is_file() and not (out / name).exists():
+            touched.add(str(file.relative_to(folder)))
+    for diff in diffs:
+        changes_links = bool(_MODE_OF_A_LINK.search(diff.text))
+        for name in diff.files - touched:
+            if name.startswith("/") or ".." in Path(name).parts:
+                raise HarnessError(f"{diff.origin} does not apply: {name} is outside the source")
+            if changes_links and (source / name).is_symlink():
+                (out / name).parent.mkdir(parents=True, exist_ok=True)
+                (out / name).symlink_to((source / name).readlink())
+            elif (source / name).is_file():
                 _copy(source / name, out / name)
-            touched.add(name)
-        _apply(patch, data, out)
-    return {name for name in touched if not (out / name).exists()}
+        touched |= diff.files
+        _apply(diff, out)
+    return set(map(os.path.normpath, touched))
 
 
 def _copy(source: Path, copy: Path) -> None:
@@ -62,54 +43,39 @@ def _copy(source: Path, copy: Path) -> None:
     copy.chmod(copy.stat().st_mode | 0o200)
 
 
-def _normalised(data: bytes) -> bytes:
-    """Undoes what a Windows editor or shell does to a whole file."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data = data.decode("utf-16", errors="replace").encode()
-    data = data.removeprefix(codecs.BOM_UTF8)
-    if re.search(rb"^(@@|diff) .*\r$", data, re.MULTILINE):
-        data = data.replace(b"\r\n", b"\n")
-    return data if data.endswith(b"\n") else data + b"\n"
-
-
-def _mentioned_files(data: bytes) -> set[str]:
-    text = data.decode(errors="surrogateescape")
-    names = (PurePosixPath("".join(found).rstrip()) for found in _MENTIONED_FILE.findall(text))
-    return {str(name) for name in names if not name.is_absolute() and ".." not in name.parts}
-
-
-def _apply(patch: Path, data: bytes, folder: Path) -> None:
-    if not re.search(rb"^(@@ -|diff --git )", data, re.MULTILINE):
-        raise HarnessError(f"{patch} is not a unified diff. Make it with `git diff` or `diff -u`.")
-    normalised = folder.with_name("current.patch")
-    normalised.write_bytes(data)
-    # No fuzz: a security patch that lands in the wrong place is worse than one that fails.
-    options = ["--strip=1", "--fuzz=0", "--forward", "--batch", "--no-backup-if-mismatch"]
+def _apply(diff: Diff, folder: Path) -> None:
+    """Git allows no fuzz. A security patch in the wrong place is worse than one that fails."""
+    file = folder.with_name("current.patch")
+    file.write_bytes(diff.text)
     try:
-        argv = ["patch", *options, f"--input={normalised}"]
-        capture(argv, "patch", cwd=folder, env=build_environment())
+        plain_git(folder, "apply", "--verbose", "--whitespace=nowarn", *diff.options, str(file))
     except ToolError as error:
-        raise HarnessError(f"{patch} does not apply: {_explain(error.output, folder)}") from None
+        why = _explain(error.output)
+        if _applies_in_reverse(diff, file, folder):
+            why = "it is already in the source, or the patch is reversed."
+        raise HarnessError(f"{diff.origin} does not apply: {why}") from None
 
 
-def _explain(output: str, folder: Path) -> str:
-    file = ""
-    for line in output.splitlines():
-        if patching := re.fullmatch(r"patching file '?(.*?)'?", line):
-            file = patching[1]
-        elif failed := re.match(r"Hunk (#\d+) FAILED at (\d+)", line):
-            rejected = (folder / f"{file}.rej").read_text(errors="replace")
-            hunk = re.split(r"^(?=@@ )", rejected, flags=re.MULTILINE)[1].splitlines()[:25]
-            return (
-                f"hunk {failed[1]} of {file} (line {failed[2]}) does not match the source. "
-                "Rebase the patch on this kernel.\n" + "\n".join(f"    {row}" for row in hunk)
-            )
-        elif line.startswith("Reversed"):
-            return f"hunk #1 of {file} is already in the source, or the patch is reversed."
-        elif line.startswith("can't find file"):
-            named = re.search(r"^\|\+\+\+ (\S+)", output, re.MULTILINE)
-            return (
-                f"the source has no file for {named[1] if named else 'one of its hunks'}. "
-                "Paths start with a/ and b/ above the kernel's top directory, as in `git diff`."
-            )
-    return output.strip()[-1000:]
+def _applies_in_reverse(diff: Diff, file: Path, folder: Path) -> bool:
+    options = set(diff.options) ^ {"-R"}
+    try:
+        plain_git(folder, "apply", "--check", *options, str(file))
+    except ToolError:
+        return False
+    return True
+
+
+def _explain(output: str) -> str:
+    failed = re.search(r"(?s)while searching for:\n(.*?)\nerror: patch failed: (.*?):(\d+)", output)
+    if failed:
+        return (
+            f"the hunk at line {failed[3]} of {failed[2]} does not match the source. "
+            f"Rebase the patch on this kernel. It expects:\n{last_lines(failed[1], 25)}"
+        )
+    missing = re.search(r"error: (.*): No such file or directory", output)
+    if missing:
+        return (
+            f"the source has no file {missing[1]}. Paths start with a/ and b/ above the kernel's "
+            "top directory, as in `git diff`, unless a `series` file gives another level with -pN."
+        )
+    return " ".join(re.findall(r"^(?:error|fatal): (.*)", output, re.MULTILINE))[:1000] or output

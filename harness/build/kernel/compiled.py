@@ -1,6 +1,7 @@
 """Builds a kernel from a source, a system's changes and its fragments."""
 
 import contextlib
+import hashlib
 import re
 import shutil
 from collections.abc import Callable, Iterator
@@ -8,15 +9,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.build.cache import Cache, Facts, key_of
-from harness.build.kernel import kconfig, sources
-from harness.build.kernel.changes import patch_files
+from harness.build.kernel import diffs, kconfig, outside, sources
 from harness.build.kernel.product import BootableKernel
+from harness.build.kernel.series import patches_of
 from harness.build.kernel.tree_index import Index
 from harness.build.kernel.workspace import Workspace
 from harness.build.tools import (
     Need,
     build_environment,
     cpu_count,
+    missing_packages,
     package_version,
     packages,
     tool_identity,
@@ -48,6 +50,14 @@ class OwnConfig(NamedTuple):
     modules: Path | None
 
 
+def _program(command: str) -> str:
+    return command.strip().partition(" ")[0]
+
+
+def _identity(command: str) -> str:
+    return " ".join([tool_identity(_program(command)), *command.split()[1:]])
+
+
 class KernelBuild:
     """Making one reads the user's files and finds their slips. It builds nothing."""
 
@@ -67,10 +77,14 @@ class KernelBuild:
             raise HarnessError(
                 f"the overlay {files[0]} must be a directory laid out as the tree is"
             )
-        self.patches = patch_files(system.patches)
+        self.patch_entries = system.patches
+        self.patches = [patch for entry in system.patches for patch in patches_of(entry)]
+        if not missing_packages(diffs.NEEDS):  # Or `doctor` could not say to install git.
+            diffs.diffs_of(self.patch_entries)
         self.fragments = (*kernel.config, *system.config)
         self.options = kconfig.read_options(self.fragments)
         self.base_file = Path(kernel.base_config) if kernel.base_config.startswith("/") else None
+        self.base_file_options = kconfig.read_options(filter(None, [self.base_file]))
         shipped = ["guest", "tiny"] if kernel.base_config == "tinyconfig" else ["guest"]
         folders = (DATA / "kernel/configs", DATA / "kernel/configs" / self.arch.name)
         self.base_options = kconfig.read_options(
@@ -86,8 +100,9 @@ class KernelBuild:
 
     def needs(self) -> set[Need]:
         headers = ("/usr/include/stdio.h", "/usr/include/gelf.h", "/usr/include/openssl/opensslv.h")
-        commands = ("make", "gcc", "flex", "bison", "bc", "perl", "patch", "ccache", "gzip")
-        usual = tools(self.compiler, self.linker, *commands, *headers)
+        commands = ("make", "gcc", "flex", "bison", "bc", "perl", "ccache", "gzip")
+        usual = tools(_program(self.compiler), _program(self.linker), *commands, *headers)
+        usual |= outside.NEEDS | (diffs.NEEDS if self.patches else set())
         return sources.needs(self.kernel) | usual | packages(self.kernel.packages)
 
     def plan(self, cache: Cache) -> "PlannedKernel":
@@ -102,15 +117,23 @@ class PlannedKernel:
         self.cache = cache
         self.source = source
         self.toolchain = {
-            "compiler": tool_identity(build.compiler),
-            "linker": tool_identity(build.linker),
+            "compiler": _identity(build.compiler),
+            "linker": _identity(build.linker),
             **{name: str(package_version(name)) for name in build.kernel.packages},
         }
+        behind = outside.behind_tools(cache, build.compiler, build.linker, build.variables)
+        if behind:
+            self.toolchain["compiler"] += f" with [{behind}]"
+        named = outside.named_in_config(build.base_file_options | build.options)
+        if named:
+            self.toolchain["files that the config names"] = f"[{named}]"
+        self.diffs = diffs.diffs_of(build.patch_entries)
         self.inputs = {
             "method": METHOD,
             "source": source.content,
             "arch": build.arch.name,
             **self._files(),
+            "patches": [(hashlib.sha256(d.text).hexdigest(), d.options) for d in self.diffs],
             "base options": [(name, option.value) for name, option in build.base_options.items()],
             "options": [(name, option.value) for name, option in build.options.items()],
             "make": [build.variables, _FIXED_STAMPS],
@@ -127,7 +150,6 @@ class PlannedKernel:
         build = self.build
         return {
             "overlay": [digest(path) for path in build.overlay],
-            "patches": [digest(path) for path in build.patches],
             "base": digest(build.base_file) if build.base_file else build.kernel.base_config,
         }
 
@@ -148,7 +170,7 @@ class PlannedKernel:
         base = listed([build.base_file]) if build.base_file else build.kernel.base_config
         facts = self.source.facts | {
             "overlay": listed(build.overlay),
-            "patches": listed(build.patches),
+            "patches": ", ".join(" ".join([listed([p.path]), *p.options]) for p in build.patches),
             "base config": base,
             "config fragments": listed(build.fragments),
             "make arguments": " ".join(build.kernel.make_args),
@@ -169,9 +191,9 @@ class PlannedKernel:
             self.log = self.cache.new_log("kernel", self.inputs)
             workspace = Workspace(folder)
             with progress.task(f"Preparing the kernel for {build.name}"):
-                index = workspace.update(self.cache, self.source, build.overlay, build.patches)
+                index = workspace.update(self.cache, self.source, build.overlay, self.diffs)
                 if any(self.inputs[key] != now for key, now in self._files().items()):
-                    raise HarnessError("a patch or the overlay changed meanwhile. Run this again.")
+                    raise HarnessError("the overlay or config changed meanwhile. Run this again.")
                 with workspace.building():
                     self._configure(workspace, index)
             yield workspace

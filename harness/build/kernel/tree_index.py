@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness.build.cache import Cache
-from harness.support.files import write_atomically
+from harness.support.files import leads_back, write_atomically
 
 # Relative path to stamp. Equal stamps mean equal content, kind and execute bit.
 Index = dict[str, str]
@@ -30,6 +30,22 @@ def stamp(path: str) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:24] + ("x" if executable else "")
 
 
+def as_indexed(path: str, its_stamp: str) -> str:
+    """The link itself, or the file behind it if the index took that."""
+    is_followed = not its_stamp.startswith("link ") and os.path.islink(path)  # noqa: PTH114
+    return os.path.realpath(path) if is_followed else path
+
+
+def _leaves_tree(link: Path, root: Path) -> bool:
+    """In a copy of the tree, such a link would dangle, or lead to files that no key covers."""
+    if not link.exists() or (link.is_dir() and leads_back(link, root)):
+        return False
+    target = link.readlink()
+    from_top = os.path.normpath(link.parent.relative_to(root) / target)
+    is_inside = link.resolve().is_relative_to(root.resolve())
+    return target.is_absolute() or from_top.startswith("../") or not is_inside
+
+
 def _is_not_source(folder: str, entry: os.DirEntry[str], names: set[str]) -> bool:
     """Mostly what an in-tree build left. Kbuild keeps `.NAME.cmd` beside each file it makes."""
     name = entry.name
@@ -37,14 +53,15 @@ def _is_not_source(folder: str, entry: os.DirEntry[str], names: set[str]) -> boo
         return True
     if folder.endswith("include/") and name == "generated":
         return True
-    if entry.is_dir():
+    if entry.is_dir(follow_symlinks=False):
         return name in (".git", "__pycache__")
     if not folder and name.endswith(_WORKING_FILES):
         return True
     return name in _BUILD_NAMES or name.endswith(_BUILD_SUFFIXES) or f".{name}.cmd" in names
 
 
-def _source_files(root: Path, folder: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
+def _source_files(root: Path, is_ours: bool, folder: str = "") -> Iterator[tuple[str, str]]:
+    """Each one's name in the tree, and where it is."""
     with os.scandir(root / folder) as scan:
         entries = list(scan)
     names = {entry.name for entry in entries}
@@ -53,10 +70,13 @@ def _source_files(root: Path, folder: str = "") -> Iterator[tuple[str, os.DirEnt
     for entry in entries:
         if _is_not_source(folder, entry, names):
             continue
-        if entry.is_dir(follow_symlinks=False):
-            yield from _source_files(root, f"{folder}{entry.name}/")
+        follow = entry.is_symlink() and not is_ours and _leaves_tree(Path(entry), root)
+        if entry.is_dir(follow_symlinks=follow):
+            yield from _source_files(root, is_ours, f"{folder}{entry.name}/")
+        elif follow and entry.is_file():
+            yield folder + entry.name, os.path.realpath(entry)
         elif entry.is_symlink() or entry.is_file():
-            yield folder + entry.name, entry
+            yield folder + entry.name, entry.path
 
 
 def index_tree(cache: Cache, root: Path, is_ours: bool) -> Index:
@@ -68,12 +88,12 @@ def index_tree(cache: Cache, root: Path, is_ours: bool) -> Index:
         settled_before = time.time_ns() - 2 * 10**9
         index: Index = {}
         seen: dict[str, str] = {}
-        for name, entry in _source_files(root):
-            status = entry.stat(follow_symlinks=False)
+        for name, path in _source_files(root, is_ours):
+            status = os.lstat(path)
             changed = status.st_mtime_ns if is_ours else status.st_ctime_ns
             state = f"{status.st_ino} {status.st_size} {changed} {status.st_mode}"
             old_state, _, old_stamp = known.get(name, "").partition("|")
-            index[name] = old_stamp if old_state == state else stamp(entry.path)
+            index[name] = old_stamp if old_state == state else stamp(path)
             if changed < settled_before:
                 seen[name] = f"{state}|{index[name]}"
         if seen != known:

@@ -12,10 +12,11 @@ from pathlib import Path
 
 from harness.build.cache import Cache, remove_tree
 from harness.build.kernel import changes
+from harness.build.kernel.diffs import Diff
 from harness.build.kernel.sources import Source
-from harness.build.kernel.tree_index import Index, index_tree, stamp
+from harness.build.kernel.tree_index import Index, as_indexed, index_tree, stamp
 from harness.support.errors import HarnessError
-from harness.support.files import files_under, write_atomically
+from harness.support.files import write_atomically
 from harness.support.process import ToolError
 
 _UNKNOWN = ""
@@ -25,6 +26,10 @@ def _require_stamp(path: str, expected: str, origin: str) -> None:
     """The cache's key was taken earlier, and must describe what is built."""
     if stamp(path) != expected:
         raise HarnessError(f"{origin} changed while the kernel was being prepared. Run this again.")
+
+
+def _is_file_or_link(path: Path) -> bool:
+    return path.is_file() or path.is_symlink()
 
 
 class Workspace:
@@ -39,19 +44,21 @@ class Workspace:
             output.mkdir(parents=True, exist_ok=True)
 
     def update(
-        self, cache: Cache, source: Source, overlay: Sequence[Path], patches: Sequence[Path]
+        self, cache: Cache, source: Source, overlay: Sequence[Path], diffs: Sequence[Diff]
     ) -> Index:
         staged = self.folder / "staged"
         remove_tree(staged)
         staged.mkdir()
         with source.open() as root:
-            deleted = changes.stage(root, overlay, patches, staged)
-            changed = {str(f.relative_to(staged)): stamp(str(f)) for f in files_under(staged)}
+            touched = changes.stage(root, overlay, diffs, staged)
+            kept = (name for name in touched if _is_file_or_link(staged / name))
+            changed = {name: stamp(f"{staged}/{name}") for name in kept}
             original = source.snapshot or index_tree(cache, root, source.is_ours)
-            for name in changed.keys() & original.keys():
-                _require_stamp(f"{root}/{name}", original[name], f"{root}/{name}")
+            for name in touched & original.keys():
+                origin = as_indexed(f"{root}/{name}", original[name])
+                _require_stamp(origin, original[name], origin)
             wanted = original | changed
-            for name in deleted:
+            for name in touched - changed.keys():
                 wanted.pop(name, None)
             present = self._read_index()
             stale = [name for name in present if present[name] != wanted.get(name)]
@@ -65,8 +72,9 @@ class Workspace:
             # A link keeps its old time, which would hide a change from `make`.
             may_link = source.is_ours and not present
             for name in fresh:
-                origin = staged if name in changed else root
-                self._place(f"{origin}/{name}", name, wanted[name], may_link)
+                folder = staged if name in changed else root
+                origin = as_indexed(f"{folder}/{name}", wanted[name])
+                self._place(origin, name, wanted[name], may_link)
         self._write_index(wanted)
         return wanted
 
