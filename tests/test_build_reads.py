@@ -130,6 +130,7 @@ def test_linked_folders_are_inputs_and_cycles_end(build, tmp_path, outside):
         (outside / "value").write_text(value)
         assert product(build(recipe_of("cp vendor/value out", inputs=source))) == value
     assert files_under(source) == [source / "vendor/value"]
+    assert files_under(source, linked_folders=False) == []
 
 
 def planned(recipe, **environments):

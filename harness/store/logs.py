@@ -41,7 +41,7 @@ def cleaned(data: bytes, clean: Clean) -> bytes:
 
 
 def clean_in_place(folder: Path, clean: Clean) -> None:
-    for file in files_under(folder) if folder.is_dir() else ():
+    for file in files_under(folder, linked_folders=False) if folder.is_dir() else ():
         if file.suffix not in TRACES and not file.is_symlink():
             data = file.read_bytes()
             if (kept := cleaned(data, clean)) != data:

@@ -89,12 +89,12 @@ def own_folder(path: Path) -> Path:
     return path
 
 
-def files_under(path: Path) -> list[Path]:
-    """The file itself, or every file below a directory, linked ones too, in a fixed order."""
+def files_under(path: Path, linked_folders: bool = True) -> list[Path]:
+    """The file itself, or every file below a directory, in a fixed order."""
     if not path.is_dir():
         return [path]
     found: list[Path] = []
-    for folder, folders, names in os.walk(path, followlinks=True):
+    for folder, folders, names in os.walk(path, followlinks=linked_folders):
         wanted = (name for name in folders if name not in (".git", "__pycache__"))
         folders[:] = [name for name in wanted if not leads_back(Path(folder, name), path)]
         found += (file for name in names if (file := Path(folder, name)).is_file())
