@@ -1,0 +1,49 @@
+"""How a user's command is started: in a bash that fails when any of its steps does."""
+
+import functools
+import re
+import shlex
+
+from harness.support.paths import DATA
+
+# `-p` and `--norc` keep the user's start-up files out. `xpg_echo` reads `\n`, as sh's echo does.
+_BASH = ("bash", "--norc", "-p", "-e", "-o", "pipefail", "-O", "inherit_errexit", "-O", "xpg_echo")
+
+_PLAIN_WORDS = re.compile(r"[\w./+-]+( +[\w./+=,:@%-]+)*")
+# Bash has its own of these, which sh or the program of that name would not match.
+_BUILT_IN = {".", "echo", "eval", "kill", "printf", "pwd", "source", "test", "time", "ulimit"}
+
+
+def plain_words(command: str) -> list[str] | None:
+    """The words of a command that needs no shell, whose start-up would add to its time."""
+    command = command.strip()
+    if not _PLAIN_WORDS.fullmatch(command):
+        return None
+    words = command.split()
+    return None if words[0] in _BUILT_IN else words
+
+
+@functools.cache
+def argv(command: str) -> tuple[str, ...]:
+    if plain_words(command):
+        return ("/bin/sh", "-c", command)
+
+    from harness.shell import guards  # Most runs are spared the parser's import.
+
+    if guards.is_one_step(command):
+        return (*_BASH, "-c", command)
+    # On the command's first line, so that a message has the user's own line numbers.
+    script = f'eval "$1"; shift; {guards.guarded(command)}'
+    return (*_BASH, "-c", script, "bash", _helpers())
+
+
+def for_sh(command: str) -> str:
+    """The same, for a machine that hands each command to `sh -c`."""
+    if plain_words(command):
+        return command
+    return f"exec {shlex.join(argv(command))}"
+
+
+def _helpers() -> str:
+    lines = (DATA / "guest/shell/strict.bash").read_text().splitlines()
+    return "\n".join(line.strip() for line in lines if line and not line.startswith("#"))

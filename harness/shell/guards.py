@@ -1,0 +1,180 @@
+"""Puts the guards of `guest/shell/strict.bash` into a command.
+
+`bash -e -o pipefail` overlooks a failure on the left of `&&`, inside `$(...)` and in a job that
+`wait` collects. It also takes `yes | head` for a failure. Only text is added, and never a line.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
+
+_BASH = Language(tree_sitter_bash.language())
+
+_PIPES = ("|", "|&")
+_OPERATORS = (*_PIPES, "&&", "||")
+# The parser binds a redirection to more than bash does, so these are only ever read flat.
+_JOINS = ("list", "pipeline", "redirected_statement", "heredoc_redirect", "negated_command")
+_BLOCKS = ("program", "subshell", "compound_statement", "do_group", "case_item", "else_clause")
+_CONDITIONALS = ("if_statement", "elif_clause", "while_statement")
+_SUBSTITUTIONS = ("command_substitution", "process_substitution")
+_QUESTION = re.compile(
+    rb"\[|\(\(|(test|[ef]?grep|pgrep|cmp|command +-v|type|which|hash|kill +-0|false)\s"
+)
+_STATUSES = '$LINENO "${PIPESTATUS[@]}"'
+
+
+class _Insertion(NamedTuple):
+    at: int
+    text: str
+
+
+class _Pipeline(NamedTuple):
+    """Each of its commands with the operator after it, which only a chain's last one lacks."""
+
+    start: int
+    is_negated: bool
+    stages: list[tuple[Node, Node | None]]
+
+    @property
+    def operator(self) -> Node | None:
+        return self.stages[-1][1]
+
+    @property
+    def is_question(self) -> bool:
+        last_command = self.stages[-1][0].text or b""
+        return bool(_QUESTION.match(last_command + b" "))
+
+
+def is_one_step(command: str) -> bool:
+    statements = _parsed(command).named_children
+    if [node.type for node in statements] != ["command"]:
+        return False
+    return not any(node.type in (*_SUBSTITUTIONS, "&") for node in _all_nodes(_parsed(command)))
+
+
+def guarded(command: str) -> str:
+    root = _parsed(command)
+    if root.has_error:
+        return command  # Bash knows better, and its own options still hold.
+    checks_for_itself = bool(re.search(r"\bset +\+(\w*e|o +errexit)", command))
+    text = _encoded(command)
+    insertions = sorted(_within(root, checks_for_itself), key=lambda insertion: insertion.at)
+    for at, added in reversed(insertions):
+        text = text[:at] + added.encode() + text[at:]
+    return text.decode(errors="surrogateescape")
+
+
+def _encoded(command: str) -> bytes:
+    return command.encode(errors="surrogateescape")
+
+
+def _parsed(command: str) -> Node:
+    return Parser(_BASH).parse(_encoded(command)).root_node
+
+
+def _all_nodes(node: Node) -> Iterator[Node]:
+    yield node
+    for child in node.children:
+        yield from _all_nodes(child)
+
+
+def _within(node: Node, is_tested: bool) -> Iterator[_Insertion]:
+    """`is_tested` says that the command itself looks at how this part ends, as `if` does."""
+    if node.type in _JOINS:
+        yield from _in_chain(node, is_tested)
+        return
+    if node.type in _SUBSTITUTIONS and not is_tested and _needs_guard(node):
+        yield _Insertion(node.children[0].end_byte, "_harness_substitution $? $LINENO && :; ")
+
+    # Any caller may be testing a function.
+    is_tested = is_tested or node.type == "function_definition"
+    in_condition = node.type in _CONDITIONALS
+    holds_statements = node.type in (*_BLOCKS, *_CONDITIONALS, *_SUBSTITUTIONS)
+    is_arithmetic = bool(node.children) and node.children[0].type == "(("
+    for child in node.children:
+        in_condition = in_condition and child.type not in ("then", "do_group")
+        if child.type == "&" and holds_statements and not is_arithmetic:
+            yield _Insertion(child.end_byte, ' _harness_jobs[BASHPID]+=" $!";')
+        yield from _within(child, is_tested or in_condition)
+
+
+def _needs_guard(substitution: Node) -> bool:
+    """`$(<file)` runs no command, and an assignment by itself has its substitution's status."""
+    text = substitution.text or b""
+    if re.match(rb"(\$\(|`)\s*<", text):
+        return False
+    owner = substitution.parent
+    if owner and owner.type == "string":
+        owner = owner.parent
+    if not owner or owner.type != "variable_assignment" or not owner.parent:
+        return True
+    is_last = substitution.end_byte >= owner.end_byte - 1
+    return not is_last or owner.parent.type not in (*_BLOCKS, *_JOINS)
+
+
+def _in_chain(chain: Node, is_tested: bool) -> Iterator[_Insertion]:
+    """A chain is pipelines with `&&` and `||` between them."""
+    parts = list(_flat(chain))
+    pipelines = list(_pipelines(parts))
+    fallbacks = [part.start_byte for part in parts if part.type == "||"]
+    for pipeline in pipelines:
+        has_fallback = any(at > pipeline.start for at in fallbacks)
+        is_handled = is_tested or has_fallback or pipeline.is_negated
+        if pipeline.operator and not is_handled:
+            yield _Insertion(pipeline.start, "{ ")
+        for command, operator in pipeline.stages:
+            is_writer = operator is not None and operator.type in _PIPES
+            if is_writer:
+                yield _Insertion(_after_time(command), "{ _harness_writer $? && :; ")
+            is_asked = pipeline.operator is not None and pipeline.is_question
+            yield from _within(command, is_handled or is_asked)
+            if operator and is_writer:
+                yield _Insertion(operator.start_byte, "; } ")
+        if pipeline.operator and not is_handled:
+            stop = "_harness_stop_unless_no" if pipeline.is_question else "_harness_stop"
+            yield _Insertion(pipeline.operator.start_byte, f" || {stop} {_STATUSES}; }} ")
+    for part in parts:
+        if _is_redirection(part):
+            yield from _within(part, is_tested or bool(fallbacks))
+
+
+def _flat(node: Node) -> Iterator[Node]:
+    if node.type not in _JOINS:
+        yield node
+        return
+    for child in node.children:
+        yield from _flat(child)
+
+
+def _is_redirection(part: Node) -> bool:
+    return part.type.endswith("_redirect") or part.type == "heredoc_body"
+
+
+def _pipelines(parts: list[Node]) -> Iterator[_Pipeline]:
+    stages: list[tuple[Node, Node | None]] = []
+    first = command = None
+    for part in parts:
+        if part.type == "comment":
+            continue
+        if part.type not in _OPERATORS:
+            first = first or part
+            if not command and part.type != "!":
+                command = part
+            continue
+        assert first and command
+        stages.append((command, part))
+        command = None
+        if part.type not in _PIPES:
+            yield _Pipeline(first.start_byte, first.type == "!", stages)
+            stages, first = [], None
+    if first and command:
+        yield _Pipeline(first.start_byte, first.type == "!", [*stages, (command, None)])
+
+
+def _after_time(command: Node) -> int:
+    """`time` belongs to the whole pipeline, though the parser takes it for a command."""
+    keyword = re.match(rb"time +(-p +)?", command.text or b"")
+    return command.start_byte + (keyword.end() if keyword else 0)
