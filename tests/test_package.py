@@ -12,10 +12,11 @@ import pytest
 from helpers import REPOSITORY, harness
 
 # A layer may import itself and what is listed for it.
-BASE = {"support", "model"}
+BASE = {"support", "shell", "model"}
 LAYERS = {
     "support": set(),
-    "model": {"support"},
+    "shell": {"support"},
+    "model": {"support", "shell"},
     "parsers": BASE,
     "config": BASE,
     "store": BASE,

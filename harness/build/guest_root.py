@@ -21,7 +21,7 @@ from harness.support.files import file_digest
 from harness.support.process import ToolError, run_logged
 
 NEEDS = debian.NEEDS | tools("mmdebstrap")
-BASE_PACKAGES = ("busybox", "dash")
+BASE_PACKAGES = ("bash", "busybox", "dash")
 
 _LEFT_OUT = (
     *("dev", "etc/apt", "etc/hostname", "etc/resolv.conf", "var/cache/apt", "var/lib/apt"),

@@ -36,8 +36,8 @@ class Programs:
             self.listed |= listed_files
             named = set(_named(directory, command))
             self.files.setdefault(directory, set()).update(listed_files, named)
-            if [file for file in named if _needs_bash(file)]:
-                self.packages = sorted({*self.packages, "bash"})
+            for file in named:
+                _require_unix_line_ends(file)
 
     def needs(self) -> set[Need]:
         return set().union(*(recipes.needs(recipe, self.arch) for recipe in self.recipes))
@@ -75,26 +75,25 @@ def _is_code(file: Path) -> bool:
     return bool(file.stat().st_mode & 0o100) or file.suffix in (".sh", ".py", ".lua", ".pl")
 
 
-def _needs_bash(file: Path) -> bool:
+def _require_unix_line_ends(file: Path) -> None:
     if not file.stat().st_mode & 0o100:
-        return False
+        return
     with file.open("rb") as script:
         first_line = script.readline(200)
     if not first_line.removeprefix(codecs.BOM_UTF8).startswith(b"#!"):
-        return False
+        return
     if first_line.endswith(b"\r\n") or first_line.startswith(codecs.BOM_UTF8):
         raise HarnessError(
             f"{file} has Windows line ends or a byte-order mark, so Linux cannot run it. "
             "Convert it with dos2unix."
         )
-    return bool(re.search(rb"\bbash\b", first_line))
 
 
 def _with_variables(program: Program) -> str:
     def value(match: re.Match[str]) -> str:
         return program.env.get(match[1], match[0])
 
-    return re.sub(r"\$\{?(\w+)\}?", value, program.command)
+    return re.sub(r"\$\{?(\w+)\}?", value, program.as_written())
 
 
 def _listed_files(directory: Path, names: Iterable[str]) -> Iterator[Path]:

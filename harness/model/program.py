@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import field_validator, model_validator
 
+from harness import shell
 from harness.model.fields import (
     Command,
     ExistingPath,
@@ -107,6 +108,10 @@ class Program(Record):
             raise ValueError("it cannot use `upstream`, as it names no `binaries` to run")
         return self
 
+    def as_written(self) -> str:
+        """Its shell text, with nothing of the harness's around it."""
+        return self.command
+
 
 class ServedProgram(Program):
     """A server and its client. Its command runs both, and a target may set them apart."""
@@ -114,6 +119,9 @@ class ServedProgram(Program):
     server: Command
     client: Command
 
+    def as_written(self) -> str:
+        return f"{self.server}\n{self.client}"
+
     def with_client(self, client: str) -> Self:
-        command = shlex.join(["with-server", self.server, client])
+        command = shlex.join(["with-server", shell.for_sh(self.server), shell.for_sh(client)])
         return self.model_copy(update={"command": command, "client": client})

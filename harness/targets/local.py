@@ -3,14 +3,14 @@
 import functools
 import os
 import platform
-import re
 import select
 import shutil
 import signal
 import time
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from typing import NamedTuple
 
+from harness import shell
 from harness.build import tools
 from harness.build.cache import Cache
 from harness.build.programs import Programs
@@ -36,8 +36,6 @@ from harness.targets.quiet_host import as_found, quietened
 SETTLE_AFTER_SECONDS = 0.1
 SETTLE_SECONDS = 0.1
 
-_PLAIN_WORDS = re.compile(r"[\w./+-]+( +[\w./+=,:@%-]+)*")
-_DIFFER_FROM_BUILT_IN = {"echo", "kill", "printf", "pwd", "test", "time"}
 _RESET_SIGNALS = (signal.SIGPIPE, signal.SIGXFSZ)  # Python ignores them, which is inherited.
 
 
@@ -65,7 +63,8 @@ class LocalTarget:
 
     def needs(self) -> set[tools.Need]:
         for_profiles = perf.NEEDS if self.will_profile else set()
-        return self.programs.needs() | tools.packages(self.programs.packages) | for_profiles
+        packages = tools.packages(["bash", *self.programs.packages])
+        return self.programs.needs() | packages | for_profiles
 
     def build(self, cache: Cache) -> dict[str, BuiltSystem]:
         if self.will_profile:
@@ -125,9 +124,9 @@ class LocalTarget:
         env |= {"PATH": ":".join([*folders, env["PATH"]]), "PWD": str(program.directory)}
         if binary := self.programs.upstream.binary_of(program):
             env["BINARY"] = str(binary)
-        words = program.command.split()
+        words = shell.plain_words(program.command)
         found = None
-        if _PLAIN_WORDS.fullmatch(program.command) and words[0] not in _DIFFER_FROM_BUILT_IN:
+        if words:
             found = words[0] if "/" in words[0] else shutil.which(words[0], path=env["PATH"])
         encoded = {os.fsencode(name): os.fsencode(value) for name, value in env.items()}
         launch = _Launch(words if found else None, found or "", encoded)
@@ -154,9 +153,9 @@ def _spawn(program: Program, launch: _Launch, stdout: int, stderr: int) -> tuple
         (os.POSIX_SPAWN_DUP2, stderr, 2),
     ]
 
-    def start(executable: str, argv: list[str]) -> tuple[int, float]:
+    def start(executable: str, argv: Sequence[str]) -> tuple[int, float]:
         started = time.perf_counter()
-        pid = os.posix_spawn(
+        pid = os.posix_spawnp(
             executable,
             argv,
             launch.env,
@@ -175,7 +174,8 @@ def _spawn(program: Program, launch: _Launch, stdout: int, stderr: int) -> tuple
                 return start(launch.executable, launch.argv)
             except OSError:
                 pass  # The shell runs a script with no `#!`, and says what else is wrong.
-        return start("/bin/sh", ["sh", "-c", program.command])
+        argv = shell.argv(program.command)
+        return start(argv[0], argv)
     finally:
         os.fchdir(home)
         os.close(home)

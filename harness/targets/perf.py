@@ -7,6 +7,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable
 
+from harness import shell
 from harness.build.tools import tools
 from harness.model.job import Execution, Stacks
 from harness.model.program import Program
@@ -67,7 +68,7 @@ def profile_into(
     """`folder` is on the machine where the two callables run their commands."""
     total: defaultdict[str, float] = defaultdict(float)
     executions, seconds = 0, 0.0
-    words = [*_RECORD, f"--output={folder}/data", "--", "/bin/sh", "-c", program.command]
+    words = [*_RECORD, f"--output={folder}/data", "--", *shell.argv(program.command)]
     recorded = program.model_copy(update={"command": f"exec {shlex.join(words)}"})
     while executions < MOST_EXECUTIONS and seconds < SECONDS_WANTED:
         if (execution := execute(recorded)).fault:

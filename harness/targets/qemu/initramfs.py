@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
+from harness import shell
 from harness.build.cpio import CpioWriter
 from harness.build.programs import Programs
 from harness.model.job import OUTPUT_LIMIT
@@ -73,7 +74,7 @@ class Initramfs:
             mode,
             counters,
             f"/{self.directories.get(program.directory, 'root')}",
-            program.command,
+            program.command if mode == "console" else shell.for_sh(program.command),
             *(f"{name}={value}" for name, value in env.items()),
             "",
         ]

@@ -2,6 +2,7 @@
 
 import shlex
 
+from harness import shell
 from harness.model.job import Execution, Stacks
 from harness.model.program import Program, Recipe
 from harness.support.paths import DATA
@@ -23,7 +24,8 @@ class Sampler:
         self.period_ns = 50_000 if accel == "icount" else 250_000
 
     def around(self, program: Program) -> Program:
-        words = [f"/{PLACE}", str(self.period_ns), str(SAMPLES_WANTED), program.command]
+        command = shell.for_sh(program.command)
+        words = [f"/{PLACE}", str(self.period_ns), str(SAMPLES_WANTED), command]
         changes = {"command": shlex.join(words), "timeout": program.timeout + SPARE_SECONDS}
         return program.model_copy(update=changes)
 

@@ -3,6 +3,7 @@
 import shlex
 from pathlib import Path
 
+from harness import shell
 from harness.build.cache import Facts
 from harness.build.programs import Programs
 from harness.model.program import Program
@@ -55,4 +56,4 @@ class Deployment:
         if binary := upstream.binary_of(program):
             env |= {"BINARY": f"{root}/{self.binaries[binary]}", "LD_LIBRARY_PATH": f"{root}/lib"}
         env["PWD"] = f"{root}/{self.directories.get(program.directory, '')}"
-        return Step(program.command, env["PWD"], program.timeout, env)
+        return Step(shell.for_sh(program.command), env["PWD"], program.timeout, env)

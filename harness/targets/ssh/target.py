@@ -13,6 +13,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from harness import shell
 from harness.build.cache import Cache, Facts
 from harness.build.kernel.product import BootableKernel
 from harness.build.kernel.systems import Kernels
@@ -203,7 +204,7 @@ class SshTarget:
             for command in filter(None, commands):
                 step = self._step(job, Program(command=command, env=system.env))
                 # Through a pipe, since sudo logs its arguments, and a variable may be a secret.
-                last = shlex.quote(f"exec sh -c {shlex.quote(command)} </dev/null")
+                last = shlex.quote(f"exec {shlex.join(shell.argv(command))} </dev/null")
                 piped = f"{{ export -p; printf %s {last}; }} | {shlex.join([*machine.sudo, 'sh'])}"
                 as_root = step._replace(command=piped)
                 if (done := _judged(machine.run(as_root, job.cancelled))).fault:
