@@ -158,7 +158,7 @@ workloads: {{w: {{command: "nproc; sleep 1; echo c > /proc/sysrq-trigger"}}}}
 def test_no_emulator_outlives_the_harness(project, number):
     mark = f"mark={uuid.uuid4().hex}"
     project.write(
-        f"{DEBIAN}systems: {{a: {{boot_args: {mark}}}}}\nworkloads: {{w: {{command: 'true'}}}}"
+        f"{DEBIAN}systems: {{a: {{boot_args: -- {mark}}}}}\nworkloads: {{w: {{command: 'true'}}}}"
     )
     with project.started("repeats=2") as child:
         wait_until(lambda: processes_with(mark), 600)

@@ -124,7 +124,7 @@ def test_resume_after_an_interruption(project, number):
 
     script = (project.folder / "w.sh").read_text()
     project.write("true", "w.sh")
-    assert "file w.sh was" in harness("resume", project.run_dir, status=2).stderr
+    assert "w.sh" in harness("resume", project.run_dir, status=2).stderr
     project.write(script, "w.sh")
     report = json.loads(harness("resume", project.run_dir, "--json").stdout)
     assert (report["status"], report["comparisons"][0]["n"]) == ("complete", 4)
@@ -239,7 +239,7 @@ def test_an_interrupted_sweep_is_finished_with_the_same_program(project):
     with project.started("-m", "margin=1,2"):
         wait_until((project.folder / "begun").exists)
     project.write("#!/bin/sh\n", "../bench")
-    assert "file ../bench was" in harness("resume", project.run_dir / "0", status=2).stderr
+    assert "/bench\n" in harness("resume", project.run_dir / "0", status=2).stderr
     project.write(script, "../bench")
     assert harness("resume", project.run_dir).stdout.count("study: complete") == 2
 

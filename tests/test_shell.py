@@ -109,6 +109,7 @@ def test_a_closed_pipe_excuses_no_other_failure(run):
         ("echo a &> log; echo $(<log)", "a"),
         ("echo 'a\\tb'; echo -e c", "a b c"),
         ("source /dev/null", ""),
+        ("expr $RANDOM / 32768 + 1", "1"),
     ],
 )
 def test_what_people_type_works(run, command, printed):
@@ -131,7 +132,7 @@ def _joined(inner):
         "if {}; then {}; fi",
         "for n in 1 2; do {}; done; {}",
         'echo "<$( {} )>" && {}',
-        "cat <<< \"$( {} )\"; {}",
+        'cat <<< "$( {} )"; {}',
     ]
     return st.builds(str.format, st.sampled_from(forms), inner, inner)
 

@@ -1,7 +1,7 @@
 use: midas-checks
 description: Where Midas's cost goes, in the three workloads of the paper's Figure 2.11
 notebook: ../../notebooks/midas.ipynb
-target: {memory_mib: 1024}
+target: {memory_mib: 1024, emulated_cpu: "qemu64,+smap,+smep,+rdrand"}
 workloads:
   osbench: {systems: &measured [baseline, midas, midas-hybrid], params: {test: threads}}
   kernel-compile: {systems: *measured}

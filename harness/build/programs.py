@@ -1,15 +1,13 @@
 """What programs need on a target: their recipes' products, and their files."""
 
 import codecs
-import contextlib
 import os
 import re
-import shlex
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from harness.build import recipes
+from harness.build import named_files, recipes
 from harness.build.cache import Cache, Entry, Facts
 from harness.build.tools import Need
 from harness.build.upstream import Upstream
@@ -30,11 +28,13 @@ class Programs:
         # For each directory, the files that go along to another machine, and those that are run.
         self.files: dict[Path, set[Path]] = {}
         self.listed: set[Path] = set()
+        self.named: set[Path] = set()
         self.uses = sorted({(p.directory, p.files, _with_variables(p)) for p in programs})
         for directory, listed, command in self.uses:
             listed_files = set(_listed_files(directory, listed))
             self.listed |= listed_files
-            named = set(_named(directory, command))
+            named = set(named_files.named_inside(directory, command))
+            self.named |= named
             self.files.setdefault(directory, set()).update(listed_files, named)
             for file in named:
                 _require_unix_line_ends(file)
@@ -48,20 +48,32 @@ class Programs:
         for directory, files in self.files.items():
             # A file that a command only names may be its output, which differs after a run.
             for file in sorted(f for f in files if f in self.listed or _is_code(f)):
-                facts[f"file {file.relative_to(directory)}"] = f"[{digest(file)[:12]}]"
+                name, content = f"file {file.relative_to(directory)}", f"[{digest(file)[:12]}]"
+                # Two directories may each have a file of this name.
+                facts[name] = f"{facts[name]}, {content}" if name in facts else content
         return facts | self.upstream.facts()
 
     def host_executables(self) -> Facts:
         """What the commands may run on this machine, from outside their own directories."""
+        found = sorted(self._host_executables().items())
+        return {f"file {word}": f"[{digest(path)[:12]}]" for word, path in found}
+
+    def _host_executables(self) -> dict[str, Path]:
         found: dict[str, Path] = {}
         for directory, _, command in self.uses:
-            for word in set(_words(command)) - found.keys():
+            for word in set(named_files.words(command)) - found.keys():
                 path = shutil.which(
                     str(directory / word) if "/" in word else word, path=SEARCH_PATH
                 )
                 if path and Path(path) not in self.files[directory] and os.access(path, os.R_OK):
                     found[word] = Path(path)
-        return {f"file {word}": f"[{digest(path)[:12]}]" for word, path in sorted(found.items())}
+        return found
+
+    def read_here(self) -> set[Path]:
+        """Every file of this machine that the commands seem to read, going by their words."""
+        named = (named_files.read_by(directory, command) for directory, _, command in self.uses)
+        executables = self._host_executables().values()
+        return set().union(*named, executables, self.upstream.binaries)
 
     def products(self) -> dict[str, Path]:
         return {
@@ -111,22 +123,3 @@ def _listed_files(directory: Path, names: Iterable[str]) -> Iterator[Path]:
             raise HarnessError(f"files: nothing in {directory} matches '{name}'")
         for match in matches:
             yield from files_under(match)
-
-
-def _words(command: str, depth: int = 0) -> Iterator[str]:
-    """Whatever in a command could be a file's name, within quoted commands too."""
-    lexer = shlex.shlex(command, posix=True, punctuation_chars=True)
-    lexer.whitespace_split = True
-    with contextlib.suppress(ValueError):  # The shell will say what is wrong with its quotes.
-        for word in lexer:
-            yield from filter(None, (word, word.partition("=")[2]))
-            if " " in word and depth < 2:
-                yield from _words(word, depth + 1)
-
-
-def _named(directory: Path, command: str) -> Iterator[Path]:
-    for name in _words(command):
-        with contextlib.suppress(OSError):  # Too long for a name.
-            inside = not name.startswith("/") and ".." not in Path(name).parts
-            if inside and (directory / name).is_file():
-                yield directory / name

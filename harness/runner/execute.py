@@ -4,25 +4,23 @@ import contextlib
 import functools
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from harness.analysis.series import repetitions
 from harness.model.job import Execution, Job
 from harness.model.sample import Sample
-from harness.runner import judging, modelling
+from harness.runner import judging, modelling, watched
+from harness.runner.dispatch import Work, dispatch
+from harness.runner.frozen import Frozen, InputsChanged, Watch
 from harness.runner.order import block_seed, system_order
 from harness.runner.plan import Placement, Plan, Probe, Step
 from harness.store.reader import Run
 from harness.store.writer import RunWriter
 from harness.support import progress
-from harness.support.process import SIGNAL_LATENCY_SECONDS
 
 # A point that has failed this often on a system, and never worked, is not tried again.
 GIVE_UP_AFTER = 2
-
-Work = tuple[Placement, Callable[[], None]]
 
 
 class Part(NamedTuple):
@@ -49,6 +47,9 @@ class Executor:
         self.measured = {p.system: p for p in plan.placements if p.steps}
         self.models = plan.experiment.models()
         self.logs = run.path / "logs"
+        self.frozen = Frozen.load(run.path)
+        self.unverified: list[int] = []  # The blocks that a change to a file may have reached.
+        self.samples_added = 0
         self.failures: Counter[object] = Counter()
         self.has_worked: set[object] = set()
         self.stored: set[object] = set()
@@ -99,7 +100,7 @@ class Executor:
             self._run_profiles()
 
     def set_unfinished_aside(self) -> None:
-        """On a cluster, the rest of a repetition would run on another node than its start."""
+        """The rest of a block would meet a machine that has drifted, or another node."""
         for block in self._due_blocks(self.plan.experiment.repeats.max):
             self.writer.set_aside(block)
 
@@ -127,12 +128,21 @@ class Executor:
         ]
 
     def _run_checks(self) -> None:
-        if pending := self._pending_checks():
-            with progress.task("Checking", sum(len(probes) for _, probes in pending)) as task:
-                self._dispatch(
-                    (placement, functools.partial(self._check, placement, probes, task))
-                    for placement, probes in pending
-                )
+        pending = self._pending_checks()
+        if not pending:
+            return
+        watch = Watch(self.frozen, watched.read_by_checks(self.plan))
+        with progress.task("Checking", sum(len(probes) for _, probes in pending)) as task:
+            work = (
+                (placement, functools.partial(self._check, placement, probes, task))
+                for placement, probes in pending
+            )
+            dispatch(work, self.cancelled)
+        try:
+            watch.after_block()
+        except InputsChanged:
+            self.writer.set_checks_aside()
+            raise
 
     def _check(self, placement: Placement, probes: list[Probe], task: progress.Task) -> None:
         programs = [program for probe in probes for program in probe.programs]
@@ -158,11 +168,23 @@ class Executor:
             if last > first
             else f"Measuring, repetition {last}"
         )
-        with progress.task(label, total) as task:
-            self._dispatch(self._blocks(range(first, last + 1), task))
+        try:
+            with progress.task(label, total) as task:
+                dispatch(self._blocks(range(first, last + 1), task), self.cancelled)
+        except InputsChanged:
+            for block in self.unverified:
+                self.writer.set_aside(block)
+            raise
+
+    @functools.cached_property
+    def watch(self) -> Watch:
+        return Watch(self.frozen, watched.read_by_workloads(self.plan))
 
     def _blocks(self, blocks: range, task: progress.Task) -> Iterator[Work]:
+        """A target that reads files in place runs each job before the next one is asked for."""
+        watch = self.watch
         for block in blocks:
+            stored_before = self.samples_added
             seed = block_seed(self.plan.experiment.seed, block)
             order = system_order(self.plan.experiment.seed, block, self.measured)
             for position, system in enumerate(order, 1):
@@ -171,6 +193,11 @@ class Executor:
                     placement,
                     functools.partial(self._measure, placement, block, seed, position, task),
                 )
+            if watch.stamps and self.samples_added > stored_before:
+                self.unverified.append(block)
+                watch.after_block()
+                if not watch.in_doubt:
+                    self.unverified.clear()
 
     def _is_due(self, block: int, system: str, point: object) -> bool:
         hopeless = self.failures[system, point] >= GIVE_UP_AFTER
@@ -194,6 +221,7 @@ class Executor:
                 outcome = judging.read_metrics(step, headline, execution)
                 sample = Sample(block, system, step.workload, step.params, seed, position, *outcome)
                 self.writer.add_sample(sample, execution)
+                self.samples_added += 1
                 self._count(sample)
                 self._add_models(sample)
                 task.advance()
@@ -211,10 +239,11 @@ class Executor:
         """Apart from the blocks, since sampling would disturb them."""
         if pending := self._pending_profiles():
             with progress.task("Profiling", sum(len(steps) for _, steps in pending)) as task:
-                self._dispatch(
+                work = (
                     (placement, functools.partial(self._profile, placement, steps, task))
                     for placement, steps in pending
                 )
+                dispatch(work, self.cancelled)
 
     def _profile(self, placement: Placement, steps: list[Step], task: progress.Task) -> None:
         system, seed = placement.system, block_seed(self.plan.experiment.seed, 1)
@@ -231,27 +260,3 @@ class Executor:
                 sample = modelling.sample(name, model, source)
                 self.writer.add_sample(sample, Execution(None, "", "", 0))
                 self._count(sample)
-
-    def _dispatch(self, work: Iterable[Work]) -> None:
-        """What can be disturbed runs alone and in order. The rest follows, side by side."""
-        together: list[Callable[[], None]] = []
-        width = 0
-        for placement, job in work:
-            if (side_by_side := placement.target.traits.side_by_side) == 1:
-                job()
-            else:
-                together.append(job)
-                width = min(width or side_by_side, side_by_side)
-        if not together:
-            return
-        with ThreadPoolExecutor(width) as pool:
-            try:
-                running = set(map(pool.submit, together))
-                while running:
-                    ended, running = wait(running, SIGNAL_LATENCY_SECONDS, FIRST_EXCEPTION)
-                    for future in ended:
-                        future.result()
-            except BaseException:
-                self.cancelled.set()
-                pool.shutdown(cancel_futures=True)
-                raise

@@ -31,7 +31,7 @@ def _used_records(plan: Plan) -> list[object]:
     return [*parts, *(workload.model_copy(update={"cases": {}}) for workload in workloads)]
 
 
-def _outside_runs(files: Collection[Path], top: Path) -> Iterator[Path]:
+def outside_runs(files: Collection[Path], top: Path) -> Iterator[Path]:
     """`files: .` would otherwise put each run inside the next."""
     folders = {folder for file in files for folder in file.parents[: -len(top.parts)]}
     runs = {folder for folder in folders if (folder / "run.json").exists()}
@@ -39,7 +39,7 @@ def _outside_runs(files: Collection[Path], top: Path) -> Iterator[Path]:
 
 
 def files_in(folder: Path) -> Iterator[Path]:
-    return _outside_runs(files_under(folder), folder)
+    return outside_runs(files_under(folder), folder)
 
 
 def _roots(folders: set[Path], known: Mapping[str, Path]) -> dict[str, Path]:
@@ -62,12 +62,10 @@ def find(plan: Plan, known_roots: Mapping[str, Path]) -> Inputs:
     named |= {plan.experiment.notebook} if plan.experiment.notebook else set()
     for placement in plan.placements:
         named.update(patch_files(plan.experiment.systems[placement.system].patches))
-    steps = [step.program for placement in plan.placements for step in placement.steps]
-    probes = [p for one in plan.placements for probe in one.probes for p in probe.programs]
-    programs = Programs([*steps, *probes], None)
+    programs = Programs([p for placement in plan.placements for p in placement.programs], None)
     folders = set(filter(Path.is_dir, named))
     files = {file for folder in folders for file in files_in(folder)} | (named - folders)
-    files |= {file for top, own in programs.files.items() for file in _outside_runs(own, top)}
+    files |= {file for top, own in programs.files.items() for file in outside_runs(own, top)}
     files |= set(programs.upstream.binaries)
     homes = {*folders, *programs.files, *(file.parent for file in files)}
     roots = _roots(homes, {SHIPPED: DATA, **known_roots})

@@ -9,11 +9,13 @@ from pathlib import Path
 from harness import __version__
 from harness.build import tools
 from harness.build.cache import Cache
-from harness.runner import inputs, modelling
+from harness.build.named_files import is_script
+from harness.runner import identity, inputs, watched
 from harness.runner.execute import Executor, Part
+from harness.runner.frozen import ChangedAtFirst, Frozen, InputsChanged
 from harness.runner.plan import Placement, Plan
 from harness.store import secrets
-from harness.store.manifest import Inputs, Manifest, Revision, SystemRecord
+from harness.store.manifest import Inputs, Manifest, Revision
 from harness.store.reader import Run
 from harness.store.writer import RunWriter, require_unused
 from harness.support import progress
@@ -84,19 +86,60 @@ def finish(path: Path, plan: Plan | None = None) -> Run:
         progress.note(f"The run is in {path}")
         writer.mend_torn_lines()
         try:
-            if not manifest.is_built:
-                manifest = _with_inputs_kept(plan, manifest, writer)
-            with built(plan) as systems:
-                manifest = _record(plan, systems, Run(path).manifest, writer)
-                if manifest.launcher:
-                    Executor(plan, Run(path), writer).set_unfinished_aside()
-                all_well = Executor(plan, Run(path), writer).execute()
+            all_well = _measure_from_a_steady_start(plan, writer)
         except HarnessError as error:
-            if is_new and not manifest.is_built and not is_full_disk(error):
+            if is_new and not is_full_disk(error) and not Run(path).manifest.is_built:
                 writer.discard()
             raise
         conclude(Run(path), writer, all_well)
     return Run(path)
+
+
+def _measure_from_a_steady_start(plan: Plan, writer: RunWriter) -> bool:
+    try:
+        return _measure(plan, writer)
+    except ChangedAtFirst as change:
+        if _has_samples(Run(writer.path)):
+            raise
+        progress.note(f"{change.files[0]} changed in the first repetition, so the run starts anew.")
+    writer.set_checks_aside()
+    unbuilt: dict[str, object] = {"systems": {}, "check_systems": {}}
+    writer.write_manifest(Run(writer.path).manifest.model_copy(update=unbuilt))
+    return _measure(plan, writer)
+
+
+def _measure(plan: Plan, writer: RunWriter) -> bool:
+    """Returns whether every workload and check succeeded."""
+    path = writer.path
+    manifest = Run(path).manifest
+    # With one seed, an exact target gives the rest of a block just as it would have then.
+    if not all(one.target.traits.deterministic for one in plan.placements if one.steps):
+        Executor(plan, Run(path), writer).set_unfinished_aside()
+    read = watched.read_by_programs(plan)
+    if manifest.is_built:
+        _require_resumable(plan, read, writer)
+    else:
+        _freeze(plan, writer)
+    with built(plan) as systems:
+        Frozen.load(path).require_unchanged(read)
+        identity.record(plan, systems, Run(path).manifest, writer)
+        return Executor(plan, Run(path), writer).execute()
+
+
+def _require_resumable(plan: Plan, read: set[Path], writer: RunWriter) -> None:
+    frozen = Frozen.load(writer.path)
+    gone = {file for file in frozen.contents if not file.exists()}
+    changed = frozen.changed(read | gone)
+    if changed and not _has_samples(Run(writer.path)) and not any(map(is_script, changed)):
+        # It stopped before it could tell the workload's outputs from its inputs.
+        writer.set_checks_aside()
+        _freeze(plan, writer)
+    elif changed:
+        raise InputsChanged(changed)
+
+
+def _has_samples(run: Run) -> bool:
+    return any(run.sample_lines())
 
 
 def conclude(run: Run, writer: RunWriter, all_well: bool) -> None:
@@ -111,8 +154,10 @@ def conclude(run: Run, writer: RunWriter, all_well: bool) -> None:
 def hand_to_cluster(path: Path, plan: Plan, writer: RunWriter, launcher: Sequence[str]) -> None:
     manifest = Run(path).manifest.model_copy(update={"launcher": tuple(launcher)})
     writer.write_manifest(manifest)
-    if not manifest.is_built:
-        _with_inputs_kept(plan, manifest, writer)
+    if manifest.is_built:
+        _require_resumable(plan, watched.read_by_programs(plan), writer)
+    else:
+        _freeze(plan, writer)
 
 
 def finish_part(path: Path, part: Part) -> None:
@@ -121,7 +166,9 @@ def finish_part(path: Path, part: Part) -> None:
     plan = Plan(secrets.with_secrets(manifest.experiment), manifest.checks_only)
     writer = RunWriter(path, secrets.scrubber(plan.experiment))
     with writer.shared(), built(plan) as systems:
-        _record(plan, systems, manifest.model_copy(update={"host": host_facts()}), writer)
+        # Not those read in place, which another part may be rewriting. Each block sees to them.
+        Frozen.load(path).require_unchanged(watched.copied_to_targets(plan))
+        identity.record(plan, systems, manifest.model_copy(update={"host": host_facts()}), writer)
         Executor(plan, Run(path), writer).execute_part(part)
 
 
@@ -130,68 +177,11 @@ def is_full_disk(error: BaseException) -> bool:
     return full or "No space left" in str(error)
 
 
-def _record(
-    plan: Plan, systems: list[tuple[Placement, BuiltSystem]], manifest: Manifest, writer: RunWriter
-) -> Manifest:
-    own: dict[str, SystemRecord] = {}
-    others: dict[str, SystemRecord] = {}
-    for placement, system in systems:
-        traits = placement.target.traits
-        record = SystemRecord(
-            target=placement.kind,
-            fidelity=traits.fidelity,
-            machine=traits.machine,
-            deterministic=traits.deterministic,
-            facts=secrets.scrubbed_facts(system.facts, writer.scrub),
-            load=system.load,
-        )
-        if placement.is_own:
-            own[placement.system] = record
-        else:
-            others[f"{placement.system} for {placement.probes[0].name}"] = record
-    for name, model in plan.experiment.models().items():
-        if model.of in own:
-            own[name] = modelling.record(model, own[model.of])
-    if manifest.is_built:
-        _require_unchanged(manifest.systems | manifest.check_systems, own | others)
-        return manifest
-    for placement, system in systems:
-        if config := system.products.get("kernel config"):
-            writer.keep_kernel_config(placement.system, config)
-    manifest = manifest.model_copy(update={"systems": own, "check_systems": others})
-    writer.write_manifest(manifest)
-    return manifest
-
-
-def _with_inputs_kept(plan: Plan, manifest: Manifest, writer: RunWriter) -> Manifest:
+def _freeze(plan: Plan, writer: RunWriter) -> None:
     """Just before the build, during which the user may well go on editing."""
+    manifest = Run(writer.path).manifest
+    Frozen.take(writer.path, watched.read_by_programs(plan))
     roots = manifest.inputs.roots if manifest.inputs else {}
     found = inputs.find(plan, {name: Path(folder) for name, folder in roots.items()})
     inputs.keep(found, writer.path, secrets.scrubber(plan.experiment))
-    manifest = manifest.model_copy(update={"inputs": found})
-    writer.write_manifest(manifest)
-    return manifest
-
-
-def _require_unchanged(stored: dict[str, SystemRecord], current: dict[str, SystemRecord]) -> None:
-    def flat(records: dict[str, SystemRecord]) -> dict[str, str]:
-        return {
-            f"{name}: {what}": text
-            for name, record in records.items()
-            for what, text in (
-                {"fidelity": record.fidelity, "machine": record.machine} | record.facts
-            ).items()
-        }
-
-    before, now = flat(stored), flat(current)
-    changes = [
-        f"    {what} was {before.get(what) or 'absent'}, and is {now.get(what) or 'absent'}"[:400]
-        for what in before | now
-        # A file that was not there at the start may be one that the workload wrote.
-        if before.get(what) != now.get(what) and (what in before or ": file " not in what)
-    ]
-    if changes:
-        raise HarnessError(
-            "the systems have changed since the run began, and one run must measure one thing. "
-            "Restore them, or start a new run.\n" + "\n".join(changes[:10])
-        )
+    writer.write_manifest(manifest.model_copy(update={"inputs": found}))

@@ -51,6 +51,18 @@ class Placement(NamedTuple):
     probes: list[Probe]
     is_own: bool  # As against a target that only a check names.
 
+    @property
+    def workload_programs(self) -> list[Program]:
+        return [step.program for step in self.steps]
+
+    @property
+    def check_programs(self) -> list[Program]:
+        return [program for probe in self.probes for program in probe.programs]
+
+    @property
+    def programs(self) -> list[Program]:
+        return [*self.workload_programs, *self.check_programs]
+
 
 class Plan:
     def __init__(self, experiment: Experiment, checks_only: bool = False) -> None:

@@ -2,13 +2,14 @@
 
 import os
 import shlex
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from harness.build import tools
 from harness.config.load import Request
-from harness.runner import lifecycle
+from harness.runner import lifecycle, watched
 from harness.runner.cluster import coordinator, queue
+from harness.runner.frozen import Frozen, InputsChanged
 from harness.runner.plan import Plan
 from harness.runner.revision import measured_revision
 from harness.store.reader import Run, runs_at
@@ -55,6 +56,8 @@ class Sweep:
         runs = zip(self.requests, self.plans, paths, self.revisions, strict=True)
         for request, plan, path, revision in runs:
             lifecycle.create(plan, path, request.overrides, revision)
+            if len(paths) > 1:
+                Frozen.take(path, watched.read_by_anything(plan))
         if launcher:
             return _on_cluster(root, paths, launcher, present)
         return finish_all(root, dict(zip(paths, self.plans, strict=True)), present)
@@ -91,12 +94,25 @@ def _how_to_finish(root: Path) -> str:
     return f"Every sample so far is stored. To finish: harness resume {shlex.quote(str(root))}"
 
 
+def _require_same_files(path: Path, runs: Iterable[Path]) -> None:
+    """The runs of a sweep are compared, so a late one must begin as the first one did."""
+    if Run(path).manifest.is_built:
+        return
+    frozen = Frozen.load(path)
+    for run in filter(Path.exists, runs):
+        frozen.rewritten |= Frozen.load(run).rewritten
+    changed = frozen.changed(frozen.contents)
+    if changed:
+        raise InputsChanged(changed, "since the sweep began")
+
+
 def finish_all(root: Path, plans: Mapping[Path, Plan | None], present: Present) -> int:
     worst = 0
     for path, plan in plans.items():
         try:
             if len(plans) > 1:
                 _announce(Run(path))
+                _require_same_files(path, plans)
             worst = max(worst, present(lifecycle.finish(path, plan)))
         except BaseException as error:
             if not isinstance(error, HarnessError) or lifecycle.is_full_disk(error):

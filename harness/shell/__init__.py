@@ -10,6 +10,9 @@ from harness.support.paths import DATA
 _BASH = ("bash", "--norc", "-p", "-e", "-o", "pipefail", "-O", "inherit_errexit", "-O", "xpg_echo")
 
 _PLAIN_WORDS = re.compile(r"[\w./+-]+( +[\w./+=,:@%-]+)*")
+# One program with variables and redirections, which sh reads as bash does and starts sooner.
+_SIMPLE = re.compile(r'[\w./+-]+( ([\w./+=,:@%"<> -]|\$\w|\$\{\w+\})*)?')
+_ONLY_IN_BASH = re.compile(r"<<|\$\{?(BASH|EPOCH|S?RANDOM|SECONDS|E?UID|HOST|OSTYPE|MACHTYPE)")
 # Bash has its own of these, which sh or the program of that name would not match.
 _BUILT_IN = {".", "echo", "eval", "kill", "printf", "pwd", "source", "test", "time", "ulimit"}
 
@@ -23,9 +26,16 @@ def plain_words(command: str) -> list[str] | None:
     return None if words[0] in _BUILT_IN else words
 
 
+def _needs_bash(command: str) -> bool:
+    command = command.strip()
+    if not _SIMPLE.fullmatch(command) or _ONLY_IN_BASH.search(command):
+        return True
+    return command.split()[0] in _BUILT_IN
+
+
 @functools.cache
 def argv(command: str) -> tuple[str, ...]:
-    if plain_words(command):
+    if not _needs_bash(command):
         return ("/bin/sh", "-c", command)
 
     from harness.shell import guards  # Most runs are spared the parser's import.
@@ -39,7 +49,7 @@ def argv(command: str) -> tuple[str, ...]:
 
 def for_sh(command: str) -> str:
     """The same, for a machine that hands each command to `sh -c`."""
-    if plain_words(command):
+    if not _needs_bash(command):
         return command
     return f"exec {shlex.join(argv(command))}"
 

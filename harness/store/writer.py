@@ -22,7 +22,8 @@ from harness.support.locks import locked
 
 RESULTS = ("run.json", "blocks", "checks.jsonl", "profiles.jsonl", "systems")
 DERIVED = ("report.html", "notebook.ipynb", "figures", "tables")
-_OURS = (*RESULTS, "logs", "inputs", *DERIVED)
+FROZEN = "frozen.json"
+_OURS = (*RESULTS, FROZEN, "logs", "inputs", *DERIVED)
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
 
 
@@ -106,6 +107,11 @@ class RunWriter:
         """Its samples are kept, and no longer count."""
         if (file := Path(f"{self._blocks}/{block:07}.jsonl")).exists():
             file.rename(self.path / "logs" / f"cut-short-{block}-{time.time_ns()}.jsonl")
+
+    def set_checks_aside(self) -> None:
+        file = self.path / "checks.jsonl"
+        if file.exists():
+            file.rename(self.path / "logs" / f"cut-short-checks-{time.time_ns()}.jsonl")
 
     def add_sample(self, sample: Sample, execution: Execution) -> None:
         line = sample._asdict()

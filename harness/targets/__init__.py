@@ -43,6 +43,7 @@ class Traits(NamedTuple):
     simulates_core: bool = False
     profiles: bool = False  # Whether a job with `is_profiled` gets `stacks`.
     is_elsewhere: bool = False  # It drives a machine or a farm that takes one job at a time.
+    copies_files: bool = False  # Once it is built, an edit to a program's files cannot reach it.
 
 
 class BuiltSystem(NamedTuple):
@@ -75,6 +76,14 @@ class Target(Protocol):
 
     def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
         """Gives the user's terminal a prompt on the system. Returns an exit status."""
+
+
+@runtime_checkable
+class Inspectable(Protocol):
+    """A target on which only a running system can say what it is."""
+
+    def inspect(self, job: Job, cache: Cache) -> Facts:
+        """Called after `build`, with no programs. Raises `HarnessError` for an ignored setting."""
 
 
 @runtime_checkable

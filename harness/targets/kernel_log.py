@@ -27,10 +27,14 @@ def complaint_in(messages: list[str]) -> str | None:
     return None if (first := next(starts, None)) is None else shown(messages[first:])
 
 
+def own_messages(log: Iterable[str]) -> list[str]:
+    """The kernel repeats its arguments, whether or not it knows them."""
+    return [line for line in log if not _ECHOED_ARGUMENTS.search(line)]
+
+
 def unmatched(patterns: Iterable[str], messages: Iterable[str]) -> str | None:
     """The fault, if a boot's messages lack what a system's `boot_log_has` asks for."""
-    # The kernel repeats its arguments, whether or not it knows them.
-    said = "\n".join(line for line in messages if not _ECHOED_ARGUMENTS.search(line))
+    said = "\n".join(own_messages(messages))
     for pattern in patterns:
         if not re.search(pattern, said):
             return f"the boot log has nothing that matches '{pattern}' (boot_log_has)"

@@ -7,7 +7,7 @@ import select
 import shutil
 import signal
 import time
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Mapping
 from typing import NamedTuple
 
 from harness import shell
@@ -27,7 +27,7 @@ from harness.model.program import Program
 from harness.model.validation import validate
 from harness.support import process
 from harness.support.errors import HarnessError
-from harness.targets import Assignment, BuiltSystem, Traits, perf
+from harness.targets import Assignment, BuiltSystem, Traits, mitigations, perf
 from harness.targets.host import cpu_model
 from harness.targets.noise import Noise
 from harness.targets.quiet_host import as_found, quietened
@@ -72,7 +72,7 @@ class LocalTarget:
         facts = {"running kernel": platform.release(), **self.programs.build(cache)}
         for name in self.programs.packages:
             facts[f"package {name}"] = tools.package_version(name) or tools.tool_identity(name)
-        facts |= self.programs.host_executables()
+        facts |= self.programs.host_executables() | mitigations.of_this_machine()
         if self.noise.model_fields_set:
             with quietened(self.noise):
                 facts |= self.noise.facts(as_found())
@@ -153,7 +153,7 @@ def _spawn(program: Program, launch: _Launch, stdout: int, stderr: int) -> tuple
         (os.POSIX_SPAWN_DUP2, stderr, 2),
     ]
 
-    def start(executable: str, argv: Sequence[str]) -> tuple[int, float]:
+    def start(executable: str, argv: list[str]) -> tuple[int, float]:
         started = time.perf_counter()
         pid = os.posix_spawnp(
             executable,
@@ -174,7 +174,7 @@ def _spawn(program: Program, launch: _Launch, stdout: int, stderr: int) -> tuple
                 return start(launch.executable, launch.argv)
             except OSError:
                 pass  # The shell runs a script with no `#!`, and says what else is wrong.
-        argv = shell.argv(program.command)
+        argv = list(shell.argv(program.command))
         return start(argv[0], argv)
     finally:
         os.fchdir(home)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.build.cache import Entry, Facts
+from harness.build.kernel.unpacking import unpacked
 from harness.support.errors import HarnessError, suggest
 
 
@@ -42,11 +43,32 @@ class BootableKernel(NamedTuple):
     def is_running(self, proc_version: str) -> bool:
         return all(word in proc_version.split() for word in self.facts["banner"].split())
 
-    def modules_in_load_order(self, names: Iterable[str]) -> dict[str, bytes]:
-        files = {
+    def has_argument(self, name: str) -> bool:
+        """Each of its own arguments is a whole string in it, with `-` and `_` as the same."""
+        parts = map(re.escape, re.split(b"[-_]", name.encode()))
+        pattern = b"[-_]".join(parts) + b"=?\0"
+        kernel = unpacked(self.part("vmlinux") or self.folder / "image")
+        before = (
+            kernel[found.start() - 1 : found.start()] for found in re.finditer(pattern, kernel)
+        )
+        return not all(byte.isalnum() for byte in before)
+
+    def module_parameters(self, name: str) -> set[str] | None:
+        """None unless it has a loadable module of that name."""
+        file = self._modules().get(name)
+        if not file:
+            return None
+        names = re.findall(rb"(?<![\w.])parm(?:type)?=([\w-]+):", _module_data(file))
+        return {found.decode().replace("-", "_") for found in names}
+
+    def _modules(self) -> dict[str, Path]:
+        return {
             path.name.partition(".ko")[0].replace("-", "_"): path
             for path in self._module_files("*.ko*")
         }
+
+    def modules_in_load_order(self, names: Iterable[str]) -> dict[str, bytes]:
+        files = self._modules()
         ordered: dict[str, bytes] = {}
 
         def visit(name: str) -> None:
@@ -54,8 +76,7 @@ class BootableKernel(NamedTuple):
                 hint = suggest(name, files) if files else "Set its option to =m in a fragment."
                 raise HarnessError(f"the kernel has no module '{name}'. {hint}")
             if name not in ordered:
-                data = files[name].read_bytes()
-                data = lzma.decompress(data) if files[name].suffix == ".xz" else data
+                data = _module_data(files[name])
                 depends = re.search(rb"\0depends=([\w,-]*)\0", data)
                 for other in re.findall(r"[\w-]+", depends[1].decode() if depends else ""):
                     visit(other.replace("-", "_"))
@@ -64,3 +85,8 @@ class BootableKernel(NamedTuple):
         for name in names:
             visit(name.replace("-", "_"))
         return ordered
+
+
+def _module_data(file: Path) -> bytes:
+    data = file.read_bytes()
+    return lzma.decompress(data) if file.suffix == ".xz" else data

@@ -1,9 +1,10 @@
 """Programs for a core with no operating system: each is one ELF file, with arguments."""
 
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.build.cache import Facts
+from harness.build.cache import Cache, Facts
 from harness.build.programs import Programs
 from harness.model.program import Program
 from harness.model.system import Core, System
@@ -43,16 +44,39 @@ class BarePrograms(Programs):
                     "simulated core, a command starts with the name of a RISC-V ELF file."
                 )
 
+    def build(self, cache: Cache) -> Facts:
+        self.cache = cache
+        self.copies: dict[Path, Path] = {}
+        return super().build(cache)
+
     def facts_for(self, core: Core) -> Facts:
+        """It also copies the user's own programs, so that no edit reaches the run."""
         facts = {"program variant": core.variant or ""}
         for program, name in self.names:
-            if file := find_program(name, core.variant, [program.directory]):
-                facts[f"file {name}"] = f"[{digest(file)[:12]}]"
+            file = find_program(name, core.variant, [program.directory])
+            if not file:
+                continue
+            if file not in self.copies:
+                self.copies[file] = self._copy(file)
+            facts[f"file {name}"] = f"[{digest(self.copies[file])[:12]}]"
         return facts
+
+    def _copy(self, file: Path) -> Path:
+        content = digest(file)
+
+        def make(out: Path) -> Facts:
+            (out / "bin").mkdir()
+            if digest(Path(shutil.copy(file, out / "bin"))) != content:
+                raise HarnessError(f"{file} changed while it was being copied. Run this again.")
+            return {}
+
+        entry = self.cache.entry("recipes", {"copy of": file.name, "content": content}, make)
+        return entry.path / "bin" / file.name
 
     def command(self, program: Program, core: Core, seed: int) -> tuple[Path, list[str]]:
         """The file, and its arguments."""
         name, *arguments = words(program.command, program.env | {"HARNESS_SEED": str(seed)})
         folders = [self.built[recipe].path / "bin" for recipe in program.build]
         file = find_program(name, core.variant, [*folders, program.directory])
-        return file or program.directory / name, arguments
+        file = file or program.directory / name
+        return self.copies.get(file, file), arguments

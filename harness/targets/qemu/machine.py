@@ -11,7 +11,7 @@ from harness.build.tools import cpu_count
 from harness.model.architecture import Architecture
 from harness.model.fields import Fidelity, Name, Record, Seconds
 from harness.support.errors import HarnessError
-from harness.targets import Traits
+from harness.targets import Traits, boot_arguments
 from harness.targets.host import cpu_model, why_no_kvm
 
 Accel = Literal["kvm", "icount", "tcg"]
@@ -29,6 +29,7 @@ _ACCEL_FLAGS: dict[Accel, list[str]] = {
 }
 # After the system's own arguments, since the records and the watch for an oops rely on these.
 _BOOT_ARGS = "loglevel=7 printk.devkmsg=on panic=-1 oops=panic random.trust_cpu=on"
+_COST_NOTHING = ("console", "loglevel", "printk.devkmsg", "panic", "oops", "maxcpus")
 
 
 class QemuSettings(Record):
@@ -36,6 +37,7 @@ class QemuSettings(Record):
     cpus: Annotated[int, Field(ge=1, le=256)] = 1
     memory_mib: Annotated[int, Field(ge=128, le=1 << 22)] = 512
     cpu: str | None = None
+    emulated_cpu: str | None = None
     suite: Name = "bookworm"
     boot_timeout: Seconds = 180
     jobs: Annotated[int, Field(ge=1, le=1024)] | None = None
@@ -51,24 +53,41 @@ class Machine:
         self.accel: Accel = (
             ("icount" if obstacle else "kvm") if settings.accel == "auto" else settings.accel
         )
-        self.cpu = settings.cpu or ("host" if self.accel == "kvm" else arch.emulated_cpu)
+        emulated_cpu = settings.emulated_cpu or arch.emulated_cpu
+        self.cpu = settings.cpu or ("host" if self.accel == "kvm" else emulated_cpu)
 
     def traits(self) -> Traits:
         model = f"{self.cpu} on {cpu_model()}" if self.accel == "kvm" else self.cpu
         counts = self.accel == "icount"
         side_by_side = (self.settings.jobs or cpu_count()) if counts else 1
         fidelity, profiles = _FIDELITY[self.accel], self.accel != "tcg"
-        return Traits(fidelity, model, counts, side_by_side, boots_kernel=True, profiles=profiles)
+        abilities = {"boots_kernel": True, "profiles": profiles, "copies_files": True}
+        return Traits(fidelity, model, counts, side_by_side, **abilities)
 
     def summary(self) -> str:
         return f"{self.settings.cpus} CPU, {self.settings.memory_mib} MiB, {self.accel}"
 
     def boot_args(self, own: Sequence[str]) -> str:
-        words = [*own, f"console={self.arch.console}", *self.arch.boot_args, _BOOT_ARGS]
+        for_kernel, for_programs = boot_arguments.split(own)
+        return " ".join([*for_kernel, *self._our_boot_args(), *for_programs])
+
+    def require_not_overridden(self, system: str, own: Sequence[str]) -> None:
+        ours = {one.name: one for one in boot_arguments.for_kernel(self._our_boot_args())}
+        for argument in boot_arguments.for_kernel(own):
+            later = ours.get(argument.name, argument)
+            if argument.name == "maxcpus" and argument.value != str(self.settings.cpus):
+                why = "The guest starts every processor. Set the system's target.cpus."
+                raise boot_arguments.refusal(system, argument, why)
+            if later != argument and argument.name not in _COST_NOTHING:
+                why = f"The harness relies on `{later.word}`, which it adds."
+                raise boot_arguments.refusal(system, argument, why)
+
+    def _our_boot_args(self) -> list[str]:
+        words = [f"console={self.arch.console}", *self.arch.boot_args, *_BOOT_ARGS.split()]
         if self.accel == "icount":
             words += self.arch.instruction_count_boot_args
             words += ["maxcpus=1"] if self.settings.cpus > 1 else []  # Its init starts the rest.
-        return " ".join(" ".join(words).split())
+        return words
 
     def options(self, kernel: Path, initrd: str, boot_args: str, seed: int) -> list[str]:
         # The date feeds the guest's randomness too, for a kernel that does not use RDRAND.

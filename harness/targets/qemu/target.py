@@ -13,7 +13,7 @@ from collections.abc import Generator, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from harness.build import guest_root, recipes
-from harness.build.cache import Cache
+from harness.build.cache import Cache, Facts, key_of
 from harness.build.kernel.systems import Kernels
 from harness.build.programs import Programs
 from harness.build.tools import Need
@@ -23,7 +23,7 @@ from harness.model.program import Program
 from harness.model.validation import validate
 from harness.support import process, progress
 from harness.support.errors import HarnessError, last_lines
-from harness.targets import Assignment, BuiltSystem, kernel_log
+from harness.targets import Assignment, BuiltSystem, boot_arguments, kernel_log, mitigations
 from harness.targets.qemu import emulator, sampling
 from harness.targets.qemu.console import Console, Greeting, GuestLost
 from harness.targets.qemu.initramfs import INIT, Initramfs, Mode
@@ -43,12 +43,16 @@ class QemuTarget:
         self.arch = ARCHITECTURES[arch]
         self.machine = Machine(self.settings, self.arch)
         self.traits = self.machine.traits()
+        for name, system in self.systems.items():
+            self.machine.require_not_overridden(name, system.boot_args)
         self.sources = Kernels(self.systems, assignment.default_kernel)
         self.programs = Programs(assignment.programs, self.arch)
         self.will_profile = assignment.will_profile
+        self.unbootable: dict[str, Execution] = {}  # Why a system's first boot failed.
 
     def needs(self) -> set[Need]:
         own = emulator.needs(self.arch) | guest_root.NEEDS | recipes.needs(INIT, self.arch)
+        own |= boot_arguments.needs(self.systems, self.sources.prebuilt)
         return own | self.programs.needs() | self.sources.needs()
 
     def build(self, cache: Cache) -> dict[str, BuiltSystem]:
@@ -88,6 +92,33 @@ class QemuTarget:
             built[name] = BuiltSystem(facts, kernel.products() | products)
         return built
 
+    def inspect(self, job: Job, cache: Cache) -> Facts:
+        name, system = job.system, self.systems[job.system]
+        kernel = self.kernels[name]
+        booted = {
+            "kernel": kernel.facts["image hash"],
+            "system": [system.boot_facts(), system.boot_log_has],
+            "machine": [self.emulator.identity, self.machine.cpu, self.machine.summary()],
+        }
+
+        def first_boot(_: object = None) -> Facts:
+            boot_arguments.require_known_parameters(name, system, kernel, self.modules[name])
+            program = Program(command=f"{boot_arguments.HANDED_ON}\n{mitigations.LISTING}")
+            with self._boot(job, [program]) as console:
+                done = console.await_step(program, False)
+            if done.fault:
+                raise GuestLost(done.fault)
+            boot_arguments.require_taken(name, system, done.stdout, console.messages)
+            return mitigations.in_listing(done.stdout)
+
+        try:
+            if self.machine.accel == "kvm":  # The host's microcode and kernel have a say.
+                return first_boot()
+            return cache.entry("kernels", {"first boot": key_of(booted)}, first_boot).facts
+        except GuestLost as lost:
+            self.unbootable[name] = _naming_log(lost.execution, job)
+            return {}
+
     def run(self, job: Job) -> Generator[Execution, None, None]:
         if not job.is_profiled:
             yield from self._run(job)
@@ -98,6 +129,9 @@ class QemuTarget:
             yield from map(sampler.read, executions)
 
     def _run(self, job: Job) -> Generator[Execution, None, None]:
+        if job.system in self.unbootable:  # Its arguments were never verified.
+            yield from [self.unbootable[job.system]] * len(job.programs)
+            return
         left = collections.deque(job.programs)
         # Several CPUs share one clock, so one's idle time holds the others' work.
         subtract_idle = self.machine.accel == "icount" and self.settings.cpus == 1
@@ -117,7 +151,10 @@ class QemuTarget:
 
     def _preparation(self, name: str) -> list[Program]:
         system = self.systems[name]
-        commands = [f"insmod /harness/modules/{module}.ko" for module in self.modules[name]]
+        commands = []
+        for module in self.modules[name]:
+            options = boot_arguments.module_options(system, module)
+            commands.append(shlex.join(["insmod", f"/harness/modules/{module}.ko", *options]))
         commands += [system.setup] if system.setup else []
         return [Program(command=command, env=system.env) for command in commands]
 
@@ -130,7 +167,7 @@ class QemuTarget:
             *(self.initramfs.step(p, seed, "streamed") for p in self._preparation(name)),
             *steps,
         ]
-        boot_args = machine.boot_args([*self.systems[name].boot_args, *extra_args])
+        boot_args = machine.boot_args([*extra_args, *self.systems[name].boot_args])
         with self.initramfs.for_boot(steps, machine.settle_ns, self.modules[name]) as initrd:
             image = self.kernels[name].folder / "image"
             options = machine.options(image, f"/proc/self/fd/{initrd}", boot_args, seed)

@@ -16,14 +16,13 @@ from harness.model.fields import Command, Record, Seconds
 from harness.model.system import System
 from harness.support import process, progress
 from harness.support.errors import HarnessError
-from harness.targets import kernel_log
+from harness.targets import boot_arguments, kernel_log
 from harness.targets.remote.machine import TRANSFER_SECONDS, Machine, Rebooted, Unreachable, packed
 
 _MARK = "harness.boot="
 # Unless it is told to, a kernel that panics stays down.
 _FALL_BACK = "panic=5"
 _ADDED_BY_GRUB = re.compile(r"(BOOT_IMAGE|initrd)=")
-_WORD = re.compile(r'(?:[^\s"]|"[^"]*")+')
 
 
 class BootSettings(Record):
@@ -76,10 +75,11 @@ class Booter:
         """Raises `BootFailed`, unless the machine then surely runs this kernel."""
         name, mark = key_of(kernel.facts)[:12], f"{_MARK}{os.urandom(6).hex()}"
         self._install(kernel, name)
-        own, _, for_init = self.own["arguments"].partition(" -- ")
-        words = [word for word in _WORD.findall(own) if not _ADDED_BY_GRUB.match(word)]
-        words += [_FALL_BACK, *_WORD.findall(" ".join(system.boot_args)), mark]
-        words += ["--", *_WORD.findall(for_init)] if for_init else []
+        usual, for_init = boot_arguments.split([self.own["arguments"]])
+        added, for_programs = boot_arguments.split(system.boot_args)
+        words = [word for word in usual if not _ADDED_BY_GRUB.match(word)]
+        words += [_FALL_BACK, *added, mark]
+        words += [*for_init, *for_programs[1:]] if for_init else for_programs
         self._grub("setting the next boot", "arm", name, " ".join(map(_for_grub, words)))
         was_reset = self._reboot(cancelled)
         about = self.machine.about
@@ -98,9 +98,17 @@ class Booter:
         # Until then, a late service could disturb a sample, or set the governor again.
         started = "! command -v systemctl || timeout 300 systemctl is-system-running --wait"
         self.machine.attempt(started, timeout=360)
-        log = self.machine.ask(shlex.join([*self.machine.sudo, "dmesg"]), "dmesg").splitlines()
-        if fault := kernel_log.unmatched(system.boot_log_has, log):
+        if fault := kernel_log.unmatched(system.boot_log_has, self._log()):
             raise BootFailed(fault)
+
+    def require_arguments_taken(self, name: str, system: System) -> None:
+        """In the boot that the machine is in."""
+        command = shlex.join([*self.machine.sudo, "sh", "-c", boot_arguments.HANDED_ON])
+        handed_on = self.machine.ask(command, "reading init's arguments")
+        boot_arguments.require_taken(name, system, handed_on, self._log())
+
+    def _log(self) -> list[str]:
+        return self.machine.ask(shlex.join([*self.machine.sudo, "dmesg"]), "dmesg").splitlines()
 
     def recover(self, lost: Unreachable, cancelled: threading.Event | None) -> None:
         if self.has_cycled:  # In vain, or the machine would have answered.

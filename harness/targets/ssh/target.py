@@ -25,7 +25,15 @@ from harness.model.program import Program, ServedProgram
 from harness.model.validation import validate
 from harness.support import process
 from harness.support.errors import HarnessError, last_lines
-from harness.targets import Assignment, BuiltSystem, Traits, kernel_log, perf
+from harness.targets import (
+    Assignment,
+    BuiltSystem,
+    Traits,
+    boot_arguments,
+    kernel_log,
+    mitigations,
+    perf,
+)
 from harness.targets.noise import CPU_SYSFS, Noise, cpu_list
 from harness.targets.remote.hold import Change
 from harness.targets.remote.machine import HostName, Machine, MachineSettings, Rebooted, Unreachable
@@ -78,12 +86,16 @@ class SshTarget:
             boots_kernel=settings.reboot,
             profiles=not self.loader,
             is_elsewhere=True,
+            copies_files=True,
         )
+        self.unbootable: dict[str, str] = {}  # Why a system's first boot failed.
 
     def needs(self) -> set[Need]:
         # A distribution's config compresses its kernel and signs its modules.
         for_its_config = tools("openssl", "xz", "zstd") if self.sources.builds else set()
-        return self.settings.needs() | self.programs.needs() | self.sources.needs() | for_its_config
+        for_kernels = self.sources.needs() | for_its_config
+        for_kernels |= boot_arguments.needs(self.systems, self.sources.prebuilt)
+        return self.settings.needs() | self.programs.needs() | for_kernels
 
     def build(self, cache: Cache) -> dict[str, BuiltSystem]:
         machine, settings = self.machine, self.settings
@@ -160,7 +172,26 @@ class SshTarget:
     def _tuning(self) -> Change:
         return self.settings.change(self.machine.folder, self.machine.sudo)
 
+    def inspect(self, job: Job, cache: Cache) -> Facts:
+        name, system = job.system, self.systems[job.system]
+        if not self.settings.reboot:
+            return self._mitigations()
+        boot_arguments.require_known_parameters(name, system, self.kernels[name], None)
+        try:
+            with self.booter.watched(job.log), self._system_up(job):
+                self.booter.require_arguments_taken(name, system)
+                return self._mitigations()
+        except (BootFailed, Rebooted, Unreachable) as error:
+            self.unbootable[name] = self._after_crash(error, job)
+            return {}
+
+    def _mitigations(self) -> Facts:
+        return mitigations.in_listing(self.machine.ask(mitigations.LISTING, "listing mitigations"))
+
     def run(self, job: Job) -> Generator[Execution, None, None]:
+        if job.system in self.unbootable:  # Its arguments were never verified.
+            yield from [Execution(self.unbootable[job.system])] * len(job.programs)
+            return
         left = collections.deque(job.programs)
         while left:  # After a crash, the programs that are left get a fresh boot.
             is_up = False

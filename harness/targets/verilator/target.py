@@ -63,6 +63,7 @@ class VerilatorTarget:
             "cycle-accurate",
             f"RTL with {self.settings.memory()}",
             deterministic=True,
+            copies_files=True,
             side_by_side=self.settings.jobs or cpu_count(),
             simulates_core=True,
             profiles=True,

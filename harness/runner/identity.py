@@ -1,0 +1,106 @@
+"""What each system of a run is: found out once it is built, recorded, and held to on `resume`."""
+
+import functools
+import threading
+from pathlib import Path
+
+from harness.build.cache import Cache, Facts
+from harness.model.job import Job
+from harness.runner import modelling
+from harness.runner.dispatch import dispatch
+from harness.runner.plan import Placement, Plan
+from harness.store import secrets
+from harness.store.manifest import Manifest, SystemRecord
+from harness.store.writer import RunWriter
+from harness.support import progress
+from harness.support.errors import HarnessError
+from harness.targets import BuiltSystem, Inspectable, mitigations
+
+Systems = list[tuple[Placement, BuiltSystem]]
+
+
+def record(plan: Plan, systems: Systems, manifest: Manifest, writer: RunWriter) -> Manifest:
+    own: dict[str, SystemRecord] = {}
+    others: dict[str, SystemRecord] = {}
+    inspected = _inspect(plan, writer.path / "logs")
+    for placement, system in systems:
+        traits = placement.target.traits
+        facts = system.facts | inspected.get(id(placement), {})
+        found = SystemRecord(
+            target=placement.kind,
+            fidelity=traits.fidelity,
+            machine=traits.machine,
+            deterministic=traits.deterministic,
+            facts=secrets.scrubbed_facts(facts, writer.scrub),
+            load=system.load,
+        )
+        if placement.is_own:
+            own[placement.system] = found
+        else:
+            others[f"{placement.system} for {placement.probes[0].name}"] = found
+    _require_mitigations_to_differ(plan, own)
+    for name, model in plan.experiment.models().items():
+        if model.of in own:
+            own[name] = modelling.record(model, own[model.of])
+    if manifest.is_built:
+        _require_unchanged(manifest.systems | manifest.check_systems, own | others)
+        return manifest
+    for placement, system in systems:
+        config = system.products.get("kernel config")
+        if config:
+            writer.keep_kernel_config(placement.system, config)
+    manifest = manifest.model_copy(update={"systems": own, "check_systems": others})
+    writer.write_manifest(manifest)
+    return manifest
+
+
+def _inspect(plan: Plan, logs: Path) -> dict[int, Facts]:
+    """By each placement's id."""
+    found: dict[int, Facts] = {}
+    cancelled = threading.Event()
+
+    def inspect(placement: Placement) -> None:
+        assert isinstance(placement.target, Inspectable)
+        log = logs / f"first-boot-{placement.system}-{plan.targets.index(placement.target)}.log"
+        job = Job(placement.system, [], 0, str(log), cancelled, is_timed=False)
+        found[id(placement)] = placement.target.inspect(job, Cache())
+
+    chosen = [one for one in plan.placements if isinstance(one.target, Inspectable)]
+    if chosen:
+        with progress.task("Inspecting each system"):
+            dispatch(((one, functools.partial(inspect, one)) for one in chosen), cancelled)
+    return found
+
+
+def _require_mitigations_to_differ(plan: Plan, records: dict[str, SystemRecord]) -> None:
+    systems = plan.experiment.systems
+    for name, ours in records.items():
+        baseline = plan.experiment.baseline_of(name)
+        if baseline in records and baseline and systems[name].env == systems[baseline].env:
+            mitigations.require_effect(name, ours.facts, baseline, records[baseline].facts)
+
+
+def _require_unchanged(stored: dict[str, SystemRecord], current: dict[str, SystemRecord]) -> None:
+    def flat(records: dict[str, SystemRecord]) -> dict[str, str]:
+        return {
+            f"{name}: {what}": text
+            for name, record in records.items()
+            for what, text in (
+                {"fidelity": record.fidelity, "machine": record.machine} | record.facts
+            ).items()
+        }
+
+    before, now = flat(stored), flat(current)
+    # A new file may be one that the workload wrote, and a first boot may have failed before.
+    may_be_new = (": file ", f": {mitigations.FACT} ")
+    changes = [
+        f"    {what} was {before.get(what) or 'absent'}, and is {now.get(what) or 'absent'}"[:400]
+        for what in before | now
+        if before.get(what) != now.get(what)
+        and (what in before or not any(kind in what for kind in may_be_new))
+    ]
+    if changes:
+        raise HarnessError(
+            "the systems have changed since the run began, and one run must measure one thing. "
+            "Restore them, or start a new run.\n" + "\n".join(changes[:10])
+        )

@@ -1,0 +1,60 @@
+"""Which files must not change under a run."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from harness.build.programs import Programs
+from harness.model.program import Program
+from harness.runner import inputs
+from harness.runner.plan import Placement, Plan
+
+# In a folder that is listed whole, such a file is likely to be this very run's transcript.
+_TRANSCRIPTS = ("log", ".out", "err")
+
+
+def read_by_workloads(plan: Plan) -> set[Path]:
+    """On the targets that an edit would still reach."""
+    return _read_in_place([p for one in _in_place(plan) for p in one.workload_programs])
+
+
+def read_by_checks(plan: Plan) -> set[Path]:
+    return _read_in_place([p for one in _in_place(plan) for p in one.check_programs])
+
+
+def copied_to_targets(plan: Plan) -> set[Path]:
+    copying = [one for one in plan.placements if one.target.traits.copies_files]
+    programs = Programs([p for one in copying for p in one.programs], None)
+    return _listed(programs) | programs.named
+
+
+def read_by_programs(plan: Plan) -> set[Path]:
+    return read_by_workloads(plan) | read_by_checks(plan) | copied_to_targets(plan)
+
+
+def read_by_anything(plan: Plan) -> set[Path]:
+    """The inputs of recipes and kernels too."""
+    found = inputs.find(plan, {})
+    everything = set(filter(None, (inputs.original_of(found, name) for name in found.files)))
+    programs = Programs([p for one in plan.placements for p in one.programs], None)
+    of_builds = everything - programs.listed - programs.named - {plan.experiment.notebook}
+    return of_builds | read_by_programs(plan)
+
+
+def _in_place(plan: Plan) -> list[Placement]:
+    """Jobs that run side by side leave no moment between two blocks in which to look."""
+    serial = [one for one in plan.placements if one.target.traits.side_by_side == 1]
+    return [one for one in serial if not one.target.traits.copies_files]
+
+
+def _read_in_place(chosen: Sequence[Program]) -> set[Path]:
+    programs = Programs(chosen, None)
+    return _listed(programs) | programs.read_here()
+
+
+def _listed(programs: Programs) -> set[Path]:
+    files = (
+        file
+        for directory, own in programs.files.items()
+        for file in inputs.outside_runs(own & programs.listed, directory)
+    )
+    return {file for file in files if not file.name.endswith(_TRANSCRIPTS)}
