@@ -3,7 +3,22 @@ BIN := .venv/bin
 export EXPERIMENT
 
 .PHONY: run test test-kernels test-rtl lint actionlint checkpatch benchmark benchmark-history
-.PHONY: test-toolchain test-slurm test-machine drill fuzz lock dev-setup
+.PHONY: test-toolchain test-slurm test-machine drill fuzz lock dev-setup check-all
+
+# For `make check-NAME`, the experiments whose checks it runs on their real builds.
+EXPERIMENTS_hardening := hardening
+EXPERIMENTS_midas := midas-checks
+EXPERIMENTS_securecells := securecells-instructions securecells-browser securecells-kvstore
+EXPERIMENTS_utiles := utiles-checks
+EXPERIMENTS_capacity := capacity-checks
+EXPERIMENTS_hakc := hakc-checks
+EXPERIMENTS_hakc-stress := hakc-stress
+EXPERIMENTS_yardstick := mechanisms
+
+# .github/workflows/tests.yml has a job for each.
+ALL_CHECKS := test checkpatch actionlint \
+	check-hardening check-midas check-securecells check-utiles check-capacity check-hakc \
+	check-hakc-stress check-yardstick test-rtl test-toolchain test-kernels test-slurm test-machine
 
 # ARGS holds overrides, as in: make run EXPERIMENT=hardening ARGS='kernel=linux-6.1'
 run:
@@ -11,13 +26,25 @@ run:
 	@$(BIN)/python -m harness run "experiment=$$EXPERIMENT" $(ARGS)
 
 dev-setup:
-	@ALSO_INSTALL='chromium chromium-driver git linux-perf nginx openssh-client openssh-server patch wrk' \
+	@ALSO_INSTALL='apache2-bin apache2-utils chromium chromium-driver git libmemcached-tools linux-perf lz4 \
+		memcached nginx openssh-client openssh-server patch redis-server redis-tools wrk zstd' \
 		sh scripts/setup.sh requirements-dev.lock experiment=quickstart \
 		+workloads.npb-omp=npb-omp +workloads.npb-mpi=npb-mpi
 
 # A file's tests stay together, since they share boots, and those over ssh lock the machine.
 test: lint
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+
+# It has no time limit, and goes on after a failure. CI makes a skipped test fail.
+check-all:
+	CI=true $(MAKE) --keep-going --jobs=1 $(ALL_CHECKS)
+
+check-%:
+	$(if $(EXPERIMENTS_$*),,$(error There is no $@. Choose from $(filter check-%,$(ALL_CHECKS))))
+	@set -e; for experiment in $(EXPERIMENTS_$*); do \
+		sh scripts/setup.sh requirements-dev.lock experiment=$$experiment; \
+		$(BIN)/python -m harness check experiment=$$experiment; \
+	done
 
 lint: dev-setup
 	$(BIN)/ruff check
@@ -38,11 +65,11 @@ test-slurm:
 	@ALSO_INSTALL='iproute2 slurm-client slurmctld slurmd' sh scripts/setup.sh requirements-dev.lock
 	$(BIN)/pytest -m slurm $(ARGS)
 
-# With ARGS='-m machine', it also compiles two kernels from that guest's config.
+# It compiles two kernels from that guest's config, unless ARGS="-m 'machine and not kernel_build'".
 test-machine:
 	@ALSO_INSTALL='e2fsprogs grub-common kmod openssh-client' \
 		sh scripts/setup.sh requirements-dev.lock experiment=hardening
-	$(BIN)/pytest -m 'machine and not kernel_build' $(ARGS)
+	$(BIN)/pytest -m machine $(ARGS)
 
 # ARGS goes to libFuzzer.
 fuzz: dev-setup

@@ -51,14 +51,18 @@ missing=
 [ $# -eq 0 ] || missing=$(.venv/bin/python -m harness doctor --packages "$@")
 for package in ${ALSO_INSTALL:-}; do
     case $package in
+    apache2-bin) tool=apache2 ;;
+    apache2-utils) tool=ab ;;
     chromium-driver) tool=chromedriver ;;
     e2fsprogs) tool=mke2fs ;;
     golang-go) tool=go ;;
     grub-common) tool=grub-mkimage ;;
     iproute2) tool=ip ;;
+    libmemcached-tools) tool=memcaslap ;;
     linux-perf) tool=perf ;;
     openssh-client) tool=ssh ;;
     openssh-server) tool=sshd ;;
+    redis-tools) tool=redis-benchmark ;;
     slurm-client) tool=sbatch ;;
     *) tool=$package ;;
     esac

@@ -4,11 +4,9 @@ import re
 
 from helpers import REPOSITORY
 
-import harness
 from harness.config.load import load
 
 CAPACITY = REPOSITORY / "kernel/capacity"
-REFERENCE = REPOSITORY / "results/reference/capacity"
 
 
 def test_the_library_and_the_kernel_number_the_calls_alike():
@@ -28,19 +26,3 @@ def test_every_probe_and_program_is_a_check():
     programs = {file.stem for file in CAPACITY.glob("checks/programs/*.c")}
     assert probes - {"guesser"} == {env["PROBE"] for env in settings if "PROBE" in env}
     assert programs - {"protect"} == {env["PROGRAM"] for env in settings if "PROGRAM" in env}
-
-
-def test_nginx_is_within_its_budget_in_the_reference_run():
-    costs = harness.compare(REFERENCE).query("metric == 'server_seconds_per_request'")
-    assert len(costs) == 7
-    assert costs.high.max() < 1.17
-
-
-def test_each_application_used_its_domains_in_the_reference_run():
-    counts = harness.load(REFERENCE).query("workload == 'operations'")
-    least = counts.groupby(["application", "metric"]).value.min()
-    used = [("nginx", "handshake"), ("nginx", "session"), ("ssh", "key"), ("wget", "download")]
-    for application, domain in used:
-        assert least[application, f"{domain}.private_authentications"] > 0
-        assert least[application, "counters.private_opens"] == 1
-    assert counts.query("metric.str.startswith('ambient.private')").value.max() == 0

@@ -128,7 +128,7 @@ def test_resume_after_an_interruption(project, number):
     project.write(script, "w.sh")
     report = json.loads(harness("resume", project.run_dir, "--json").stdout)
     assert (report["status"], report["comparisons"][0]["n"]) == ("complete", 4)
-    assert project.stored()[:3] == before
+    assert project.stored()[:2] == before[:2]  # The block that was cut in two is taken again.
     assert len(project.stored()) == 8
 
 

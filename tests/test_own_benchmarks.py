@@ -1,6 +1,5 @@
 """Parsers that are declared in YAML, suites, and the driver of the Phoronix Test Suite."""
 
-import os
 import shutil
 
 import pytest
@@ -110,7 +109,7 @@ PHORONIX = """
 """
 
 
-@pytest.mark.skipif(not os.environ.get("PHORONIX"), reason="$PHORONIX names no installed suite")
+@pytest.mark.phoronix
 def test_the_real_phoronix_test_suite(project):
     shutil.copytree(FIXTURES / "phoronix-profile", project.folder / "checksum")
     project.write(PHORONIX)

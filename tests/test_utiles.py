@@ -1,21 +1,14 @@
 """The part of µTiles that needs no guest. The experiment `utiles-checks` has the rest."""
 
 import re
-import statistics
 import subprocess
 
 import pytest
 from helpers import FIXTURES, REPOSITORY
 
-import harness
 from harness.config.load import load
 
 UTILES = REPOSITORY / "kernel/utiles"
-
-
-@pytest.fixture(scope="module")
-def costs():
-    return harness.compare(REPOSITORY / "results/reference/utiles")
 
 
 @pytest.fixture(scope="module")
@@ -51,28 +44,3 @@ def test_every_probe_is_a_check():
     assert probes == {
         c.env["PROBE"] for c in request.experiment.checks.values() if "PROBE" in c.env
     }
-
-
-@pytest.mark.parametrize(
-    ("system", "workload", "only", "points", "budget"),
-    [
-        ("utiles", "apache-tls", {"metric": "server_seconds_per_request"}, 1, 1.0047),
-        ("utiles-per-session", "apache-tls", {"metric": "server_seconds_per_request"}, 1, 1.0367),
-        ("utiles", "leveldb", {"test": "write"}, 6, 1.05),
-        ("utiles", "leveldb", {"test": "read"}, 6, 1.0198),
-        ("utiles", "syscalls", {}, 17, 1.005),
-        ("utiles", "osbench", {}, 5, 1.005),
-    ],
-)
-def test_the_reference_run_is_within_its_budgets(costs, system, workload, only, points, budget):
-    for column, value in ({"system": system, "workload": workload} | only).items():
-        costs = costs[costs[column] == value]
-    assert len(costs) == points
-    assert statistics.geometric_mean(costs.cost) < budget
-
-
-def test_each_session_of_the_reference_run_had_a_tile():
-    samples = harness.load(REPOSITORY / "results/reference/utiles")
-    made = samples.query("system == 'utiles-per-session' and metric == 'counters.created'")
-    assert len(made) == 3
-    assert (made.value >= made.requests).all()

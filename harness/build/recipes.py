@@ -8,6 +8,7 @@ import shutil
 import time
 from pathlib import Path
 
+from harness import shell
 from harness.build import debian_inputs, tracing, variables
 from harness.build.cache import Cache, Entry, Facts, key_of
 from harness.build.kernel import sources
@@ -67,7 +68,7 @@ def _c_library(arch: Architecture | None) -> str:
 
 
 def needs(recipe: Recipe, arch: Architecture | None) -> set[Need]:
-    own = tracing.NEEDS | tools(*_tools(recipe, arch)) | packages(recipe.packages)
+    own = tracing.NEEDS | tools("bash", *_tools(recipe, arch)) | packages(recipe.packages)
     if _compiles_c(recipe):
         is_cross = arch and not arch.is_native
         own |= packages([_c_library(arch)]) if is_cross else tools("/usr/include/stdio.h")
@@ -165,7 +166,7 @@ def _digests(recipe: Recipe) -> list[tuple[str, str]]:
 def _run(
     recipe: Recipe, trace: Trace, work: Path, env: dict[str, str], search_path: str, log: Path
 ) -> None:
-    argv = trace.command(["/bin/sh", "-ec", recipe.command], search_path)
+    argv = trace.command(list(shell.argv(recipe.command)), search_path)
     environment = build_environment(**tracing.ENVIRONMENT | env)
     try:
         run_logged(argv, f"building {recipe.name}", log, recipe.timeout, cwd=work, env=environment)

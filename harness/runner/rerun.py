@@ -49,12 +49,17 @@ def _pinned(manifest: Manifest) -> Experiment:
     }
     records = (manifest.systems | manifest.check_systems).values()
     accels = {_ACCEL_FOR.get(r.fidelity) for r in records if r.target == "qemu"} - {None}
+    models = {r.machine for r in records if r.target == "qemu" and r.fidelity != "hardware"}
 
     def pin(_: str, value: object) -> object:
-        if not isinstance(value, TargetSpec) or value.kind != "qemu" or len(accels) != 1:
+        if not isinstance(value, TargetSpec) or value.kind != "qemu":
             return value
-        is_open = value.settings.get("accel", "auto") == "auto"
-        return value.model_copy(update={"accel": next(iter(accels))}) if is_open else value
+        pinned = {}
+        if len(accels) == 1 and value.settings.get("accel", "auto") == "auto":
+            pinned["accel"] = next(iter(accels))
+        if len(models) == 1:  # The default model may have changed since.
+            pinned["emulated_cpu"] = next(iter(models))
+        return value.model_copy(update=pinned)
 
     return places.rewritten(places.with_kernels(manifest.experiment, commits), pin)
 
