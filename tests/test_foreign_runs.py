@@ -186,3 +186,13 @@ def test_a_dry_run_executes_nothing_of_the_experiment(project, tmp_path):
     assert not mark.exists()
     harness(*project.arguments(), status=2, env=env)  # The plug-in lacks what is named.
     assert mark.exists()
+
+
+def test_a_reruns_dry_run_makes_no_folder_outside_its_own(theirs, tmp_path):
+    def climb(tree):
+        tree["inputs"]["roots"]["own"] = "<own>"
+        tree["experiment"]["workloads"]["good"]["directory"] = f"<own>{'/..' * 20}{tmp_path}/made"
+
+    edit_manifest(theirs, climb)
+    assert "is not a directory" in harness("rerun", theirs, "dry_run=true", status=2).stderr
+    assert not (tmp_path / "made").exists()

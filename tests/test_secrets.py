@@ -3,7 +3,6 @@
 Every secret here is made up.
 """
 
-import base64
 import gzip
 import json
 import os
@@ -14,7 +13,6 @@ from helpers import REPOSITORY, git, harness, one
 
 from harness.build.cache import Cache, key_of
 from harness.build.kernel.tree_index import index_tree
-from harness.config.groups import options
 from harness.config.load import load
 from harness.model.kernel import Kernel
 from harness.runner import inputs, kernel_packing
@@ -121,7 +119,7 @@ def test_nothing_that_is_shipped_looks_like_a_secret():
     files = [REPOSITORY / name for name in git(REPOSITORY, "ls-files", *folders).splitlines()]
     assert files
     assert [file for file in files if credential_files.objection(file, SCRUB)] == []
-    (request,) = load([f"experiment={max(options('experiment'))}"])
+    (request,) = load(["experiment=capacity"])  # It speaks of keys and tokens.
     assert secrets.without_secrets(request.experiment) == request.experiment
 
 
@@ -225,14 +223,12 @@ def one_log(run):
     return file.read_text()
 
 
-def test_a_guests_encoded_output_is_blanked_in_its_log():
-    def record(text):
-        return b"[1.0] @harness out " + base64.b64encode(text.encode()) + b"\r\n"
-
-    console = record(f"it is {VALUE[:5]}") + b"[1.1] a message\r\n" + record(f"{VALUE[5:]}.")
-    untouched = b"[1.2] @harness done\r\n" + record("more")
-    kept = logs.cleaned(console + untouched, Scrubber([VALUE]))
-    assert kept == record("it is <redacted>.") + b"[1.1] a message\r\n" + record("") + untouched
+def test_a_known_secret_is_blanked_however_it_is_spelt():
+    scrub = Scrubber(['made/up "0000', KEY])
+    for text in ("made%2Fup%20%220000", r"made/up \"0000", KEY.splitlines()[1]):
+        assert scrub(text) == "<redacted>"
+    saved = logs.cleaned('a,made/up "0000'.encode("utf-16"), scrub)
+    assert saved.decode("utf-16") == "a,<redacted>"
 
 
 @pytest.mark.boot
@@ -240,15 +236,13 @@ def test_a_boot_leaves_no_secret_in_the_run(project):
     project.write(f"""
         kernel: debian-cloud
         repeats: 1
-        systems: {{a: {{boot_args: DB_PASSWORD={VALUE}, setup: "true --token {VALUE}-s"}}}}
+        systems: {{a: {{boot_args: rootflags=password={VALUE}, setup: "true --token {VALUE}-s"}}}}
         workloads: {{w: {{command: cat /proc/cmdline}}}}
     """)
     project.run()
     assert holders(project.run_dir) == []
-    log = one_log(project.run_dir)
-    assert "DB_PASSWORD=<redacted>" in log.partition("\n")[0]
-    sent = [line.partition("@harness out ")[2] for line in log.splitlines()]
-    assert b"DB_PASSWORD=<redacted>" in b"".join(map(base64.b64decode, sent))
+    assert "rootflags=password=<redacted>" in one_log(project.run_dir).partition("\n")[0]
+    assert "rootflags=password=<redacted>" in one(project.stored())["stdout"]
 
 
 @pytest.mark.parametrize(

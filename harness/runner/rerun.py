@@ -100,7 +100,7 @@ class Rerun:
                 experiment = secrets.with_secrets(experiment)
             _require_sources(experiment)
             for field, folder in places.paths(experiment):
-                if field == "directory" and folder.is_relative_to(path):
+                if field == "directory" and folder.resolve().is_relative_to(path.resolve()):
                     folder.mkdir(parents=True, exist_ok=True)
             yield Plan(experiment, self.original.manifest.checks_only)
         finally:

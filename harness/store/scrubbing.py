@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import urllib.parse
 from collections.abc import Callable, Iterable, Iterator
 
@@ -30,9 +31,11 @@ def is_ordinary(value: str) -> bool:
 
 
 def _spellings(value: str) -> set[str]:
-    """As a program may print it."""
+    """As a program may print it. A failure quotes the last lines alone, of a key too."""
     in_json = json.dumps(value)[1:-1]
-    return {value, in_json, urllib.parse.quote(os.fsencode(value), ""), urllib.parse.unquote(value)}
+    in_url = {urllib.parse.quote(os.fsencode(value), ""), urllib.parse.unquote(value)}
+    lines = re.findall(r"^[\w+/=]{20,}$", value, re.MULTILINE)
+    return {value, in_json, *in_url, *lines}
 
 
 def replaced(text: str, spans: Iterable[Span], stand_in: Callable[[str], str]) -> str:
