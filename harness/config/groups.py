@@ -145,7 +145,9 @@ class Groups:
         for key in ("kernel", "target"):
             if node.get(key) is not None:
                 node[key] = self.resolve(key, node[key])
-        for holder in (node, *_cases_of(node)):
+        for holder in (node, node.get("with_upstream"), *_cases_of(node)):
+            if not isinstance(holder, dict):
+                continue
             if (recipes := holder.get("build")) is not None:
                 listed = recipes if isinstance(recipes, list) else [recipes]
                 holder["build"] = [self.recipe(item, name) for item in listed]

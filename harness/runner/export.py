@@ -136,7 +136,8 @@ class _Packing:
         if with_logs and (run / "logs").is_symlink():
             self.left_out["logs"] = _LINK
         elif with_logs and (run / "logs").is_dir():
-            texts += (file for file in files_under(run / "logs") if file.suffix not in logs.TRACES)
+            found = files_under(run / "logs", linked_folders=False)
+            texts += (file for file in found if file.suffix not in logs.TRACES)
         for file in sorted(filter(Path.is_file, texts)):
             name = str(file.relative_to(run))
             if links.first_link(run, name):
