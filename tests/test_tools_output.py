@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from harness.importing.outputs import LARGEST_FILE, find_tool, read_output
 from harness.parsers import TOOLS, Invalid
 from harness.parsers.text import decode
+from harness.report import formats
 
 OWN = sorted(FIXTURES.glob("tools/*/*"))
 PUBLIC = sorted(
@@ -136,6 +137,12 @@ rsa2048 0.020000s 0.010000s 0.100000s 50.0 100.0 10.0
 keygen signs verify keygens/s sign/s verify/s
 rsa2048 0.040000s 0.200000s 0.001000s 25.0 5.0 1000.0
 """
+READ = "readrandom : {}.000 micros/op; (9 of 9 found)\n"
+WARM_UP = "Warming up benchmark by running 2 times\n" + READ.format(40) * 2
+SET, GET = "SET: 8.00 requests per second\n", "GET: 9.00 requests per second\n"
+REFUSED = "Could not connect to Redis at 127.0.0.1:6379: Connection refused\n"
+ASSERTION = "[7] %Error: Queue.sv:12: Assertion failed in TOP.q: queue overflow\n"
+STOP = "%Error: Queue.sv:12: Verilog $stop\nAborting...\n"
 TIMED_OUT = (
     "*** FAILED ***                       (timeout) after             10000001 simulation cycles"
 )
@@ -168,6 +175,22 @@ TIMED_OUT = (
         ),
         ("redis-benchmark", "SET: 8.00 requests per second\nexit code: 0", [8]),
         ("db-bench", LEVELDB + "Received signal 11 (Segmentation fault)", "signal 11"),
+        ("db-bench", LEVELDB + "readrandom : 0.2 micros/op; (0 of 9 found)", "found no key"),
+        ("db-bench", LEVELDB + "readseq : 0.2 micros/op;", "found no key"),
+        ("db-bench", "readmissing : 0.2 micros/op; (0 of 9 found)", [0.2e-6]),
+        ("db-bench", f"{WARM_UP}Running benchmark for 2 times\n{READ.format(4) * 2}", [4e-6] * 2),
+        ("db-bench", WARM_UP + READ.format(4) + READ.format(5), [4e-6, 5e-6]),
+        ("db-bench", LEVELDB + WARM_UP, "ends before"),
+        ("db-bench", f"Running benchmark for 2 times\n{READ.format(4)}", "ends before"),
+        ("redis-benchmark", "ERROR: failed to fetch CONFIG from a:1\n" + SET, [8]),
+        ("chipyard", ASSERTION + STOP, "queue overflow"),
+        (
+            "chipyard",
+            'Error: "Queue.sv", 12: TestDriver.q: at time 5 ps\nAssertion failed',
+            "Queue",
+        ),
+        ("chipyard", "Assertion failed: mine\n*** PASSED *** Completed after 7 cycles", [7]),
+        ("firesim", "Assertion failed: full\n*** FAILED *** (code = 1) after 9 cycles", "full"),
         ("openssl-speed", RSA_TWICE, [50, 100, 10, 25, 5, 1000]),
         ("openssl-speed", RSA_TWICE + "Doing md5 for 3s on 16 size blocks:", "holds 2 runs"),
         ("wrk", "unable to connect to 127.0.0.1:80 Connection refused", "Connection refused"),
@@ -184,6 +207,96 @@ def test_short_cases(tool, text, expected):
             find_tool(tool)(text)
     else:
         assert [m.value for m in find_tool(tool)(text).values()] == pytest.approx(expected)
+
+
+ERRORS = {
+    "ab/clean.txt": "apr_socket_recv: Connection reset by peer (104)",
+    "db-bench/rocksdb.txt": "put error: IO error: No space left on device",
+    "memcaslap/clean.txt": "<14 SERVER_ERROR out of memory storing object",
+    "openssl-speed/rsa4096.txt": "40A7:error:0308010C:digital envelope routines::unsupported",
+    "osbench/threads.txt": "*** Unable to create a thread",
+    "redis-benchmark/csv.txt": "Error: Server closed the connection",
+    "redis-benchmark/text.txt": REFUSED.strip(),
+    "wrk/latency.txt": "Socket errors: connect 0, read 1, write 0, timeout 0",
+}
+
+
+@pytest.mark.parametrize("name", ERRORS)
+@given(share=st.floats(0, 1))
+def test_an_error_is_seen_wherever_it_lands(name, share):
+    file = FIXTURES / "tools" / name
+    text = decode(file.read_bytes())
+    at = int(share * len(text))
+    found = readings(file, f"{text[:at]}{ERRORS[name]}\n{text[at:]}")
+    assert any(reading.failure for reading in found)
+
+
+TABLE = '"test","rps"\n"SET","8.00"\n'
+WHOLE_TABLE = TABLE + '"GET","9.00"\n'
+STARTED = "[UART] UART0 is here (stdin/stdout).\n"
+PASSED = "*** PASSED *** Completed after 7 cycles\n"
+EXITED = """*** FAILED *** (tohost = 3)
+[9] %Error: TestHarness.sv:104: Assertion failed in TOP: *** FAILED *** (exit code = 3)
+    at SimTSI.scala:21 assert(!error, "*** FAILED *** (exit code = %%d)", exit >> 1.U)
+"""
+
+
+@pytest.mark.parametrize(
+    ("tool", "runs", "valid"),
+    [
+        ("redis-benchmark", [SET, GET, SET, REFUSED, SET, GET], [True, False, True]),
+        ("redis-benchmark", [SET, GET, REFUSED, SET, GET], [True, False, True]),
+        ("redis-benchmark", [REFUSED, SET, GET, SET, GET], [False, True, True]),
+        ("redis-benchmark", [SET, REFUSED, SET, REFUSED], [False, False]),
+        ("redis-benchmark", [SET, REFUSED], [False]),
+        (
+            "redis-benchmark",
+            [SET, REFUSED, "WARNING: Could not fetch server CONFIG"],
+            [True, False],
+        ),
+        ("redis-benchmark", [WHOLE_TABLE, REFUSED, TABLE, WHOLE_TABLE], [True, False, True]),
+        ("openssl-speed", [RSA_TWICE, "RSA sign failure.\n", RSA_TWICE], [True, False]),
+        ("chipyard", [STARTED, EXITED, STOP], [False]),
+        ("chipyard", [STARTED, TIMED_OUT, "\n", ASSERTION, STOP], [False]),
+        ("chipyard", [STARTED, EXITED, STOP, STARTED, PASSED], [False, True]),
+        ("chipyard", [PASSED, EXITED, STOP, EXITED, STOP, PASSED], [True, False, False, True]),
+    ],
+)
+def test_an_error_fails_its_own_run_once(tool, runs, valid):
+    assert [not reading.failure for reading in find_tool(tool).readings("".join(runs))] == valid
+
+
+def test_what_was_measured_beside_an_error_is_shown():
+    table = "type 16 bytes\nmd4 0.00\nsha256 1.50k\n"
+    (reading,) = find_tool("openssl-speed").readings(f"Doing md4 for 1s: md4 error!\n{table}")
+    assert reading.failure == "openssl speed reported md4 error!"
+    assert values(reading) == {"sha256.16.bytes_per_second": 1500}
+
+
+def phoronix(scale, more=""):
+    return f"""<PhoronixTestSuite><Result><Identifier>t</Identifier><Scale>{scale}</Scale>
+<Data><Entry><Value>45000</Value>{more}</Entry></Data></Result></PhoronixTestSuite>"""
+
+
+@pytest.mark.parametrize(
+    ("scale", "name", "shown"),
+    [
+        ("MiB/sec", "bytes_per_second", "47.19 GB/s"),
+        ("MB Per Second", "bytes_per_second", "45 GB/s"),
+        ("Requests / Second", "requests_per_second", "45 k/s"),
+        ("Mbits/sec", "mbits_per_second", "45,000 Mbits/sec"),
+        ("ms/step", "ms_step", "45,000 ms/step"),
+        ("k/s", "k_per_second", "45,000 k/s"),
+    ],
+)
+def test_a_phoronix_scale(scale, name, shown):
+    metric = find_tool("pts")(phoronix(scale))[f"t.{name}"]
+    assert formats.quantity(metric.value, metric.unit) == shown
+
+
+def test_phoronix_trials_that_survived_an_error_do_not_count():
+    with pytest.raises(Invalid, match="non-zero exit"):
+        find_tool("pts")(phoronix("Seconds", '<JSON>{"error":"a non-zero exit status"}</JSON>'))
 
 
 def test_db_bench_numbers_a_repeated_test():

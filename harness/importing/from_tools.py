@@ -61,6 +61,24 @@ def measurements(tool_name: str, system: str | None, file: Path) -> Iterator[Mea
             yield Measured(system, workload, params, None, metrics, origin)
 
 
+def with_failures_at_each_point(measured: Sequence[Measured]) -> list[Measured]:
+    """A run that failed may not have printed its tests or its settings.
+
+    It then counts against each point that it could have been of. Otherwise those points would
+    look as if every run had succeeded.
+    """
+    points = {frozenset(one.params.items()): one.params for one in measured if not one.failure}
+    spread = []
+    for one in measured:
+        own = frozenset(one.params.items())
+        if not one.failure or own in points:
+            spread.append(one)
+            continue
+        possible = [params for point, params in points.items() if own < point]
+        spread += [one._replace(params=params) for params in possible] or [one]
+    return spread
+
+
 def _by_test(reading: Reading) -> dict[str, Metrics]:
     """A tool that runs many tests names its metrics TEST.NAME."""
     tests: defaultdict[str, Metrics] = defaultdict(dict)

@@ -1,5 +1,7 @@
 """ApacheBench's report."""
 
+import re
+
 from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
@@ -8,13 +10,11 @@ from harness.parsers.text import Lines, field, matches
 from harness.parsers.tool import Tool, by_landmarks, numbers, url_path
 from harness.parsers.units import SECONDS, count, rate, seconds
 
-_ERRORS = r"(?:Failed requests|Write errors|Non-2xx responses): (?!0$)"
-_ABORTED = r".{0,200}?((?:apr_\w+(?:\(\))?:|Test aborted after|SSL \w+ failed).{0,200})"
+_FAILED = r"(?:Failed requests|Write errors|Non-2xx responses): (?!0$)"
+_ERRORS = r"apr_\w{1,40}(?:\(\))?:|Test aborted after|SSL \w{1,40} failed"
 
 
 def _read(lines: Lines) -> Metrics:
-    if why := field(_ABORTED, lines):
-        raise Invalid(f"ab reported {why}")
     requests = field(r"Complete requests: (\S+)", lines)
     if requests and not amount(requests).value:
         raise Invalid("ab completed no request")
@@ -34,8 +34,9 @@ def _read(lines: Lines) -> Metrics:
     }
     if p99 := field(r"99% (\S+)$", lines):
         metrics["latency_p99_seconds"] = seconds(amount(p99, SECONDS["ms"]))
-    if errors := [match.string[:80] for match in matches(_ERRORS, lines)[:3]]:
-        raise Invalid(f"ab reported {', '.join(errors)}", printed=metrics)
+    failed = [line[:80] for line in lines if re.search(_FAILED, line)]
+    if failed:
+        raise Invalid(f"ab reported {', '.join(failed[:3])}", printed=metrics)
     return metrics
 
 
@@ -48,4 +49,4 @@ def _settings(lines: Lines) -> Params:
 
 
 _LANDMARKS = ("This is ApacheBench", "Server Software:", "Concurrency Level:", "Transfer rate:")
-parse = Tool("ab", _read, by_landmarks(*_LANDMARKS), _settings)
+parse = Tool("ab", _read, by_landmarks(*_LANDMARKS), _settings, _ERRORS)

@@ -1,5 +1,7 @@
 """memcaslap's closing report. It exits with 0 whatever happened, even with no server."""
 
+import re
+
 from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
@@ -9,7 +11,7 @@ from harness.parsers.tool import Tool, by_landmarks, numbers
 from harness.parsers.units import count, rate
 
 _TOTALS = r"Run time: [\d.]+s Ops: (\S+) TPS: (\S+) Net_rate: [\d.]+M/s"
-_SERVER_ERROR = r"<\d+ ([A-Z_]{0,20}ERROR.{0,80})"
+_SERVER_ERROR = r"<\d{1,9} [A-Z_]{0,20}ERROR"
 _FAILURES = (
     r"(?:get_misses|verify_misses|verify_failed|expired_get|unexpired_unget|packet_drop"
     r"|udp_timeout): (?!0$)"
@@ -17,10 +19,9 @@ _FAILURES = (
 
 
 def _read(lines: Lines) -> Metrics:
-    failures = [match.string[:80] for match in matches(_FAILURES, lines)[:3]]
-    failures += filter(None, [field(_SERVER_ERROR, lines)])
+    failures = [line[:80] for line in lines if re.search(_FAILURES, line)]
     if failures:
-        raise Invalid(f"memcaslap reported {', '.join(failures)}")
+        raise Invalid(f"memcaslap reported {', '.join(failures[:3])}")
     totals, received = matches(_TOTALS, lines), field(r"read_bytes: (\S+)", lines)
     if not (totals and received and matches(r"get_misses: ", lines)):
         raise Invalid("the output holds no complete memcaslap report")
@@ -44,4 +45,4 @@ def _settings(lines: Lines) -> Params:
 
 
 _LANDMARKS = (r"servers ?: ", "threads count: ", "Run time: ")
-parse = Tool("memcaslap", _read, by_landmarks(*_LANDMARKS), _settings)
+parse = Tool("memcaslap", _read, by_landmarks(*_LANDMARKS), _settings, _SERVER_ERROR)

@@ -4,7 +4,7 @@ from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
 from harness.parsers.printed import amount
-from harness.parsers.text import Lines, field
+from harness.parsers.text import Lines, anywhere, field
 from harness.parsers.tool import Tool, by_landmarks, numbers
 from harness.parsers.units import rate, seconds
 
@@ -16,7 +16,7 @@ def _read(lines: Lines) -> Metrics:
     mops = field(r"Mop/s total ?= ?(\S+)", lines)
     verification = field(r"Verification ?= ?(.{1,40})", lines)
     if not (time and mops and verification):
-        why = field(r"(ERROR.{0,200})", lines)
+        why = anywhere(r"ERROR|MPI_ABORT was invoked", lines)
         raise Invalid(f"NPB reported {why}" if why else "the output holds no complete NPB result")
     # A short run's time rounds to 0.00, and then only the rate says anything.
     metrics = {"mops_total": rate(amount(mops), "Mop/s"), "time_seconds": seconds(amount(time))}

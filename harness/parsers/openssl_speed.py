@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from harness.model.sample import Metric, Metrics
 from harness.parsers import Invalid
 from harness.parsers.printed import amount
-from harness.parsers.text import Lines, field, matches
+from harness.parsers.text import Lines, matches
 from harness.parsers.tool import Tool, cut
 from harness.parsers.units import rate
 
@@ -16,8 +16,11 @@ _SIZES_OF_MULTI = re.compile(r"Got: \+H:(\d{1,12}(?::\d{1,12})*) from ")
 _OPERATIONS = re.compile(r"(?:[a-z]+ )+(?:[a-z]+\.?/s ?)+$")
 _CELL = re.compile(r"(?:[\d.]+|-?inf|-?nan)[ks]?")
 _MACHINE_READABLE = r"\+(?:DTP?|F\d*|H):"
-_ERROR = r"((?:\w+:error:|speed: |(?:[A-Z]{3}|EdDSA)\S* .{0,60}(?:failure|failed)\b).{0,200})"
-_AT_WORK = re.compile(rf"Doing .+ for \d+s|{_MACHINE_READABLE}|speed: ")
+_TEST_FAILED = (
+    r"(?:^[A-Z]{3}|\b(?:[RD]SA|ECDSA|ECDH|EdDSA|SM2|FFDH))\S{0,40} .{0,60}(?:failure|failed)\b"
+)
+_ERRORS = rf"^speed: |(?<!\w)\w+:error:|(?<!\S)\S+ error!$|{_TEST_FAILED}"
+_AT_WORK = re.compile(rf"Doing .+ for \d+s|{_MACHINE_READABLE}|speed: |{_TEST_FAILED}")
 _SHORT_NAMES = {"signs": "sign", "verifies": "verify"}
 
 
@@ -75,8 +78,6 @@ def _rows(lines: Lines) -> Iterator[tuple[int, list[str], str, list[str]]]:
 
 
 def _read(lines: Lines) -> Metrics:
-    if error := field(_ERROR, lines):
-        raise Invalid(f"openssl reported {error}")
     metrics: Metrics = {}
     for _, header, name, cells in _rows(lines):
         if header[0] == "type":
@@ -106,4 +107,4 @@ def _split(lines: Lines) -> list[Lines]:
     return cut(lines, starts) if rows or at_work else []
 
 
-parse = Tool("openssl speed", _read, _split)
+parse = Tool("openssl speed", _read, _split, errors=_ERRORS)

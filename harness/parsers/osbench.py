@@ -3,7 +3,7 @@
 from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
-from harness.parsers.text import Lines, field, matches
+from harness.parsers.text import Lines, matches
 from harness.parsers.tool import Tool, by_landmarks
 from harness.parsers.units import SECONDS, quantity, seconds
 
@@ -15,11 +15,11 @@ _TESTS = {
     "alloc": "allocations",
 }
 _RESULT = rf"(\S+) (\S+) / ({'|'.join(_TESTS)})$"
+# Stars on both sides are a login's banner.
+_ERRORS = r"\*\*\* ?\w(?!.{0,200}\*\*\*$)"
 
 
 def _read(lines: Lines) -> Metrics:
-    if error := field(r"\*\*\* ?(?!.*\*\*\*$)(.{0,200})", lines):
-        raise Invalid(f"OSBench reported {error}")
     if not (found := matches(_RESULT, lines)):
         raise Invalid("the output holds no complete OSBench result")
     each = seconds(quantity(found[0][1] + found[0][2], SECONDS))
@@ -33,4 +33,4 @@ def _settings(lines: Lines) -> Params:
     return {"test": _TESTS[found[0][3]]} if found else {}
 
 
-parse = Tool("OSBench", _read, by_landmarks("Benchmark: ", _RESULT), _settings)
+parse = Tool("OSBench", _read, by_landmarks("Benchmark: ", _RESULT), _settings, _ERRORS)

@@ -16,7 +16,7 @@ from harness.parsers import Invalid
 from harness.parsers.printed import number, with_zeros_restored
 from harness.parsers.text import Lines
 from harness.parsers.tool import Tool, cut
-from harness.parsers.units import UNITS, Unit, find_unit
+from harness.parsers.units import PER_SECOND, UNITS, Unit, find_unit
 
 _START = re.compile(r"<\?xml|<!DOCTYPE|<PhoronixTestSuite")
 _END = "</PhoronixTestSuite>"
@@ -41,20 +41,21 @@ def _text(element: Element, tag: str) -> str:
 
 def _scale(scale: str) -> tuple[str, Unit]:
     """The metric's name, and its unit. A scale that we do not know is kept as it is."""
-    slug = "_".join(re.findall(r"\w+", scale.lower().replace("/s", " per second"))) or "value"
+    in_words = PER_SECOND.sub(" per second", scale).lower()
+    slug = "_".join(re.findall(r"\w+", in_words)) or "value"
     each = re.fullmatch(r"(\w+)(?: per |/)(?:event|op|operation)", scale, re.IGNORECASE)
     if each and (unit := find_unit(each[1])) and unit.base == "s":
         return "seconds_per_op", unit
+    if re.fullmatch(r"(requests|messages|operations|sign|verify) per second", in_words):
+        return slug, UNITS["1/s"]
     if unit := find_unit(scale):
         return _NAMES.get(unit.base, slug), unit
-    if re.fullmatch(r"(requests|messages|operations|sign|verify)( per second|/s)", scale.lower()):
-        return slug, UNITS["1/s"]
     return slug, Unit(scale or "count", 1, "neither")
 
 
 def _error(entry: Element) -> str | None:
     try:
-        return str(json.loads(_text(entry, "JSON"))["error"])[:200]
+        return str(json.loads(_text(entry, "JSON"))["error"] or "")[:200]
     except (ValueError, KeyError, TypeError, RecursionError):
         return None
 
@@ -65,8 +66,10 @@ def _entries(result: Element, test: str) -> Iterator[Entry]:
     is_verdict = "PASS_FAIL" in _text(result, "DisplayFormat")
     for entry in result.iterfind("Data/Entry"):
         system, value = _text(entry, "Identifier"), _text(entry, "Value")
-        if not value or (is_verdict and "FAIL" in value.upper()):
-            yield Entry(test, system, name, _error(entry) or "it has no result", None, [])
+        # Where only some trials failed, it has an error beside the mean of the survivors.
+        error = _error(entry)
+        if error or not value or (is_verdict and "FAIL" in value.upper()):
+            yield Entry(test, system, name, error or "it has no result", None, [])
         elif not is_verdict:
             raw = filter(None, _text(entry, "RawString").split(":"))
             mean = unit.of(number(value), better)

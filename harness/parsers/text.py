@@ -51,3 +51,12 @@ def matches(pattern: str, lines: Iterable[str]) -> list[re.Match[str]]:
 def field(pattern: str, lines: Iterable[str]) -> str | None:
     """The pattern's group, in the first line that starts with it."""
     return next((match[1] for match in map(re.compile(pattern).match, lines) if match), None)
+
+
+def anywhere(pattern: str, lines: Iterable[str]) -> str | None:
+    """The first line that holds the pattern, from there on.
+
+    Standard error and a buffered output cut into each other, so an error may stand in mid-line.
+    """
+    match = next(filter(None, map(re.compile(pattern).search, lines)), None)
+    return match and match.string[match.start() :][:200]

@@ -1,14 +1,14 @@
 """A benchmark tool, whose output may hold several runs."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
-from harness.parsers.text import Lines, field, plain_lines
+from harness.parsers.text import Lines, anywhere, field, plain_lines
 
 Splitter = Callable[[Lines], list[Lines]]
 
@@ -27,6 +27,7 @@ class Tool:
     read: Callable[[Lines], Metrics]
     split: Splitter  # Into runs. It gives none where nothing looks like this tool's.
     settings: Callable[[Lines], Params] = lambda _: {}  # Runs that differ in these are not alike.
+    errors: str | None = None  # A pattern that fails a run, wherever in a line it stands.
 
     def __call__(self, output: str) -> Metrics:
         first, *more = self.readings(output)
@@ -39,16 +40,19 @@ class Tool:
     def readings(self, output: str) -> list[Reading]:
         """One at least."""
         if runs := self.split(plain_lines(output)):
-            return list(self._read_each(runs))
+            return list(map(self._reading, runs))
         why = f"holds no complete report of {self.name}" if output.strip() else "is empty"
         return [Reading(f"the output {why}", {}, {})]
 
-    def _read_each(self, runs: list[Lines]) -> Iterator[Reading]:
-        for lines in runs:
-            try:
-                yield Reading(None, self.read(lines), self.settings(lines))
-            except Invalid as error:
-                yield Reading(str(error), error.printed, self.settings(lines))
+    def _reading(self, lines: Lines) -> Reading:
+        try:
+            failure, metrics = None, self.read(lines)
+        except Invalid as invalid:
+            failure, metrics = str(invalid), invalid.printed
+        error = self.errors and anywhere(self.errors, lines)
+        if error:
+            failure = f"{self.name} reported {error}"
+        return Reading(failure, metrics, self.settings(lines))
 
 
 def by_landmarks(*landmarks: str) -> Splitter:
@@ -67,28 +71,6 @@ def by_landmarks(*landmarks: str) -> Splitter:
                 starts += [position] * (number <= reached)
                 reached = number
         return cut(lines, starts) if reached >= 0 else []
-
-    return split
-
-
-def by_repeated_test(test_of: Callable[[str], str | None], header: str) -> Splitter:
-    """For a tool that reports on each test once. A run takes the `header` lines just above it."""
-    is_header = re.compile(header).match
-
-    def split(lines: Lines) -> list[Lines]:
-        starts, seen, first_header, is_ours = [0], set[str](), None, False
-        for position, line in enumerate(lines):
-            if (test := test_of(line)) is not None:
-                if test in seen:
-                    starts.append(position if first_header is None else first_header)
-                    seen.clear()
-                seen.add(test)
-                first_header, is_ours = None, True
-            elif first_header is None and is_header(line):
-                first_header, is_ours = position, True
-        if seen and first_header is not None:  # A last run, with no result.
-            starts.append(first_header)
-        return cut(lines, starts) if is_ours else []
 
     return split
 

@@ -1,5 +1,6 @@
 """Units as tools print them. An unknown unit is never guessed."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from harness.parsers.printed import Printed, amount
 SECONDS = {"ns": 1e-9, "us": 1e-6, "µs": 1e-6, "ms": 1e-3, "s": 1.0, "m": 60.0, "h": 3600.0}
 BINARY_BYTES = {f"{prefix}B": 1024.0**power for power, prefix in enumerate(["", *"KMGTP"])}
 
+PER_SECOND = re.compile(r"(?: ?/ ?| per )(?:s|secs?|second)\b", re.IGNORECASE)
 # These come in wholes, so a whole number of them has not been rounded.
 _COUNTED = ("count", "B", "cycles")
 
@@ -45,7 +47,7 @@ _SPELLINGS = {
     "s": "sec secs second seconds",
     "min": "minute minutes",
     "h": "hour hours",
-    "1/s": "/s hz ops/s ops/sec op/s req/s req/sec requests/s requests/sec rps",
+    "1/s": "/s hz ops/s op/s req/s requests/s rps",
     "cycles": "cycle",
     "count": "",
     "ratio": "",
@@ -59,7 +61,8 @@ _IN_ANY_CASE = {
 
 def find_unit(text: str) -> Unit | None:
     """Letter case counts only in multiples of bytes, where it tells them from bits."""
-    return UNITS.get(_IN_ANY_CASE.get(text.casefold(), text))
+    short = PER_SECOND.sub("/s", text)
+    return UNITS.get(_IN_ANY_CASE.get(short.casefold(), short))
 
 
 def quantity(text: str, units: Mapping[str, float]) -> Printed:

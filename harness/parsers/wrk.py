@@ -15,8 +15,7 @@ def _read(lines: Lines) -> Metrics:
     transfer = field(r"Transfer/sec: (\S+)", lines)
     latency = field(r"Latency (\S+) \S+ \S+ \S+%$", lines)
     if not (requests and per_second and transfer and latency):
-        why = field(r"(unable to (?:connect|resolve) .{0,200})", lines)
-        raise Invalid(f"wrk was {why}" if why else "the output holds no complete wrk report")
+        raise Invalid("the output holds no complete wrk report")
     if not amount(requests).value:
         raise Invalid("wrk completed no request")
     metrics = {
@@ -29,8 +28,6 @@ def _read(lines: Lines) -> Metrics:
     report = lines[: next(n for n, line in enumerate(lines) if line.startswith("Requests/sec: "))]
     if p99 := field(r"99(?:\.000)?% (\S+)$", report):
         metrics["latency_p99_seconds"] = seconds(quantity(p99, SECONDS))
-    if errors := field(r"((?:Socket errors|Non-2xx or 3xx responses):.{0,200})", lines):
-        raise Invalid(f"wrk reported {errors}", printed=metrics)
     return metrics
 
 
@@ -48,4 +45,7 @@ _LANDMARKS = (
     r"\d+ requests in \S+, ",
     r"Requests/sec: ",
 )
-parse = Tool("wrk", _read, by_landmarks(*_LANDMARKS), _settings)
+_ERRORS = (
+    r"Socket errors:|Non-2xx or 3xx responses:|unable to (?:connect to|resolve|create thread) "
+)
+parse = Tool("wrk", _read, by_landmarks(*_LANDMARKS), _settings, _ERRORS)

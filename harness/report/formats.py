@@ -11,12 +11,16 @@ from harness.model.workload import point_label
 
 _TIME_SCALES = ((1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"))
 _COUNT_SCALES = ((1e9, "G"), (1e6, "M"), (1e3, "k"), (1, ""))
+# Any other is a tool's own, which may have a prefix already, as Mop/s and k/s do.
+_BASE_UNITS = ("s", "1/s", "B", "B/s", "cycles", "count", "ratio")
 _AFTER_PREFIX = {"1/s": "/s", "count": "", "ratio": ""}
 
 
 def scale(value: float, unit: str) -> tuple[float, str]:
     """A divisor that leaves a readable number, and the unit that goes with it."""
     if unit == "cycles" and abs(value) < 9999.5:
+        return 1, unit
+    if unit not in _BASE_UNITS:
         return 1, unit
     scales = _TIME_SCALES if unit == "s" else _COUNT_SCALES
     divisor, prefix = next((pair for pair in scales if abs(value) >= pair[0]), scales[-1])
@@ -28,7 +32,11 @@ def scale(value: float, unit: str) -> tuple[float, str]:
 
 def quantity(value: float, unit: str) -> str:
     divisor, shown_unit = scale(value, unit)
-    return f"{value / divisor:.4g} {shown_unit}".rstrip()
+    return f"{_digits(value / divisor)} {shown_unit}".rstrip()
+
+
+def _digits(value: float) -> str:
+    return plain(value) if abs(value) >= 9999.5 else f"{value:.4g}"
 
 
 def plain(value: float) -> str:
