@@ -73,6 +73,15 @@ def test_runs_with_other_settings_are_not_pooled(project):
     assert imported(project, "wrk", "a=a.txt", "b=b.txt", "--ignore", "connections")["comparisons"]
 
 
+def test_a_run_that_failed_early_counts_against_each_test(project):
+    run = "SET: 8.00 requests per second\nGET: 9.00 requests per second\n"
+    project.write(run * 3, "a.txt")
+    project.write(f"{run}Error: Server closed the connection\n{run}", "b.txt")
+    failures = imported(project, "redis-benchmark", "a=a.txt", "b=b.txt", status=1)["failures"]
+    found = sorted((failure["system"], failure["params"]["test"]) for failure in failures)
+    assert found == [("b", "GET"), ("b", "SET")]
+
+
 def test_phoronix_trials_are_repetitions(project):
     xml = (FIXTURES / "tools/pts/local-profile.xml").read_text()
     for name, trials in (("Linux 5.10", "100:101:102"), ("with Midas", "110:111:112")):
@@ -125,7 +134,7 @@ def test_a_spreadsheets_csv_reads_as_a_clean_one(tmp_path, contents):
         ("system,value,unit\n,3,s", "no system"),
         ("system,value,Value\na,1,2", "same name"),
         ('system,value,unit\n"a,1,s', "quotes"),
-        ("baseline,patched\n1,2", "no row that names"),
+        ("1,2\n3,4", "no row that names"),
         ("system,run,value,unit\na,1,1,s\na,Average,1,s", "is a summary"),
         ("system,run,value,unit\na,1,1,s\na,Mittelwert,1,s", "is a summary"),
         ("system,notes,value,unit\na,warm,1,s\na,Std. dev.,1,s", "is a summary"),

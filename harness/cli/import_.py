@@ -29,6 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     table.add_argument("--unit", help="where no column gives it")
     table.add_argument("--better", choices=typing.get_args(Direction), help="likewise")
     table.add_argument("--decimal", choices=("point", "comma"), help="where the file leaves doubt")
+    table.add_argument(
+        "--value", action="append", default=[], metavar="COLUMN", help="a measured column, likewise"
+    )
 
 
 def main(arguments: argparse.Namespace) -> int:
@@ -46,12 +49,16 @@ def main(arguments: argparse.Namespace) -> int:
         else:
             words.append(word)
     assigned = from_tools.assign(words)
-    told = from_csv.Hints(arguments.unit, arguments.better, arguments.decimal, arguments.ignore)
+    told = from_csv.Hints(
+        arguments.unit, arguments.better, arguments.decimal, arguments.ignore, arguments.value
+    )
     if arguments.format == "csv":
         spellings: dict[tuple[str, str], str] = {}
         found = [m for s, file in assigned for m in from_csv.measurements(file, s, told, spellings)]
-    elif told.unit or told.better or told.decimal:
-        raise HarnessError("--unit, --better and --decimal are for csv. A tool states its own.")
+    elif told.unit or told.better or told.decimal or told.values:
+        raise HarnessError(
+            "--unit, --better, --decimal and --value are for csv. A tool states its own."
+        )
     else:
         ignored = {name.lower() for name in told.ignore}
         found = [
@@ -59,6 +66,7 @@ def main(arguments: argparse.Namespace) -> int:
             for system, file in assigned
             for one in from_tools.measurements(arguments.format, system, file)
         ]
+        found = from_tools.with_failures_at_each_point(found)
     labels = run.Labels(arguments.name, arguments.fidelity, arguments.baseline)
     path = run.store(found, [file for _, file in assigned], labels, run_dir)
     return shared.present(Run(path), arguments.json)

@@ -30,6 +30,10 @@ def read(text: str, mark: str) -> float | None:
     return None if digits is None else float(digits)
 
 
+def is_number(text: str) -> bool:
+    return any(pattern.fullmatch(text) for pattern in _PATTERNS.values())
+
+
 def find_mark(cells: Iterable[tuple[str, str]], delimiter: str) -> str:
     """The decimal mark that the cells show. Each comes with its place, for the error."""
     only_with: dict[str, str] = {}

@@ -1,43 +1,23 @@
-"""A table with a row for each sample, as measurements."""
+"""A table of samples, as measurements."""
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.importing import decimals
+from harness.importing import columns, decimals, wide, wide_columns
 from harness.importing.records import Measured
 from harness.importing.sheet import Row, Sheet, read_sheet
 from harness.model.fields import Direction, ParamValue
-from harness.model.sample import Metric
 from harness.model.workload import size_in_bytes
 from harness.parsers import Invalid, printed
+from harness.parsers.printed import Printed
 from harness.parsers.units import UNITS, Unit, find_unit
 from harness.support.errors import HarnessError, suggest
 
-_MEANINGFUL = ("system", "workload", "metric", "value", "unit", "better", "status", "failure")
-_COUNTING = {"repetition", "repeat", "rep", "run", "trial", "sample", "iteration"}
-_NOTES = {"note", "notes", "comment", "comments", "remark", "remarks", "date", "timestamp"}
-_FROM_LOAD = {"experiment", "block", "seed", "position", "idle_share", "target", "fidelity"}
-_SUMMARY = re.compile(
-    r"(geo(metric)?|harmonic|grand)? ?(mean|average|avg|median|total|sum|min(imum)?|max(imum)?"
-    r"|variance|sd|std|st(d|andard)?\W*(dev|err)\w*)\W*",
-    re.IGNORECASE,
-)
-_OTHER_NAMES = {"benchmark": "workload", "units": "unit", "direction": "better"}
 _DIRECTIONS: dict[str, Direction] = {"lower": "lower", "higher": "higher", "neither": "neither"}
-_STATUSES = {
-    "": True,
-    "ok": True,
-    "passed": True,
-    "pass": True,
-    "success": True,
-    "fail": False,
-    "failed": False,
-    "error": False,
-}
 
 
 class Hints(NamedTuple):
@@ -47,68 +27,78 @@ class Hints(NamedTuple):
     better: str | None = None
     decimal: str | None = None
     ignore: Collection[str] = ()
+    values: Collection[str] = ()  # The columns of a wide table that were measured.
     has_unlike_units: bool = False  # Then `better` is meant for those that have no direction.
 
 
-def _passed_over(rows: list[Row]) -> set[str]:
-    """The columns that only number or annotate a row."""
-    columns = rows[0].cells.keys()
-    for column in (_COUNTING | _NOTES) & columns:
-        cells = [(row.place, row.cells.get(column, "")) for row in rows]
-        # Among numbered rows, a word is a summary in any language.
-        is_numbered = column in _COUNTING and any(text.isdecimal() for _, text in cells)
-        for place, text in cells:
-            if _SUMMARY.fullmatch(text) or (is_numbered and text and not re.search(r"\d", text)):
-                raise HarnessError(f"{place}: '{text[:40]}' is a summary and no sample. Remove it.")
-    # Row numbers never repeat. A column of the same name that does is a parameter.
-    numbering = {
-        column
-        for column in {"row", "id", "index"} & columns
-        if all(row.cells.get(column, "").isdecimal() for row in rows)
-        and len({row.cells[column] for row in rows}) == len(rows)
-    }
-    return _COUNTING | _NOTES | numbering | (_FROM_LOAD if columns >= _FROM_LOAD else set())
+class _Figure(NamedTuple):
+    metric: str
+    unit: Unit
+    number: Printed
 
 
 def measurements(
     path: Path, system: str | None, told: Hints, spellings: dict[tuple[str, str], str] | None = None
 ) -> Iterator[Measured]:
     """Files that share `spellings` give a name as the first of them spelt it."""
-    sheet = read_sheet(path, ["value"] if system else ["system", "value"])
-    if system and "system" in sheet.remarks:
-        raise HarnessError(f"{path} has a column `system`, so leave out `{system}=`")
-    ignored = {"_".join(re.findall(r"\w+", name.lower())) for name in told.ignore}
-    for name in ignored - sheet.remarks.keys():
-        raise HarnessError(f"{path} has no column '{name}'. {suggest(name, sheet.remarks)}")
-    renamed = {old: new for old, new in _OTHER_NAMES.items() if new not in sheet.remarks}
-    rows = [
-        Row(place, {renamed.get(k, k): cell for k, cell in cells.items() if k not in ignored})
-        for place, cells in sheet.rows
-    ]
-    values = ((row.place, row.cells.get("value", "")) for row in rows)
+    sheet = _long_sheet(path, system, told)
+    values = ((row.place, row.cells.get("value", "")) for row in sheet.rows)
     mark = decimals.MARKS.get(told.decimal or "") or decimals.find_mark(values, sheet.delimiter)
     spellings = {} if spellings is None else spellings
-    passed_over = _passed_over(rows)
-    rows = [
-        Row(place, {k: c for k, c in cells.items() if k not in passed_over})
-        for place, cells in rows
-    ]
-    units = (find_unit(name) for name in {row.cells.get("unit", "") for row in rows})
+    units = (find_unit(name) for name in {row.cells.get("unit", "") for row in sheet.rows})
     told = told._replace(has_unlike_units=len({unit and unit.better for unit in units}) > 1)
-    repetitions: Counter[object] = Counter()
-    samples: dict[object, Measured] = {}
-    for row in rows:
+    read = []
+    for row in sheet.rows:
         try:
-            one = _measured(row, sheet, system, told, mark, spellings)
+            read.append(_measured(row, sheet, system, told, mark, spellings))
         except (ValueError, Invalid) as error:
             raise HarnessError(f"{row.place}: {error}") from None
+    repetitions: Counter[object] = Counter()
+    samples: dict[object, Measured] = {}
+    for one in _with_metrics(read):
         # The nth value of each metric at a point belongs to its nth repetition.
-        point = one.system, one.workload, tuple(one.params.items())
-        repetitions[key := (point, *one.metrics)] += 1
-        samples.setdefault((point, bool(one.failure), repetitions[key]), one).metrics.update(
-            one.metrics
-        )
+        key = _point(one), *one.metrics
+        repetitions[key] += 1
+        sample = samples.setdefault((_point(one), bool(one.failure), repetitions[key]), one)
+        sample.metrics.update(one.metrics)
     yield from samples.values()
+
+
+def _long_sheet(path: Path, system: str | None, told: Hints) -> Sheet:
+    """With a row for each value, and only the columns that say something of it."""
+    sheet = read_sheet(path, ["value"] if system else ["system", "value"])
+    if system and "system" in sheet.titles:
+        raise HarnessError(f"{path} has a column `system`, so leave out `{system}=`")
+    ignored = set(map(columns.name_of, told.ignore))
+    measured = list(dict.fromkeys(map(columns.name_of, told.values)))
+    for name in {*ignored, *measured} - sheet.titles.keys():
+        raise HarnessError(f"{path} has no column '{name}'. {suggest(name, sheet.titles)}")
+    sheet = sheet.without(ignored - set(measured))
+    sheet = sheet.without(columns.passed_over(sheet.rows) - set(measured))
+    other_names = {old: new for old, new in columns.OTHER_NAMES.items() if old not in measured}
+    sheet = sheet.renamed(other_names)
+    if "value" in sheet.titles and (system or "system" in sheet.titles) and not measured:
+        return sheet
+    has_a_unit = bool(told.unit) or "unit" in sheet.titles
+    measured = measured or wide_columns.value_columns(sheet, has_a_unit)
+    return wide.lengthened(sheet, measured, bool(system), told.unit)
+
+
+def _point(one: Measured) -> object:
+    return one.system, one.workload, tuple(one.params.items())
+
+
+def _with_metrics(read: list[tuple[Measured, _Figure | None]]) -> list[Measured]:
+    """A spreadsheet drops trailing zeros, so a value's resolution is judged beside its repeats."""
+    repeats: defaultdict[object, list[tuple[Measured, _Figure]]] = defaultdict(list)
+    for one, figure in read:
+        if figure:
+            repeats[_point(one), figure.metric, figure.unit].append((one, figure))
+    for alike in repeats.values():
+        numbers = printed.with_zeros_restored([figure.number for _, figure in alike])
+        for (one, figure), number in zip(alike, numbers, strict=True):
+            one.metrics[figure.metric] = figure.unit.of(number)
+    return [one for one, _ in read]
 
 
 def _measured(
@@ -118,7 +108,7 @@ def _measured(
     told: Hints,
     mark: str,
     spellings: dict[tuple[str, str], str],
-) -> Measured:
+) -> tuple[Measured, _Figure | None]:
     def name(column: str, default: str | None) -> str:
         """As it was first spelt."""
         if not (text := row.cells.get(column, default)):
@@ -133,19 +123,18 @@ def _measured(
             column, f"{name(column, None)} {sheet.remarks.get(column, '')}".strip(), mark
         )
         for column, text in row.cells.items()
-        if text and column not in _MEANINGFUL
+        if text and column not in columns.MEANINGFUL
     }
     point = name("system", system), name("workload", "imported"), params
     origin = row.place.rpartition("/")[2]
-    if (status := row.cells.get("status", "").lower()) not in _STATUSES:
-        raise ValueError(f"the status '{status[:40]}' is neither ok nor failed")
-    if (failure := row.cells.get("failure", "")).lower() in ("no", "false", "0", "none"):
-        failure = ""
-    if failure or not _STATUSES[status]:
-        return Measured(*point, failure or "its status is failed", {}, origin)
-    return Measured(
-        *point, None, {name("metric", "value"): _metric(row, sheet, told, mark)}, origin
-    )
+    failure = columns.failure_in(row.cells, row.place)
+    one = Measured(*point, failure, {}, origin)
+    if failure:
+        return one, None
+    number = _number(row, mark)
+    unit = _unit(row, sheet, told)
+    unit.of(number)  # It may be too large once converted, and here the row is still known.
+    return one, _Figure(name("metric", "value"), unit, number)
 
 
 def _parameter(column: str, text: str, mark: str) -> ParamValue:
@@ -165,7 +154,7 @@ def _parameter(column: str, text: str, mark: str) -> ParamValue:
     return number if str(number) == text.replace(mark, ".") and number is not None else text
 
 
-def _metric(row: Row, sheet: Sheet, told: Hints, mark: str) -> Metric:
+def _number(row: Row, mark: str) -> Printed:
     text = row.cells.get("value", "")
     digits = decimals.plain(text, mark)
     if digits is None:
@@ -173,6 +162,11 @@ def _metric(row: Row, sheet: Sheet, told: Hints, mark: str) -> Metric:
             f"the value '{text[:40]}' is not a number. A unit goes in the column `unit`, and a "
             "sample that failed has `failed` in a column `status`."
         )
+    return printed.number(digits)
+
+
+def _unit(row: Row, sheet: Sheet, told: Hints) -> Unit:
+    """With the direction that holds for this row."""
     stated = [name for name in (row.cells.get("unit"), sheet.remarks["value"]) if name]
     if sheet.remarks["value"] and told.unit:
         stated.append(told.unit)
@@ -190,6 +184,5 @@ def _metric(row: Row, sheet: Sheet, told: Hints, mark: str) -> Metric:
             f"'{unit_name[:40]}' is no unit that we know, so say if lower or higher is better, "
             f"in a column `better` or with --better. Known are {', '.join(UNITS)}."
         )
-    return (unit or Unit(unit_name, 1, "neither")).of(
-        printed.number(digits), _DIRECTIONS.get(direction)
-    )
+    unit = unit or Unit(unit_name, 1, "neither")
+    return unit._replace(better=_DIRECTIONS.get(direction, unit.better))

@@ -3,17 +3,16 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from harness.importing.columns import name_of
+from harness.importing.header import find_header
 from harness.importing.outputs import read_text
 from harness.parsers import Invalid
 from harness.parsers.text import without_colour
 from harness.support.errors import HarnessError
-
-_DELIMITERS = ",;\t|"
-_MOST_TITLE_LINES = 100
 
 
 class Row(NamedTuple):
@@ -22,14 +21,30 @@ class Row(NamedTuple):
 
 
 class Sheet(NamedTuple):
+    place: str  # Of its header.
     delimiter: str
+    titles: dict[str, str]  # Each column's name, as it was written.
     remarks: dict[str, str]  # What stands in brackets after a column's name, as in `value (ms)`.
     rows: list[Row]
 
+    def without(self, names: Collection[str]) -> "Sheet":
+        return self._with_columns({name: name for name in self.titles if name not in names})
 
-def _heading(cell: str) -> tuple[str, str]:
-    name, *remark = re.split(r"[(\[]", cell, maxsplit=1)
-    return "_".join(re.findall(r"\w+", name.lower())), "".join(remark).strip(" )]")
+    def renamed(self, names: Mapping[str, str]) -> "Sheet":
+        """But for a column whose new name is taken."""
+        free = {old: new for old, new in names.items() if new not in self.titles}
+        return self._with_columns({name: free.get(name, name) for name in self.titles})
+
+    def _with_columns(self, names: Mapping[str, str]) -> "Sheet":
+        def chosen(cells: dict[str, str]) -> dict[str, str]:
+            return {new: cells[old] for old, new in names.items()}
+
+        rows = [Row(place, chosen(cells)) for place, cells in self.rows]
+        return self._replace(titles=chosen(self.titles), remarks=chosen(self.remarks), rows=rows)
+
+
+def _remark(title: str) -> str:
+    return "".join(re.split(r"[(\[]", title, maxsplit=1)[1:]).strip(" )]")
 
 
 def _records(
@@ -45,28 +60,17 @@ def _records(
         ) from None
 
 
-def _find_header(path: Path, lines: list[str], required: Collection[str]) -> tuple[int, str]:
-    for number, line in enumerate(lines[:_MOST_TITLE_LINES]):
-        for delimiter in _DELIMITERS:
-            if {_heading(cell)[0] for cell in line.split(delimiter)}.issuperset(required):
-                return number, delimiter
-    raise HarnessError(
-        f"{path} has no row that names the columns {' and '.join(required)}. Give each sample a "
-        "row, under a header such as: system,workload,metric,value,unit"
-    )
-
-
-def read_sheet(path: Path, required: Collection[str]) -> Sheet:
+def read_sheet(path: Path, of_a_long_table: Collection[str]) -> Sheet:
     try:
         lines = list(io.StringIO(without_colour(read_text(path)), newline=None))
     except Invalid as error:
         raise HarnessError(f"{path}: {error}") from None
-    first, delimiter = _find_header(path, lines, required)
+    first, delimiter = find_header(path, lines, of_a_long_table)
     records = _records(path, lines, first, delimiter)
-    place, header = next(records)
-    names = [_heading(cell)[0] for cell in header]
+    header_place, header = next(records)
+    names = list(map(name_of, header))
     if len(set(filter(None, names))) < len(list(filter(None, names))):
-        raise HarnessError(f"{place}: two columns have the same name. Rename or remove one.")
+        raise HarnessError(f"{header_place}: two columns have the same name. Rename or remove one.")
     if not names[0] and "row" not in names:  # As pandas writes its row numbers.
         names[0] = "row"
     unnamed = [number for number, name in enumerate(names) if not name]
@@ -89,4 +93,6 @@ def read_sheet(path: Path, required: Collection[str]) -> Sheet:
         )
     if not rows:
         raise HarnessError(f"{path} has a header and no samples")
-    return Sheet(delimiter, dict(map(_heading, header)), rows)
+    titles = {name: title or name for name, title in zip(names, header, strict=True) if name}
+    remarks = {name: _remark(title) for name, title in titles.items()}
+    return Sheet(header_place, delimiter, titles, remarks, rows)
