@@ -92,6 +92,7 @@ def test_how_it_was_saved_changes_nothing(tmp_path, table, save):
             ["a imported value:7s", "a imported value:9s"],
         ),
         ("time_ms,cycles\n7,9", {"system": "a"}, ["a imported time_ms:0.007s cycles:9cycles"]),
+        ("system,t \uff08ms\uff09\na,7", {"unit": "s"}, ["a imported t:0.007s"]),
         ("system,time,unit\na,7,s", {}, ["a imported time:7s"]),
         (
             "system,depth,time (s)\na,3,7\nb,3,9",
@@ -129,6 +130,8 @@ def test_other_shapes(tmp_path, contents, hints, samples):
         ("system,run1 (s),run2 (s),mean (s)\na,7,9,8", "--ignore mean"),
         ("benchmark,old (s),new (s)\nx,7,9\nGeomean,7,9", "is a summary"),
         ("benchmark,old (s),new (s)\nx,7,9\nx,7,n/a", "'n/a' is not a number"),
+        ("system,t (ms),m (B)\na,7 ms,9", "'7 ms' is not a number"),
+        ("benchmark,value,unit\nx,7,s", "no column is `system`. Add one"),
         ("system,unit,1,2\na,s,7,9", "repetitions or the values of a parameter"),
         ("system,unit,time (ms)\na,s,7", "Keep one"),
         ("system,metric,a (s),b (s)\nx,t,7,9", "would be metrics too"),

@@ -15,6 +15,7 @@ _SUMMARY = re.compile(
     r"|variance|sd|std|st(d|andard)?\W*(dev|err)\w*)\W*",
     re.IGNORECASE,
 )
+_BRACKET = re.compile("[(\\[\uff08]")
 _PASSED = ("", "ok", "passed", "pass", "success")
 _FAILED = ("fail", "failed", "error")
 
@@ -23,7 +24,15 @@ Cells = dict[str, str]
 
 def name_of(title: str) -> str:
     """`Peak RSS (MB)` is the column peak_rss."""
-    return "_".join(re.findall(r"\w+", re.split(r"[(\[]", title)[0].lower()))
+    return "_".join(re.findall(r"\w+", without_remark(title).lower()))
+
+
+def without_remark(title: str) -> str:
+    return _BRACKET.split(title)[0].strip()
+
+
+def remark_in(title: str) -> str:
+    return "".join(_BRACKET.split(title, maxsplit=1)[1:]).strip(" )]\uff09")
 
 
 def is_summary(text: str) -> bool:

@@ -77,7 +77,11 @@ def _long_sheet(path: Path, system: str | None, told: Hints) -> Sheet:
     sheet = sheet.without(columns.passed_over(sheet.rows) - set(measured))
     other_names = {old: new for old, new in columns.OTHER_NAMES.items() if old not in measured}
     sheet = sheet.renamed(other_names)
-    if "value" in sheet.titles and (system or "system" in sheet.titles) and not measured:
+    if "value" in sheet.titles and not measured:
+        if not system and "system" not in sheet.titles:
+            raise HarnessError(
+                f"{sheet.place}: no column is `system`. Add one, or give the file's as SYSTEM=FILE."
+            )
         return sheet
     has_a_unit = bool(told.unit) or "unit" in sheet.titles
     measured = measured or wide_columns.value_columns(sheet, has_a_unit)

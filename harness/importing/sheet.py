@@ -2,12 +2,11 @@
 
 import csv
 import io
-import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.importing.columns import name_of
+from harness.importing.columns import name_of, remark_in
 from harness.importing.header import find_header
 from harness.importing.outputs import read_text
 from harness.parsers import Invalid
@@ -41,10 +40,6 @@ class Sheet(NamedTuple):
 
         rows = [Row(place, chosen(cells)) for place, cells in self.rows]
         return self._replace(titles=chosen(self.titles), remarks=chosen(self.remarks), rows=rows)
-
-
-def _remark(title: str) -> str:
-    return "".join(re.split(r"[(\[]", title, maxsplit=1)[1:]).strip(" )]")
 
 
 def _records(
@@ -94,5 +89,5 @@ def read_sheet(path: Path, of_a_long_table: Collection[str]) -> Sheet:
     if not rows:
         raise HarnessError(f"{path} has a header and no samples")
     titles = {name: title or name for name, title in zip(names, header, strict=True) if name}
-    remarks = {name: _remark(title) for name, title in titles.items()}
+    remarks = {name: remark_in(title) for name, title in titles.items()}
     return Sheet(header_place, delimiter, titles, remarks, rows)

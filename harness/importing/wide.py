@@ -95,7 +95,7 @@ def _rows(
     for name in measured:
         cells = shared | {"value": row.cells[name], "unit": _unit(sheet, row, name) or unit or ""}
         if heads and not cells.get(heads):
-            cells[heads] = re.split(r"[(\[]", sheet.titles[name])[0].strip()
+            cells[heads] = columns.without_remark(sheet.titles[name])
         if name in failed:
             cells["status"] = "failed"
         if cells["value"] or failure:

@@ -74,9 +74,17 @@ def _texts(sheet: Sheet, name: str) -> list[str]:
 
 
 def _holds_numbers(sheet: Sheet, name: str) -> bool:
-    """One is enough, so that a slip in a cell is reported, and does not make a parameter."""
+    """Or was meant to. A slip in its cells is then reported, and does not make a parameter."""
     texts = _texts(sheet, name)
-    return any(map(decimals.is_number, texts)) or (bool(texts) and all(map(says_failed, texts)))
+    if not texts:
+        return False
+    has_a_unit = bool(find_unit(sheet.remarks[name]))
+    return has_a_unit or any(map(_is_a_figure, texts)) or all(map(says_failed, texts))
+
+
+def _is_a_figure(text: str) -> bool:
+    with_unit = re.fullmatch(r"[\d.,]+ ?(\D+)", text)
+    return decimals.is_number(text) or bool(with_unit and find_unit(with_unit[1]))
 
 
 def says_failed(text: str) -> bool:

@@ -34,7 +34,8 @@ def split(lines: Lines) -> list[Lines]:
     is_ours = anywhere(f"^{CSV_HEADER}|Could not connect to Redis|Error from server", lines)
     if not is_ours and not _tests(lines):
         return []
-    return _with_errors_placed(cut(lines, _starts(lines)))
+    runs = cut(lines, _starts(lines))
+    return _with_errors_placed(runs) if anywhere(ERRORS, lines) else runs
 
 
 def _test_of(line: str) -> str | None:
