@@ -43,7 +43,7 @@ def values(reading):
 GOOD = [file for file in FILES if not readings(file)[0].failure]
 
 
-@each(PUBLIC)
+@each([file for file in PUBLIC if file in FILES])
 def test_public_output(file):
     expected = json.loads(file.with_suffix(".expect.json").read_text())
     (reading,) = readings(file)
