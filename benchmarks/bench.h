@@ -121,7 +121,7 @@ static inline int bench_main(int argc, char **argv, const struct test *tests, si
 		}
 		for (int part = 0; part < test->layouts; part++)
 			seconds += run_part(test, operations / test->layouts);
-		printf("metric: seconds_per_op %.9g s\n", seconds / operations);
+		printf("metric: seconds_per_op %#.9g s\n", seconds / operations);
 		return 0;
 	}
 	fprintf(stderr, "usage: %s TEST, where TEST is one of:\n", argv[0]);

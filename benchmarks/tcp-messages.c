@@ -62,6 +62,6 @@ int main(int argc, char **argv)
 	if (size < 1 || size > LARGEST || count < 1)
 		errx(2, "usage: tcp-messages SIZE, from 1 to %d bytes", LARGEST);
 	stream(size, count / 10);
-	printf("metric: messages_per_second %.9g 1/s\n", count / stream(size, count));
+	printf("metric: messages_per_second %#.9g 1/s\n", count / stream(size, count));
 	return 0;
 }

@@ -14,7 +14,9 @@ hypothesis.settings.load_profile("seeded")
 def pytest_runtest_makereport():
     """CI installs all that the tests need, so a skip there would pass for a test that ran."""
     report = yield
-    if report.skipped and os.environ.get("CI"):
+    # Samples that lie beside the checkout are optional, and no tool.
+    has_no_samples = report.skipped and "empty parameter set" in report.longrepr[-1]
+    if report.skipped and os.environ.get("CI") and not has_no_samples:
         report.outcome = "failed"
         report.longrepr = f"No test may be skipped in CI. {report.longrepr[-1]}"
     return report

@@ -20,6 +20,6 @@ int main(int argc, char **argv)
 	status = run_command(argv + 3);
 	seconds += now();
 	if (!status)
-		printf("metric: %s %.9g s\n", argv[1], seconds / operations);
+		printf("metric: %s %#.9g s\n", argv[1], seconds / operations);
 	return status;
 }

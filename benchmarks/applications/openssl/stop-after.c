@@ -71,7 +71,7 @@ int EVP_PKEY_verify(void *key, const void *signature, size_t size, const void *t
 	if (REAL(EVP_PKEY_verify)(key, signature, size, text, text_size) != 1)
 		errx(1, "wrong result: the signature does not verify");
 	if (is_in_loop && seconds && !has_reported++) {
-		printf("metric: signs_per_second %.9g 1/s\n", signs / seconds);
+		printf("metric: signs_per_second %#.9g 1/s\n", signs / seconds);
 		end_loop();
 	}
 	return 1;

@@ -34,4 +34,4 @@ fixed=$(seconds 1)
 whole=$(seconds "$each")
 cat report >&2
 awk -v whole="$whole" -v fixed="$fixed" -v count=$(((each - 1) * threads)) \
-    'BEGIN { printf "metric: seconds_per_op %.9g s\n", (whole - fixed) / count }'
+    'BEGIN { printf "metric: seconds_per_op %#.9g s\n", (whole - fixed) / count }'

@@ -143,6 +143,5 @@ def with_verdict(execution: Execution, tool: Tool) -> Execution:
     readings = tool.readings(f"{execution.stdout}\n{execution.stderr}")
     failures = [reading.failure for reading in readings if reading.failure]
     if failures:
-        # A failure may be reported twice, and then reads as two runs.
         return execution._replace(fault=max(failures, key=lambda text: "FAILED" in text))
     return execution._replace(cycles=int(readings[-1].metrics["cycles"].value))
