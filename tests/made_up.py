@@ -9,10 +9,15 @@ HOSTILE = "=1+1 <img src=x onerror=alert(1)> </script> & $x_1$ \\input{a} | *b* 
 
 
 def make_run(path, levels, *, noise=0.001, repeats=5, seed=1, commit=None, checks=None, **changes):
-    """`levels` has each point's value, or its failure's reason. The system `new` takes 10% more."""
+    """`levels` has each point's value, or its failure's reason. The system `new` takes 10% more.
+
+    A level may be a function of the block and the system, and is then taken as it is.
+    """
     better, generator = changes.pop("better", "lower"), random.Random(seed)
+    resolution = changes.pop("resolution", 1e-12)
     record = {"target": "qemu", "fidelity": "instruction-count", "machine": "qemu64"}
     record |= {"deterministic": True, "facts": {}} | changes.pop("record", {})
+    check_fidelity = "hardware" if record["fidelity"] == "hardware" else "emulated"
     workloads = {"calls": {"command": "true", "params": {"test": list(levels)}}}
     experiment = {"name": "made-up", "seed": seed, "repeats": repeats, "workloads": workloads}
     experiment |= {"target": {"kind": "qemu"}, "kernel": {"image": "none"}}
@@ -32,16 +37,19 @@ def make_run(path, levels, *, noise=0.001, repeats=5, seed=1, commit=None, check
                 for test, level in levels.items():
                     line = {"block": block, "system": system, "workload": "calls", "seed": block}
                     line |= {"params": {"test": test}, "position": 1, "idle_share": 0}
+                    scale = 1 if callable(level) else factor
+                    level = level(block, system) if callable(level) else level
                     line |= {"failure": level, "metrics": {}}
                     if not isinstance(level, str):
-                        value = level * factor * generator.lognormvariate(0, noise)
+                        value = level * scale * generator.lognormvariate(0, noise)
                         metric = {"value": value, "unit": "s", "better": better}
+                        metric["resolution"] = resolution
                         line |= {"failure": None, "metrics": {"time": metric}}
                     print(json.dumps(line), file=file)
     with (path / "checks.jsonl").open("w") as file:
         for name, observed in (checks or {}).items():
             line = {"name": name, "system": "new", "expected": "blocked", "observed": observed}
             line |= {"ok": observed == "blocked", "detail": HOSTILE, "target": "qemu"}
-            line |= {"fidelity": "emulated", "attempts": None, "successes": None}
+            line |= {"fidelity": check_fidelity, "attempts": None, "successes": None}
             print(json.dumps(line), file=file)
     return path

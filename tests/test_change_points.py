@@ -40,16 +40,23 @@ def test_neither_a_small_step_nor_one_noisy_run_is_marked():
     assert steps([1] * 9 + [1.2] + [1] * 9, [0.001] * 9 + [0.1] + [0.001] * 9, 1) == []
 
 
-@given(st.lists(st.floats(-1, 1e300), max_size=30), st.floats(0, 100))
+@given(st.lists(st.floats(-1, 1e308), max_size=30), st.floats(0, 100))
 def test_any_history_gives_steps_in_order_and_over_the_least(values, least):
     found = steps(values, [0] * len(values), least)
-    assert [step.start for step in found] == sorted({step.start for step in found})
+    assert found == sorted(set(found))
     assert all(0 < step.start < len(values) for step in found)
     assert not any(
         1 / (1 + least / 100) * 1.001 < s.ratio < (1 + least / 100) / 1.001 for s in found
     )
 
 
-def test_a_zero_hides_no_step():
-    values = [1.0, 0.0, 1.0, 1.0, 1.05, 1.05, 0.0, 1.05]
-    assert [step.start for step in steps(values, [0.001] * 8, 1)] == [4]
+def test_a_zero_is_marked_and_hides_no_step():
+    values = [1.0, 0.0, 1.0, 1.0, 1.05, 1.05, 0.0, 0.0]
+    found = [(step.start, round(step.ratio, 2)) for step in steps(values, [0.001] * 8, 1)]
+    assert found == [(1, 0), (2, np.inf), (4, 1.05), (6, 0)]
+
+
+@pytest.mark.parametrize(("old", "new", "marks"), [(1, 2, 0), (1, 3, 1), (0, 1, 0), (0, 2, 1)])
+def test_one_step_of_the_last_digit_is_not_marked(old, new, marks):
+    values = [old / 100] * 9 + [new / 100] * 9
+    assert len(steps(values, [0] * 18, 1, [0.01] * 18)) == marks

@@ -81,8 +81,9 @@ def test_one_repetition_is_judged_only_if_it_is_exact(tmp_path):
     before = make_run(tmp_path / "before", LEVELS, repeats=1)
     assert len(problems(before, {"read": 1.01, "write": 2.03}, repeats=1, seed=1)) == 2
     shutil.rmtree(tmp_path / "after")
-    with pytest.raises(HarnessError, match=r"noise of .* is unknown"):
-        problems(before, repeats=1)
+    gate = compare_runs([before, make_run(tmp_path / "after", LEVELS, repeats=1, seed=2)], 1)
+    assert not gate.passed
+    assert "noise is unknown" in gate.unjudged[0].doubt
 
 
 @pytest.mark.parametrize(

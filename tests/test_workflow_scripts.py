@@ -34,7 +34,7 @@ def test_each_commit_is_gated_and_published(project, tmp_path):
         git(folder, "commit", "--message", program)
 
     commit("exit 3")
-    for size, status, summary in ((100, 0, "cannot be measured"), (102, 1, "2.00% more")):
+    for size, status, summary in ((100, 2, "cannot be measured"), (102, 1, "2.00% more")):
         earlier, out = git(folder, "rev-parse", "HEAD"), tmp_path / str(size)
         commit(f"echo metric: size {size} B")
         assert script("gate", earlier, out) == status

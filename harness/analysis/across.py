@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.analysis import series
-from harness.analysis.cautions import some
-from harness.analysis.costs import Comparison, judge
+from harness.analysis.cautions import figure_name, some, withheld_verdicts
+from harness.analysis.costs import Comparison, judge, survivors_only
 from harness.analysis.differences import Difference, between_runs, counterparts
+from harness.analysis.machines import machine_of
 from harness.analysis.result import Failure, noting_failures
-from harness.analysis.series import Series
+from harness.analysis.series import Series, steps_between
 from harness.analysis.statistics import ALPHA, Estimate, UnpairedEstimate
 from harness.model.experiment import HARDWARE_EFFORT
 from harness.model.sample import Observation
@@ -52,14 +53,13 @@ class Contrasted:
     comparisons: list[Comparison]
     missing: list[str]
     unbounded: list[str]  # A rate that fell to zero, or an amount that rose from it.
+    held: list[str]  # Figures with a zero and so no cost, which are surely no worse.
+    doubts: dict[str, str]  # By name, what could have become worse unseen, and why.
+    secondary: list[str]  # Figures beside their workload's `metric`, with no sign of a rise from 0.
     failures: list[Failure]
     checks: list[Observation]
     differences: list[Difference]
     warnings: list[str]
-
-
-def figure_name(figure: Series | Comparison) -> str:
-    return f"{figure.metric} of {point_label(figure.workload, figure.params)} on {figure.system}"
 
 
 def _key(one: Series, system: str) -> object:
@@ -76,6 +76,14 @@ def _obstacles(old: Side, new: Side, matches: Sequence[_Match]) -> Iterator[str]
             if (was := getattr(then, what)) != (value := getattr(now, what)):
                 yield f"the {what} of {ours} was {was}, and is {value}"
                 break
+        else:
+            first, second = machine_of(old.manifest, theirs), machine_of(new.manifest, ours)
+            is_timed = any(m.new.system == ours and m.new.fidelity == "hardware" for m in matches)
+            if is_timed and first.is_surely_not(second):
+                yield (
+                    f"they were timed on two machines, one with {first.description} and "
+                    f"another with {second.description}"
+                )
     efforts = [side.manifest.experiment.effort for side in (old, new)]
     usual = HARDWARE_EFFORT if any(m.new.fidelity == "hardware" for m in matches) else 1
     if matches and (efforts[0] or usual) != (efforts[1] or usual):
@@ -118,37 +126,88 @@ def _compared(match: _Match, old: Manifest, new: Manifest, alpha: float) -> Comp
     )
 
 
-def _has_cost(match: _Match) -> bool:
-    is_timed = match.new.fidelity not in ("emulated", "modelled")
+def _has_zero(match: _Match) -> bool:
     lowest = min(*match.new.by_block.values(), *match.old.by_block.values())
-    return is_timed and match.new.better != "neither" and lowest > 0
+    return match.new.can_have_cost and lowest <= 0
+
+
+def _has_cost(match: _Match) -> bool:
+    return match.new.can_have_cost and not _has_zero(match)
 
 
 def _is_unbounded(match: _Match) -> bool:
     now, then = (one.by_block.values() for one in match)
-    if match.new.fidelity in ("emulated", "modelled"):
-        return False
     if match.new.better == "higher":
         return min(now) <= 0 < min(then)
-    return match.new.better == "lower" and not any(then) and min(now) > 0
+    return not any(then) and min(now) > max(steps_between(*match))
 
 
-def _warnings(old: Side, new: Side, matches: Sequence[_Match]) -> Iterator[str]:
+def _is_no_worse(match: _Match) -> bool:
+    """No later sample is above an earlier one. A rate of zero cannot fall, so it shows nothing."""
+    now, then = (one.by_block.values() for one in match)
+    if match.new.better == "higher" or match.old.lost:
+        return False
+    return max(now) + max(steps_between(*match)) <= min(then)
+
+
+def _is_secondary(match: _Match) -> bool:
+    if not (match.new.is_secondary and match.new.can_have_cost):
+        return False
+    if not _has_zero(match):
+        return True
+    now, then = (max(one.by_block.values()) for one in match)
+    return match.new.better == "lower" and now <= then + 1.5 * max(steps_between(*match))
+
+
+def _doubts(old: Side, new: Side, matches: Sequence[_Match]) -> Iterator[tuple[str, str]]:
+    """What keeps these runs from showing a regression, whatever their noise."""
+    if old.manifest.status == "partial":
+        yield "the baseline run", "it was interrupted. `harness resume` finishes it"
+    for failure in old.failures:
+        name = f"{point_label(failure.workload, failure.params)} on {failure.system}"
+        if failure.workload in new.manifest.experiment.workloads:
+            reason = failure.reason.partition("\n")[0]
+            yield name, f"it failed in the baseline run: {reason}"
+    for match in filter(_has_zero, matches):
+        lost = match.new.lost + match.old.lost
+        if lost:
+            yield figure_name(match.new), survivors_only(lost)
+        elif not _is_unbounded(match) and not _is_no_worse(match):
+            yield figure_name(match.new), "a sample is zero or below, so it has no cost"
+    if _may_be_two_machines(old, new, matches):
+        yield "the machine", "its kernel or its system differs, and a run does not identify it"
+    was_measured = old.series or new.series
+    if was_measured and not any(match.new.can_have_cost for match in matches):
+        yield "the workloads", "the runs share no timed figure that is better lower or higher"
+
+
+def _may_be_two_machines(old: Side, new: Side, matches: Sequence[_Match]) -> bool:
+    timed = {(m.old.system, m.new.system) for m in matches if m.new.fidelity == "hardware"}
+    return not all(
+        machine_of(old.manifest, theirs).is_taken_for(machine_of(new.manifest, ours))
+        for theirs, ours in timed
+    )
+
+
+def _warnings(
+    old: Side, new: Side, matches: Sequence[_Match], differences: Sequence[Difference]
+) -> Iterator[str]:
     if old.manifest.status == "partial":
         yield "The baseline run was interrupted, so it may lack figures."
+    if _may_be_two_machines(old, new, matches):
+        yield "The runs may be from two machines: the host's kernel or its system differs."
     if any(match.new.fidelity in ("hardware", "unknown") for match in matches):
         yield (
             "The runs were timed apart, so a drift of the machine between them reads as a cost. "
             "Instruction counts have no such drift."
         )
-    theirs, ours = (side.manifest.experiment.workloads for side in (old, new))
-    if changed := [n for n in ours if n in theirs and ours[n].command != theirs[n].command]:
-        yield f"The command of {some(changed)} has changed, so it may not do the same work."
-    lost = [
-        m.new for m in matches if m.new.better != "neither" and min(m.new.by_block.values()) <= 0
-    ]
-    if lost:
-        yield f"No cost is given for {some(map(figure_name, lost))}: a value is not above zero."
+    if changed := [one.what for one in differences if one.what.startswith("workloads.")]:
+        yield f"The runs may not do the same work, since they differ in {some(changed)}."
+    if zero := [figure_name(match.new) for match in matches if _has_zero(match)]:
+        yield f"No cost is given for {some(zero)}: a value is not above zero."
+    matched = {id(match.new) for match in matches}
+    if added := [one for one in new.series if one.can_have_cost and id(one) not in matched]:
+        yield f"The baseline run has nothing to compare with {some(map(figure_name, added))}."
 
 
 def contrast(old: Side, new: Side, alpha: float = ALPHA) -> Contrasted:
@@ -173,15 +232,21 @@ def contrast(old: Side, new: Side, alpha: float = ALPHA) -> Contrasted:
         if (check.name, systems.get(check.system, check.system)) not in seen
     ]
     costly = list(filter(_has_cost, matches))
+    with_zero = list(filter(_has_zero, matches))
+    comparisons = [_compared(m, old.manifest, new.manifest, alpha / len(costly)) for m in costly]
+    differences = between_runs(old.run, new.run)
     return Contrasted(
         run=str(new.run.path),
         status=new.manifest.status,
         commit=new.manifest.revision.commit if new.manifest.revision else None,
-        comparisons=[_compared(m, old.manifest, new.manifest, alpha / len(costly)) for m in costly],
+        comparisons=comparisons,
         missing=missing,
-        unbounded=[figure_name(match.new) for match in matches if _is_unbounded(match)],
+        unbounded=[figure_name(match.new) for match in with_zero if _is_unbounded(match)],
+        held=[figure_name(m.new) for m in with_zero if _is_no_worse(m)],
+        doubts=dict(_doubts(old, new, matches)),
+        secondary=[figure_name(match.new) for match in matches if _is_secondary(match)],
         failures=new.failures,
         checks=new.checks,
-        differences=between_runs(old.run, new.run),
-        warnings=list(_warnings(old, new, matches)),
+        differences=differences,
+        warnings=[*_warnings(old, new, matches, differences), *withheld_verdicts(comparisons)],
     )

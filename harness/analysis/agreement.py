@@ -1,14 +1,15 @@
 """Whether a repeated run says what the original did."""
 
-import statistics
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.analysis.across import Contrasted, Side, contrast, figure_name
-from harness.analysis.cautions import some
+from harness.analysis.across import Contrasted, Side, contrast
+from harness.analysis.cautions import figure_name, some
+from harness.analysis.costs import Comparison
 from harness.analysis.series import Series
+from harness.analysis.statistics import average
 from harness.model.workload import point_label
 from harness.support.errors import HarnessError
 
@@ -25,7 +26,7 @@ class Agreement:
 
 def _are_apart(now: Series, then: Series) -> bool:
     lower, upper = sorted((list(one.by_block.values()) for one in (now, then)), key=min)
-    means = statistics.fmean(lower), statistics.fmean(upper)
+    means = average(lower), average(upper)
     return max(lower) < min(upper) and means[1] - means[0] > _TOLERANCE * max(map(abs, means))
 
 
@@ -57,6 +58,25 @@ def _differing_outcomes(old: Side, new: Side) -> Iterator[str]:
             yield f"{point_label(failure.workload, failure.params)} on {failure.system}"
 
 
+def _doubts(old: Side, new: Side, found: Contrasted) -> Iterator[str]:
+    """What could hide a difference."""
+    repeated = [(one.system, one.workload, one.params) for one in new.series]
+    repeated += [(one.system, one.workload, one.params) for one in new.failures]
+    for failure in old.failures:
+        if (failure.system, failure.workload, failure.params) in repeated:
+            point = point_label(failure.workload, failure.params)
+            yield f"{point} on {failure.system} failed in the original"
+    for c in found.comparisons:
+        if c.withheld and (c.lost or figure_name(c) not in found.secondary):
+            yield f"for {figure_name(c)}, {c.withheld}"
+
+
+def _kind_of_agreement(cost: Comparison) -> str:
+    if cost.withheld:
+        return "too coarse to tell"
+    return "identical" if cost.value == cost.baseline_value else _AGREEING[cost.verdict]
+
+
 def agreement(original: Path, repeat: Path) -> Agreement:
     """A repeat may leave out whole points and checks, as with `only`."""
     try:
@@ -66,12 +86,12 @@ def agreement(original: Path, repeat: Path) -> Agreement:
         return Agreement(False, str(error))
     if differing := [*_differing_figures(old, new, found), *_differing_outcomes(old, new)]:
         return Agreement(False, f"It differs from the original in {some(differing)}.")
+    if doubts := some(_doubts(old, new, found)):
+        return Agreement(False, f"It cannot show agreement with the original: {doubts}.")
     costs = found.comparisons
     if costs and not any(c.interval or c.exact for c in costs):
         return Agreement(False, "One noisy repetition cannot show agreement with the original.")
-    kinds = Counter(
-        "identical" if c.value == c.baseline_value else _AGREEING[c.verdict] for c in costs
-    )
+    kinds = Counter(map(_kind_of_agreement, costs))
     parts = [f"{count} {kind}" for kind, count in kinds.items()]
     figures = f" Of its figures: {', '.join(parts)}." if parts else ""
     checks = " Each check has the same outcome." if new.checks else ""

@@ -4,12 +4,14 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from harness.analysis.costs import Comparison, Measurement
+from harness.analysis.costs import Comparison, Figure, Measurement
+from harness.analysis.series import Subject
 from harness.model.sample import Profile
 from harness.model.workload import point_label
 from harness.store.manifest import Manifest
 
 IDLE_SHARE_LIMIT = 0.01
+MOST_REASONS = 4
 
 _FIDELITY_NOTES = {
     "instruction-count": (
@@ -39,6 +41,38 @@ def notes(manifest: Manifest, measurements: Sequence[Measurement]) -> list[str]:
 def some(names: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(names))
     return "; ".join(distinct[:4]) + (f" and {len(distinct) - 4} more" if distinct[4:] else "")
+
+
+def figure_name(figure: Subject) -> str:
+    return f"{figure.metric} of {point_label(figure.workload, figure.params)} on {figure.system}"
+
+
+def withheld_verdicts(comparisons: Iterable[Comparison]) -> Iterator[str]:
+    by_reason: defaultdict[str, list[str]] = defaultdict(list)
+    for c in comparisons:
+        if c.withheld:
+            by_reason[c.withheld].append(figure_name(c))
+    for reason, names in list(by_reason.items())[:MOST_REASONS]:
+        yield f"No verdict is given for {some(names)}: {reason}."
+    rest = [name for names in list(by_reason.values())[MOST_REASONS:] for name in names]
+    if rest:
+        yield f"Nor is one given for {some(rest)}. `withheld` in the JSON says why."
+
+
+def _wider_than_wanted(
+    manifest: Manifest, measurements: Sequence[Measurement], comparisons: Sequence[Comparison]
+) -> Iterator[Figure]:
+    """Those that more repetitions would narrow. A value counts where it has no cost."""
+    compared = {(c.workload, system) for c in comparisons for system in (c.system, c.baseline)}
+    figures: list[Figure] = [c for c in comparisons if not c.withheld]
+    for m in measurements:
+        if m.can_have_cost and not m.resolution and (m.workload, m.system) not in compared:
+            figures.append(m)
+    wanted = 2 * math.log1p(manifest.experiment.repeats.within / 100)
+    for figure in figures:
+        low, high = figure.interval or (1, 1)
+        if figure.headline and math.log(high / low) > wanted * 1.001:
+            yield figure
 
 
 def _unmatched(measurements: Sequence[Measurement]) -> Iterator[str]:
@@ -79,10 +113,9 @@ def warnings(
         )
     if any(c.interval is None and not c.exact for c in comparisons):
         yield "Some costs rest on one repetition, so they have no interval and are inconclusive."
+    yield from withheld_verdicts(comparisons)
     repeats = experiment.repeats
-    wanted = 2 * math.log1p(repeats.within / 100)
-    headlines = [(c, c.interval) for c in comparisons if c.headline and c.interval]
-    wide = [c for c, (low, high) in headlines if math.log(high / low) > wanted * 1.001]
+    wide = list(_wider_than_wanted(manifest, measurements, comparisons))
     if wide and repeats.min < repeats.max and manifest.status != "partial":
         yield (
             f"The interval is wider than the ±{repeats.within:g}% wanted for "

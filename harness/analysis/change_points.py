@@ -2,12 +2,14 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import numpy.typing
 from ruptures import KernelCPD
+
+from harness.analysis.statistics import from_log
 
 FloatArray = np.typing.NDArray[np.float64]
 
@@ -20,7 +22,7 @@ _MAD_TO_DEVIATION = 1.4826
 
 class Step(NamedTuple):
     start: int  # The first run at the new level.
-    ratio: float  # The new level over the old.
+    ratio: float  # The new level over the old: 0 for a fall to zero, infinite for a rise from it.
 
 
 def _noise(logs: FloatArray, errors: FloatArray) -> float:
@@ -41,18 +43,46 @@ def _candidates(logs: FloatArray, errors: FloatArray) -> list[int]:
     return found
 
 
-def steps(values: Sequence[float], errors: Sequence[float], least_percent: float) -> list[Step]:
-    """`errors` has each value's standard error, as a share of it, or 0 where that is unknown."""
-    kept = np.flatnonzero(np.asarray(values) > 0)  # The rest have no logarithm.
-    logs, own = np.log(np.asarray(values)[kept]), np.asarray(errors)[kept]
-    if len(logs) < 2 or logs.max() - logs.min() < math.log1p(least_percent / 100):
-        return []
-    found = []
+def _zero_crossings(values: FloatArray, resolutions: FloatArray) -> Iterator[Step]:
+    """A rise to the least that the output can show may be a rise of next to nothing."""
+    is_positive = values > 0
+    for start in np.flatnonzero(is_positive[1:] != is_positive[:-1]) + 1:
+        if not is_positive[start]:
+            yield Step(int(start), 0)
+        elif values[start] > resolutions[start]:
+            yield Step(int(start), math.inf)
+
+
+def _level_steps(
+    values: FloatArray, errors: FloatArray, resolutions: FloatArray, least_percent: float
+) -> Iterator[Step]:
+    kept = np.flatnonzero(values > 0)  # The rest have no logarithm.
+    logs, own, printed = np.log(values[kept]), errors[kept], resolutions[kept]
+    least = math.log1p(least_percent / 100)
+    if len(logs) < 2 or logs.max() - logs.min() < least:
+        return
     bounds = [0, *_candidates(logs, own), len(logs)]
     for before, after in itertools.pairwise(map(slice, bounds, bounds[1:])):
-        change = float(logs[after].mean() - logs[before].mean())
+        old, new = float(logs[before].mean()), float(logs[after].mean())
         # One run may be far noisier than the usual one, and then its own interval says so.
         error = math.hypot(*(np.linalg.norm(own[s]) / len(own[s]) for s in (before, after)))
-        if abs(change) > max(math.log1p(least_percent / 100), 4 * error):
-            found.append(Step(int(kept[after.start]), math.exp(min(change, 600))))
-    return found
+        last_digit = float(min(printed[before].max(), printed[after].max()))
+        is_over_a_digit = abs(from_log(new) - from_log(old)) > 1.001 * last_digit
+        if is_over_a_digit and abs(new - old) > max(least, 4 * error):
+            yield Step(int(kept[after.start]), from_log(new - old))
+
+
+def steps(
+    values: Sequence[float],
+    errors: Sequence[float],
+    least_percent: float,
+    resolutions: Sequence[float] | None = None,
+) -> list[Step]:
+    """`errors` has each value's standard error, as a share of it, or 0 where that is unknown.
+
+    `resolutions` has the step of each one's last printed digit.
+    """
+    levels = np.asarray(values, float)
+    printed = np.zeros(len(values)) if resolutions is None else np.asarray(resolutions, float)
+    found = _level_steps(levels, np.asarray(errors, float), printed, least_percent)
+    return sorted([*found, *_zero_crossings(levels, printed)])

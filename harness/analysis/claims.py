@@ -1,12 +1,13 @@
 """Judges published figures against a run."""
 
 import itertools
-import statistics
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
-from harness.analysis.costs import Comparison, Figure, Measurement
+from harness.analysis.costs import Comparison, Figure, Measurement, survivors_only
+from harness.analysis.statistics import average, geometric_mean, widened
 from harness.model.claim import Claim
 
 _Verdict = Literal["reproduced", "differs", "not-comparable"]
@@ -25,6 +26,16 @@ class Judgement:
     why: str
 
 
+class _Reading(NamedTuple):
+    """What a claim is about, at one point. Rounded output leaves it between `low` and `high`."""
+
+    figure: Figure
+    value: float
+    low: float
+    high: float
+    lost: int
+
+
 def _matching(claim: Claim, system: str | None, figures: Sequence[_Figure]) -> list[_Figure]:
     return [
         figure
@@ -35,17 +46,27 @@ def _matching(claim: Claim, system: str | None, figures: Sequence[_Figure]) -> l
     ]
 
 
-def _differences(
-    claim: Claim, rival: str | None, measurements: Sequence[Measurement]
-) -> list[tuple[float, Figure]]:
-    """The system's value less its rival's, at each point that both have at one fidelity."""
-    return [
-        (ours.value - theirs.value, ours)
-        for ours in _matching(claim, claim.system, measurements)
-        for theirs in _matching(claim, rival, measurements)
-        if (ours.params, ours.metric, ours.fidelity)
-        == (theirs.params, theirs.metric, theirs.fidelity)
-    ]
+def _readings(
+    claim: Claim,
+    rival: str | None,
+    measurements: Sequence[Measurement],
+    comparisons: Sequence[Comparison],
+) -> Iterator[_Reading]:
+    if claim.of == "cost":
+        for c in _matching(claim, claim.system, comparisons):
+            yield _Reading(c, c.cost, *widened((c.cost, c.cost), c.rounding), c.lost)
+        return
+    for ours in _matching(claim, claim.system, measurements):
+        if claim.of == "value":
+            half = ours.resolution / 2
+            yield _Reading(ours, ours.value, ours.value - half, ours.value + half, ours.lost)
+            continue
+        # The system's value less its rival's, at each point that both have at one fidelity.
+        place = (ours.params, ours.metric, ours.fidelity)
+        for theirs in _matching(claim, rival, measurements):
+            if (theirs.params, theirs.metric, theirs.fidelity) == place:
+                value, half = ours.value - theirs.value, (ours.resolution + theirs.resolution) / 2
+                yield _Reading(ours, value, value - half, value + half, ours.lost + theirs.lost)
 
 
 def _against_tolerance(claim: Claim, measured: float) -> _Finding:
@@ -76,6 +97,23 @@ def _crossover(claim: Claim, along: str, differences: list[tuple[float, Figure]]
     return None, "differs" if was_covered else "not-comparable", why
 
 
+def _finding(claim: Claim, values: list[float], found: Sequence[_Reading]) -> _Finding:
+    if claim.along:
+        figures = (reading.figure for reading in found)
+        return _crossover(claim, claim.along, list(zip(values, figures, strict=True)))
+    is_geometric = claim.of in ("cost", "value") and min(values) > 0
+    return _against_tolerance(claim, geometric_mean(values) if is_geometric else average(values))
+
+
+def _rounding_decides(claim: Claim, found: Sequence[_Reading]) -> bool:
+    """Whether the verdict depends on digits that were not printed."""
+    low, at_low, _ = _finding(claim, [reading.low for reading in found], found)
+    high, at_high, _ = _finding(claim, [reading.high for reading in found], found)
+    if at_low == at_high == "differs" and low is not None and high is not None:
+        return (low < claim.published) != (high < claim.published)
+    return at_low != at_high
+
+
 def judge(
     name: str,
     claim: Claim,
@@ -84,30 +122,28 @@ def judge(
     comparisons: Sequence[Comparison],
     baseline: str | None = None,
 ) -> Judgement:
-    found: list[tuple[float, Figure]]
-    if claim.of == "cost":
-        found = [(c.cost, c) for c in _matching(claim, claim.system, comparisons)]
-    elif claim.of == "value":
-        found = [(m.value, m) for m in _matching(claim, claim.system, measurements)]
-    else:
-        found = _differences(claim, claim.against or baseline, measurements)
+    found = list(_readings(claim, claim.against or baseline, measurements, comparisons))
     stated = (name, claim.source, claim.published)
-    values = [value for value, _ in found]
+    values = [reading.value for reading in found]
     is_geometric = claim.of in ("cost", "value") and len(values) > 1
     if not values or (is_geometric and min(values) <= 0):
         names = {m.metric for m in measurements if m.workload == claim.workload}
         is_unknown = names and claim.metric and claim.metric not in names
         why = f"there is no metric {claim.metric}" if is_unknown else "this run did not measure it"
         return Judgement(*stated, None, None, "not-comparable", why)
-    if claim.along:
-        measured, verdict, why = _crossover(claim, claim.along, found)
-    else:
-        mean = statistics.geometric_mean(values) if is_geometric else statistics.fmean(values)
-        measured, verdict, why = _against_tolerance(claim, mean)
-    fidelity = found[0][1].fidelity
+    if not all(math.isfinite(reading.high - reading.low) for reading in found):
+        return Judgement(*stated, None, None, "not-comparable", "its values are too large to use")
+    measured, verdict, why = _finding(claim, values, found)
+    fidelity = found[0].figure.fidelity
+    lost = sum(reading.lost for reading in found)
     if fidelity != claim.fidelity:
         verdict, why = "not-comparable", f"it needs {claim.fidelity} fidelity"
     elif len(values) < planned_points:
         verdict = "not-comparable"
         why = f"only {len(values)} of its {planned_points} points were measured"
+    elif lost:
+        verdict, why = "not-comparable", survivors_only(lost)
+    elif _rounding_decides(claim, found):
+        verdict = "not-comparable"
+        why = f"the output is too coarse for the tolerance of {claim.tolerance:g}%"
     return Judgement(*stated, measured, fidelity, verdict, why)

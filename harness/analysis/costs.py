@@ -1,20 +1,23 @@
 """Absolute values, costs against the baseline, and means of costs."""
 
 import math
-import statistics
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from harness.analysis.series import Pair, Series, Subject, estimate, mean_cost
+from harness.analysis.rounding import rounding_factor, undithered_step
+from harness.analysis.series import Pair, Series, Subject, estimate, mean_cost, rounding_between
 from harness.analysis.statistics import (
     ALPHA,
     Estimate,
     Interval,
     UnpairedEstimate,
     Verdict,
+    average,
+    geometric_mean,
     verdict,
+    widened,
 )
 from harness.model.fields import Fidelity
 from harness.store.manifest import Manifest
@@ -25,11 +28,13 @@ class Figure(Subject):
     n: int
     value: float
     interval: Interval | None
+    lost: int  # Samples that failed or lacked the metric. With any, it rests on survivors.
 
 
 @dataclass(frozen=True)
 class Measurement(Figure):
     idle_share: float | None
+    resolution: float  # The step of its output's last digit. 0 if exact, or dithered by noise.
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,16 @@ class Comparison(Figure):
     corrected_interval: Interval | None
     exact: bool
     verdict: Verdict
+    rounding: float  # The factor by which coarse output can have moved it. Both intervals hold it.
+    withheld: str | None  # Why it is inconclusive, if that is not noise.
+
+    def bounds(self, corrected: bool = False) -> Interval | None:
+        """Where the true cost lies, for an exact one too. Survivors do not say."""
+        if self.lost:
+            return None
+        if self.exact:
+            return widened((self.cost, self.cost), self.rounding)
+        return self.corrected_interval if corrected else self.interval
 
 
 @dataclass(frozen=True)
@@ -62,18 +77,37 @@ def subject_of(series: Series) -> dict[str, Any]:
     return {field.name: getattr(series, field.name) for field in fields(Subject)}
 
 
+def _with_rounding(interval: Interval | None, factor: float) -> Interval | None:
+    return widened(interval, factor) if interval else None
+
+
 def measure(series: Series, manifest: Manifest) -> Measurement:
-    values = series.by_block
-    if min(values.values()) > 0:
-        found = estimate({block: math.log(value) for block, value in values.items()}, manifest)
-        distinct = set(values.values())  # Logarithms would turn a steady 1000 into 999.9999.
-        value, interval = distinct.pop() if len(distinct) == 1 else found.value, found.interval()
+    values = series.by_block.values()
+    step = undithered_step(values, series.printed_step)
+    if min(values) > 0:
+        logs = {block: math.log(value) for block, value in series.by_block.items()}
+        value = geometric_mean(values)
+        interval = _with_rounding(estimate(logs, manifest).interval(), rounding_factor(value, step))
     else:  # A counter may be zero, and then has no geometric mean.
-        value, interval = statistics.fmean(values.values()), None
-    idle_share = max(series.idle_shares, default=None)
+        value, interval = average(values), None
     return Measurement(
-        **subject_of(series), n=len(values), value=value, interval=interval, idle_share=idle_share
+        **subject_of(series),
+        n=len(values),
+        value=value,
+        interval=interval,
+        lost=series.lost,
+        idle_share=max(series.idle_shares, default=None),
+        resolution=step,
     )
+
+
+def survivors_only(lost: int) -> str:
+    samples = "1 sample" if lost == 1 else f"{lost} samples"
+    return f"{samples} failed or gave no figure, and the survivors prove nothing"
+
+
+def too_coarse(rounding: float) -> str:
+    return f"the output is too coarse: its last digit can hide {100 * (rounding - 1):.3g}%"
 
 
 def judge(
@@ -88,20 +122,33 @@ def judge(
 ) -> Comparison:
     """The values are over `blocks`, or with None, over all that each side has."""
     used = [[one.by_block[b] for b in blocks or one.by_block] for one in (variant, baseline)]
-    value, baseline_value = map(statistics.geometric_mean, used)
+    value, baseline_value = map(geometric_mean, used)
+    lost, rounding = variant.lost + baseline.lost, rounding_between(variant, baseline)
     interval, corrected = cost.interval(), cost.interval(corrected_alpha)
-    judged = [(cost.value, cost.value)] * 2 if exact else (interval, corrected)
+    judged = [(cost.value, cost.value)] * 2 if exact else [interval, corrected]
+    as_printed = verdict(judged[0], judged[1], margin)
+    found = verdict(
+        _with_rounding(judged[0], rounding), _with_rounding(judged[1], rounding), margin
+    )
+    withheld = None
+    if lost:
+        found, withheld = "inconclusive", survivors_only(lost)
+    elif found == "inconclusive" and (found != as_printed or rounding > 1 + max(margin, 1) / 100):
+        withheld = too_coarse(rounding)
     return Comparison(
         **subject_of(variant),
         n=min(map(len, used)),
         value=value,
-        interval=interval,
+        interval=_with_rounding(interval, rounding),
+        lost=lost,
         baseline=baseline.system,
         baseline_value=baseline_value,
         cost=cost.value,
-        corrected_interval=corrected,
+        corrected_interval=_with_rounding(corrected, rounding),
         exact=exact,
-        verdict=verdict(judged[0], judged[1], margin),
+        verdict=found,
+        rounding=rounding,
+        withheld=withheld,
     )
 
 
@@ -139,7 +186,8 @@ def means(pairs: list[Pair], manifest: Manifest) -> list[Mean]:
     for label, members in groups.items():
         by_system: defaultdict[str, list[Pair]] = defaultdict(list)
         for pair in pairs:
-            if pair.variant.headline and pair.variant.workload in members:
+            is_whole = not (pair.variant.lost or pair.baseline.lost)
+            if is_whole and pair.variant.headline and pair.variant.workload in members:
                 by_system[pair.variant.system].append(pair)
         whole = sum(workloads[name].point_count(whole_suite=True) for name in members)
         for system, chosen in by_system.items():
@@ -147,5 +195,7 @@ def means(pairs: list[Pair], manifest: Manifest) -> list[Mean]:
                 continue
             names = (system, chosen[0].baseline.system, label)
             fidelity = chosen[0].variant.fidelity
-            result.append(Mean(*names, len(chosen), whole, cost.value, cost.interval(), fidelity))
+            rounding = geometric_mean([rounding_between(p.variant, p.baseline) for p in chosen])
+            interval = _with_rounding(cost.interval(), rounding)
+            result.append(Mean(*names, len(chosen), whole, cost.value, interval, fidelity))
     return result

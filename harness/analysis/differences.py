@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from harness.analysis import settings
 from harness.model.experiment import Experiment
-from harness.store.manifest import Manifest
+from harness.store.manifest import Manifest, SystemRecord
 from harness.store.reader import Run
 
 
@@ -23,11 +24,14 @@ class Difference:
         return f"{f'{self.system}: ' if self.system else ''}{self.what} was {old}, and is {new}."
 
 
-def _description(run: Run, name: str) -> dict[str, str]:
-    record = run.manifest.systems[name]
+def _facts(record: SystemRecord) -> dict[str, str]:
     facts = {key: text for key, text in record.facts.items() if key != "banner"}
+    return {"target": record.target, "machine": record.machine, **facts}
+
+
+def _description(run: Run, name: str) -> dict[str, str]:
     env = {f"${key}": text for key, text in run.manifest.experiment.systems[name].env.items()}
-    return {"target": record.target, **facts, **env}
+    return _facts(run.manifest.systems[name]) | env
 
 
 def _between(ours: tuple[Run, str], theirs: tuple[Run, str]) -> Iterator[Difference]:
@@ -67,20 +71,34 @@ def counterparts(old: Manifest, new: Manifest) -> dict[str, str]:
     return {name: name for name in old.systems if name in new.systems}
 
 
-def _setting(manifest: Manifest) -> dict[str, str]:
-    host = {f"host's {k}": text for k, text in manifest.host.items() if k != "load at start"}
-    workloads = manifest.experiment.workloads
-    commands = {f"command of {name}": workload.command for name, workload in workloads.items()}
-    return {"harness": manifest.harness, **host, **commands}
+def _in_systems(old: Run, new: Run) -> list[Difference]:
+    """What several systems share is given once, under all their names."""
+    found: list[Difference] = []
+    for theirs, ours in counterparts(old.manifest, new.manifest).items():
+        found += _between((new, ours), (old, theirs))
+    for name, record in new.manifest.check_systems.items():
+        if name in old.manifest.check_systems:
+            found += _differing(
+                name, name, _facts(record), _facts(old.manifest.check_systems[name])
+            )
+    sharing: dict[tuple[str, str, str], list[str]] = {}
+    for one in found:
+        sharing.setdefault((one.what, one.value, one.baseline_value), []).append(one.system)
+    return [Difference(", ".join(names), "", *values) for values, names in sharing.items()]
 
 
 def between_runs(old: Run, new: Run) -> list[Difference]:
-    """What several systems share is given once, under all their names."""
-    sharing: dict[tuple[str, str, str], list[str]] = {}
-    for theirs, ours in counterparts(old.manifest, new.manifest).items():
-        for found in _between((new, ours), (old, theirs)):
-            sharing.setdefault((found.what, found.value, found.baseline_value), []).append(ours)
-    return [
-        *_differing("", "", _setting(new.manifest), _setting(old.manifest)),
-        *(Difference(", ".join(names), "", *values) for values, names in sharing.items()),
+    """All that the two manifests record, but for paths that have merely moved."""
+    then, now = settings.Settings(old.manifest), settings.Settings(new.manifest)
+    of_systems = [
+        one
+        for one in _in_systems(old, new)
+        if then.without_places(one.baseline_value) != now.without_places(one.value)
     ]
+    renamed = counterparts(old.manifest, new.manifest)
+    files = [one.what.removeprefix("file ") for one in of_systems if one.what.startswith("file ")]
+    changes = [
+        *settings.changed_settings(then, now, renamed),
+        *settings.changed_inputs(old.manifest.inputs, new.manifest.inputs, but_for=files),
+    ]
+    return [*(Difference("", "", what, value, was) for what, was, value in changes), *of_systems]

@@ -1,14 +1,21 @@
 """`harness compare`: runs against the first, and whether a change may go in."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from harness.analysis.across import Contrasted, Side, contrast, figure_name
-from harness.analysis.cautions import some
-from harness.analysis.costs import Comparison
+from harness.analysis.across import Contrasted, Side, contrast
+from harness.analysis.cautions import figure_name, some
+from harness.analysis.power import (
+    is_regression,
+    least_cost,
+    looks_worse,
+    more,
+    smallest_visible,
+    why_blind,
+)
 from harness.analysis.result import REPORT_FORMAT
 from harness.analysis.statistics import ALPHA
 from harness.model.workload import point_label
@@ -19,12 +26,18 @@ Kind = Literal["cost", "check", "workload", "missing", "run"]
 
 @dataclass(frozen=True)
 class Finding:
-    """One thing that the gate looked at. It has a `problem` if it failed."""
+    """One thing that the gate looked at. It has a `problem` if it failed.
+
+    It has a `doubt` if it could have become worse without failing. For a secondary figure that
+    shows no sign of it, such as a percentile in whole milliseconds, that is only a `remark`.
+    """
 
     run: str
     kind: Kind
     name: str
     problem: str | None
+    doubt: str | None = None
+    remark: str | None = None
 
 
 @dataclass(frozen=True)
@@ -39,35 +52,55 @@ class Gate:
     def problems(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.problem]
 
+    @property
+    def unjudged(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.doubt]
+
+    @property
+    def passed(self) -> bool:
+        return not self.problems and not self.unjudged
+
+    @property
+    def smallest_visible(self) -> tuple[float, str] | None:
+        """The regression, in percent, that would show in any figure, and the one that limits it."""
+        if self.fail_above is None:
+            return None
+        remarked = {(finding.run, finding.name) for finding in self.findings if finding.remark}
+        sizes = []
+        for run in self.runs:
+            if any((run.run, name) not in remarked for name in run.doubts):
+                return None
+            for comparison in run.comparisons:
+                name, size = figure_name(comparison), smallest_visible(comparison, self.fail_above)
+                if (run.run, name) in remarked:
+                    continue
+                if size is None:
+                    return None
+                sizes.append((size, name))
+        return max(sizes, default=None)
+
     def as_json(self) -> dict[str, Any]:
         runs = [
             dataclasses.asdict(run) | {"checks": [check._asdict() for check in run.checks]}
             for run in self.runs
         ]
+        percent, limited_by = self.smallest_visible or (None, None)
         return {
             "format": REPORT_FORMAT,
             "baseline": self.baseline,
             "fail_above": self.fail_above,
-            "passed": not self.problems,
+            "passed": self.passed,
             "problems": list(map(dataclasses.asdict, self.problems)),
+            "unjudged": list(map(dataclasses.asdict, self.unjudged)),
+            "remarks": [dataclasses.asdict(one) for one in self.findings if one.remark],
+            "smallest_visible_regression": percent,
+            "limited_by": limited_by,
             "comparisons": [
                 {"run": run["run"], **one} for run in runs for one in run.pop("comparisons")
             ],
             "runs": runs,
             "left_out": self.left_out,
         }
-
-
-def least_cost(comparison: Comparison) -> float | None:
-    """What the cost is at the least, beyond the noise."""
-    if comparison.exact:
-        return comparison.cost
-    return comparison.corrected_interval[0] if comparison.corrected_interval else None
-
-
-def is_regression(comparison: Comparison, percent: float) -> bool:
-    # Rounding alone must not take an exact 1% over a limit of 1%.
-    return (least_cost(comparison) or 0) > (1 + percent / 100) * (1 + 1e-12)
 
 
 def findings(run: Contrasted, fail_above: float | None) -> Iterator[Finding]:
@@ -88,23 +121,32 @@ def findings(run: Contrasted, fail_above: float | None) -> Iterator[Finding]:
         yield Finding(run.run, "missing", name, "the baseline has it, and this run has not")
     for name in run.unbounded:
         yield Finding(run.run, "cost", name, "its cost has no bound, since one value is zero")
+    secondary = set(run.secondary)
+    for name in run.held:
+        yield Finding(run.run, "cost", name, None)
+    for name, doubt in run.doubts.items():
+        if name in secondary:
+            yield Finding(run.run, "cost", name, None, remark=doubt)
+        else:
+            yield Finding(run.run, "run", name, None, doubt)
     for c in run.comparisons:
-        problem = f"it costs {c.cost - 1:.2%} more, and at least {(least_cost(c) or 1) - 1:.2%}"
-        is_bad = is_regression(c, fail_above)
-        yield Finding(run.run, "cost", figure_name(c), problem if is_bad else None)
+        if is_regression(c, fail_above):
+            least = least_cost(c) or 1
+            problem = f"it costs {more(c.cost)} more, and at least {more(least)}"
+            yield Finding(run.run, "cost", figure_name(c), problem)
+        elif figure_name(c) in secondary and not looks_worse(c, fail_above):
+            yield Finding(run.run, "cost", figure_name(c), None, remark=why_blind(c, fail_above))
+        else:
+            yield Finding(run.run, "cost", figure_name(c), None, why_blind(c, fail_above))
+    if not (run.comparisons or run.checks or run.held or run.doubts):
+        yield Finding(run.run, "run", "the run", None, "it has no figure and no check to judge")
 
 
-def require_judgeable(run: Contrasted) -> None:
-    """A gate that could not fail must not pass."""
-    if unsure := [figure_name(c) for c in run.comparisons if least_cost(c) is None]:
-        raise HarnessError(
-            f"the noise of {some(unsure)} is unknown, since a run has one repetition. Use "
-            "repeats=5, or on a deterministic target give both runs the same seed."
-        )
-    if not run.comparisons and not run.checks:
-        raise HarnessError(
-            f"{run.run} and the baseline share no timed figure and no check to judge"
-        )
+def require_judged(found: Iterable[Finding]) -> None:
+    """A gate that could not have failed must not pass."""
+    doubts = [f"{finding.name}: {finding.doubt}" for finding in found if finding.doubt]
+    if doubts:
+        raise HarnessError(f"the gate cannot judge {some(doubts)}.")
 
 
 def compare_runs(paths: Sequence[Path | str], fail_above: float | None = None) -> Gate:
@@ -120,6 +162,4 @@ def compare_runs(paths: Sequence[Path | str], fail_above: float | None = None) -
     found = [finding for run in runs for finding in findings(run, fail_above)]
     if fail_above is not None:
         found += (Finding(path, "run", "the run", why) for path, why in left_out.items())
-        for run in () if any(finding.problem for finding in found) else runs:
-            require_judgeable(run)
     return Gate(str(baseline.run.path), fail_above, runs, list(left_out.values()), found)

@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 from harness.analysis.change_points import Step, steps
 from harness.analysis.costs import Figure
+from harness.analysis.machines import Machine, machine_of
 from harness.analysis.result import Result
-from harness.analysis.statistics import Interval, standard_error
+from harness.analysis.rounding import rounding_factor
+from harness.analysis.states import Places, Row, Sighting, Topic, Visit
+from harness.analysis.statistics import standard_error, widened
 from harness.model.experiment import DEFAULT_SCALE, DEFAULT_SUITE
 from harness.model.workload import point_label
 from harness.store.manifest import Manifest
@@ -26,6 +29,7 @@ class Subject(NamedTuple):
     fidelity: str
     machine: str
     against: str
+    host: Machine | None  # None where the figure does not depend on it.
 
 
 @dataclass
@@ -37,6 +41,16 @@ class Line:
     values: "array[float]" = field(default_factory=lambda: array("d"))
     factors: "array[float]" = field(default_factory=lambda: array("d"))  # Value to interval's end.
     errors: "array[float]" = field(default_factory=lambda: array("d"))
+    resolutions: "array[float]" = field(default_factory=lambda: array("d"))
+
+    def add(self, run: int, figure: Figure, value: float, rounding: float, step: float) -> None:
+        interval = figure.interval
+        noise = widened(interval, 1 / rounding) if interval else None
+        self.runs.append(run)
+        self.values.append(value)
+        self.factors.append(interval[1] / value if interval else 0)
+        self.errors.append(standard_error(noise, figure.n) if noise else 0)
+        self.resolutions.append(step)
 
 
 def order(manifest: Manifest) -> tuple[float, int, str]:
@@ -60,64 +74,94 @@ def title(manifest: Manifest) -> str:
     return " ".join([experiment.name, *(f"{k}={value}" for k, value in variants.items() if value)])
 
 
+def _sightings(manifest: Manifest, result: Result) -> Iterator[tuple[Topic, Sighting]]:
+    def on(system: str, state: str) -> Sighting:
+        record = manifest.systems.get(system)
+        is_on_hardware = bool(record and record.fidelity == "hardware")
+        return Sighting(state, machine_of(manifest, system).key, is_on_hardware)
+
+    for check in result.checks:
+        machine = machine_of(manifest, check.system, check.name).key
+        seen = Sighting("ok" if check.ok else "FAILED", machine, check.fidelity == "hardware")
+        yield Topic("check", check.name, check.system), seen
+    for claim in result.claims:
+        system = manifest.experiment.claims[claim.id].system
+        yield Topic("claim", claim.id, ""), on(system, claim.verdict)
+    for failure in result.failures:
+        name = point_label(failure.workload, failure.params)
+        yield Topic("workload", name, failure.system), on(failure.system, "FAILED")
+
+
 class History:
     """Of one experiment. Runs may be added in any order, and are sorted at the end."""
 
     def __init__(self) -> None:
         self.orders: list[tuple[float, int, str]] = []
         self.lines: dict[Subject, Line] = {}
-        self.states: dict[tuple[str, str, str], dict[int, str]] = {}  # By kind, name and system.
+        self.visits: list[Visit] = []
+        self.sightings: dict[Topic, dict[int, Sighting]] = {}
 
     def add(self, manifest: Manifest, result: Result) -> None:
         run = len(self.orders)
-        self.orders.append(order(manifest))
+        machines = {name: machine_of(manifest, name).key for name in manifest.experiment.systems}
 
-        def note(figure: Figure, value: float, interval: Interval | None, against: str) -> None:
+        def line_of(figure: Figure, against: str) -> Line:
             kind = ("ratio", "lower") if against else (figure.unit, figure.better)
             where = (figure.fidelity, manifest.systems[figure.system].machine)
+            host = machines.get(figure.system) if figure.fidelity == "hardware" else None
             point = point_label(figure.workload, figure.params)
-            subject = Subject(figure.system, point, figure.metric, *kind, *where, against)
-            if not (line := self.lines.get(subject)):
-                line = self.lines[subject] = Line(figure.headline)
-            line.runs.append(run)
-            line.values.append(value)
-            line.factors.append(interval[1] / value if interval else 0)
-            line.errors.append(standard_error(interval, figure.n) if interval else 0)
+            subject = Subject(figure.system, point, figure.metric, *kind, *where, against, host)
+            if subject not in self.lines:
+                self.lines[subject] = Line(figure.headline)
+            return self.lines[subject]
 
+        # Survivors give no point. Their workload's row shows the failure.
         for m in result.measurements:
-            if m.fidelity != "emulated":
-                note(m, m.value, m.interval, "")
+            if m.fidelity != "emulated" and not m.lost:
+                rounding = rounding_factor(m.value, m.resolution) if m.interval else 1
+                line_of(m, "").add(run, m, m.value, rounding, m.resolution)
         for c in result.comparisons:
-            note(c, c.cost, c.interval, c.baseline)
-        for check in result.checks:
-            state = "ok" if check.ok else "FAILED"
-            self.states.setdefault(("check", check.name, check.system), {})[run] = state
-        for claim in result.claims:
-            self.states.setdefault(("claim", claim.id, ""), {})[run] = claim.verdict
-        for failure in result.failures:
-            name = point_label(failure.workload, failure.params)
-            self.states.setdefault(("workload", name, failure.system), {})[run] = "FAILED"
+            if not c.lost:
+                line_of(c, c.baseline).add(run, c, c.cost, c.rounding, c.cost * (c.rounding - 1))
+        used = set(machines.values())
+        for topic, seen in _sightings(manifest, result):
+            self.sightings.setdefault(topic, {})[run] = seen
+            used.add(seen.machine)
+        self.orders.append(order(manifest))
+        commit = manifest.revision.commit if manifest.revision else None
+        self.visits.append(Visit(commit, frozenset(used)))
 
     def sort(self) -> list[int]:
         """Returns the runs' former places, in their new order."""
         former = sorted(range(len(self.orders)), key=self.orders.__getitem__)
         place = {old: new for new, old in enumerate(former)}
         self.orders.sort()
+        self.visits = [self.visits[run] for run in former]
         for line in self.lines.values():
             runs = [place[run] for run in line.runs]
             moved = sorted(range(len(runs)), key=runs.__getitem__)
             line.runs = array("l", sorted(runs))
-            for column in (line.values, line.factors, line.errors):
+            for column in (line.values, line.factors, line.errors, line.resolutions):
                 column[:] = array("d", [column[n] for n in moved])
-        self.states = {
-            key: {place[run]: state for run, state in states.items()}
-            for key, states in self.states.items()
+        self.sightings = {
+            topic: {place[run]: seen for run, seen in sightings.items()}
+            for topic, sightings in self.sightings.items()
         }
         return former
 
     def with_steps(self, least_percent: float) -> Iterator[tuple[Subject, Line, list[Step]]]:
         """A counter has no direction, and so no change for the worse."""
         for subject, line in self.lines.items():
-            has_direction = subject.better != "neither"
-            found = steps(line.values, line.errors, least_percent) if has_direction else []
-            yield subject, line, found
+            if subject.better == "neither":
+                yield subject, line, []
+            else:
+                yield (
+                    subject,
+                    line,
+                    steps(line.values, line.errors, least_percent, line.resolutions),
+                )
+
+    def rows(self) -> Iterator[Row]:
+        places = Places(self.visits)
+        for topic, sightings in self.sightings.items():
+            yield from places.rows(topic, sightings)

@@ -2,12 +2,12 @@
 
 import contextlib
 import math
-import statistics
 from collections.abc import Iterator, Sequence
 
 from harness.analysis.cautions import some
 from harness.analysis.costs import Comparison
 from harness.analysis.series import Series
+from harness.analysis.statistics import average
 from harness.model.workload import point_label
 from harness.store.manifest import Manifest
 
@@ -55,7 +55,7 @@ def _unsaturated_servers(manifest: Manifest, all_series: Sequence[Series]) -> It
         if is_full and str(target.settings.get("cpus", 1)) == "1":
             continue
         workers = work.params.get("workers", 1)
-        load = math.prod(statistics.fmean(s.by_block.values()) for s in (work, rate))
+        load = math.prod(average(s.by_block.values()) for s in (work, rate))
         load /= workers if isinstance(workers, int) and workers > 0 else 1
         if load < LEAST_SERVER_LOAD:
             loads[point] = load
@@ -96,5 +96,5 @@ def _noisy_host(manifest: Manifest, timed: Sequence[Series]) -> Iterator[str]:
 def _spread(values: Sequence[float]) -> float:
     if len(values) < 2 or min(values) <= 0:
         return 0
-    mean = math.fsum(value / len(values) for value in values)
+    mean = average(values)
     return math.sqrt(math.fsum((value / mean - 1) ** 2 for value in values) / (len(values) - 1))

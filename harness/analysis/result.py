@@ -114,8 +114,7 @@ def analyse(run: Run, baseline: str | None = None) -> Result:
 
 def noting_failures(samples: Iterable[Sample], failures: dict[object, Failure]) -> Iterator[Sample]:
     for sample in samples:
-        if sample.failure is None:
-            yield sample
-            continue
-        first = Failure(sample.system, sample.workload, sample.params, sample.failure, [])
-        failures.setdefault((sample.system, sample.point), first).blocks.append(sample.block)
+        if sample.failure is not None:
+            first = Failure(sample.system, sample.workload, sample.params, sample.failure, [])
+            failures.setdefault((sample.system, sample.point), first).blocks.append(sample.block)
+        yield sample

@@ -1,15 +1,20 @@
 """A run's samples, sorted into one series for each metric, and paired with the baseline's."""
 
+import functools
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from harness.analysis.statistics import Estimate, UnpairedEstimate, repetitions_needed
+from harness.analysis.rounding import apparent_step, rounding_factor, undithered_step
+from harness.analysis.statistics import Estimate, UnpairedEstimate, average, repetitions_needed
 from harness.model.fields import Direction, Fidelity
 from harness.model.sample import Sample
 from harness.model.workload import Params
 from harness.store.manifest import Manifest
+
+STEPS_THAT_OUTWEIGH_A_GUESS = 10
 
 
 @dataclass(frozen=True)
@@ -26,11 +31,25 @@ class Subject:
     target: str
     fidelity: Fidelity
 
+    @property
+    def can_have_cost(self) -> bool:
+        return self.better != "neither" and self.fidelity not in ("emulated", "modelled")
+
 
 @dataclass(frozen=True)
 class Series(Subject):
     by_block: dict[int, float] = field(default_factory=dict)
     idle_shares: list[float] = field(default_factory=list)
+    resolutions: set[float] = field(default_factory=set)  # Those that its parser gave.
+    is_secondary: bool = False  # Its workload's `metric` names another.
+    lost: int = 0  # Samples of its point that failed, or that lacked this metric.
+
+    @functools.cached_property
+    def printed_step(self) -> float:
+        """The finest, since `%g` drops the zeros at a number's end."""
+        if self.resolutions:
+            return min(self.resolutions)
+        return apparent_step(self.by_block.values(), self.unit)
 
     @property
     def quantity(self) -> tuple[object, ...]:
@@ -42,6 +61,30 @@ class Pair(NamedTuple):
     variant: Series
     baseline: Series
     log_costs: dict[int, float]  # By block, where both succeeded. Above 0 is worse.
+
+
+def steps_between(one: Series, other: Series) -> tuple[float, float]:
+    """Each side's step that noise has not dithered.
+
+    A step that was only guessed yields to a finer one beside it, and is not held against values
+    that lie many such steps apart.
+    """
+    guess = min(one.printed_step, other.printed_step)
+    distance = abs(average(one.by_block.values()) - average(other.by_block.values()))
+    if distance >= STEPS_THAT_OUTWEIGH_A_GUESS * guess:
+        guess = 0
+
+    def step_of(series: Series) -> float:
+        printed = series.printed_step if series.resolutions else guess
+        return undithered_step(series.by_block.values(), printed)
+
+    return step_of(one), step_of(other)
+
+
+def rounding_between(one: Series, other: Series) -> float:
+    """The factor by which the rounding of both sides can have moved their ratio."""
+    sides = zip((one, other), steps_between(one, other), strict=True)
+    return math.prod(rounding_factor(min(side.by_block.values()), step) for side, step in sides)
 
 
 def estimate(logs: Mapping[int, float], manifest: Manifest) -> Estimate:
@@ -69,21 +112,39 @@ def _usual_headline(sample: Sample) -> str:
 
 
 def collect(samples: Iterable[Sample], manifest: Manifest) -> list[Series]:
-    """In the experiment's order, whatever order the samples arrived in."""
+    """In the experiment's order, whatever order the samples arrived in. Failures count too."""
     experiment = manifest.experiment
     found: dict[tuple[object, ...], Series] = {}
+    tried: Counter[object] = Counter()
+    failed: Counter[object] = Counter()
     for sample in samples:
-        headline = experiment.workloads[sample.workload].metric or _usual_headline(sample)
+        chosen = experiment.workloads[sample.workload].metric
+        headline = chosen or _usual_headline(sample)
         point = sample.point
-        for name, (value, unit, better, _) in sample.metrics.items():
+        tried[point, sample.system] += 1
+        if sample.failure is not None:
+            failed[point, sample.system] += 1
+            continue
+        for name, (value, unit, better, resolution) in sample.metrics.items():
             if not (series := found.get(key := (point, sample.system, name, unit, better))):
                 target = manifest.systems[sample.system].target
                 fidelity = manifest.fidelity_of(sample.system, sample.workload)
                 identity = (sample.system, sample.workload, sample.params, name, unit, better)
-                series = found[key] = Series(*identity, name == headline, target, fidelity)
+                is_secondary = chosen not in (None, name)
+                series = found[key] = Series(
+                    *identity, name == headline, target, fidelity, is_secondary=is_secondary
+                )
             series.by_block[sample.block] = value
+            if resolution > 0:
+                series.resolutions.add(resolution)
             if sample.idle_share is not None:
                 series.idle_shares.append(sample.idle_share)
+    for place, series in found.items():
+        attempt = place[:2]  # Its point and its system.
+        # An imported table may simply have more rows of one metric than of another.
+        lost = failed[attempt] if manifest.imported else tried[attempt] - len(series.by_block)
+        if lost > 0:
+            found[place] = replace(series, lost=lost)
     points = [
         (name, tuple(p.values())) for name, w in experiment.workloads.items() for p in w.points()
     ]
@@ -100,7 +161,7 @@ def pairs(all_series: list[Series], manifest: Manifest) -> list[Pair]:
     for variant in all_series:
         name = manifest.experiment.baseline_of(variant.system)
         baseline = by_system.get((name or "", variant.quantity))
-        if not baseline or variant.better == "neither" or variant.fidelity == "emulated":
+        if not baseline or not variant.can_have_cost:
             continue
         if min(*variant.by_block.values(), *baseline.by_block.values()) <= 0:
             continue
@@ -115,13 +176,25 @@ def pairs(all_series: list[Series], manifest: Manifest) -> list[Pair]:
     return result
 
 
+def unpaired(all_series: Sequence[Series], found: Sequence[Pair]) -> list[Series]:
+    """Those that can have a cost only against another run, as in an experiment of one system."""
+    paired = {id(side) for pair in found for side in (pair.variant, pair.baseline)}
+    return [
+        one
+        for one in all_series
+        if id(one) not in paired and one.can_have_cost and min(one.by_block.values()) > 0
+    ]
+
+
 def repetitions(samples: Iterable[Sample], manifest: Manifest) -> int:
     """How many the whole run needs. It depends on the first stage alone, so `resume` agrees."""
     repeats = manifest.experiment.repeats
     first_stage = collect((sample for sample in samples if sample.block <= repeats.min), manifest)
-    needed = (
-        repetitions_needed(list(pair.log_costs.values()), repeats.within)
-        for pair in pairs(first_stage, manifest)
-        if pair.variant.headline
-    )
+    found = pairs(first_stage, manifest)
+    noises = [list(pair.log_costs.values()) for pair in found if pair.variant.headline]
+    for one in unpaired(first_stage, found):
+        # The gate needs all but the secondary. A cost between two runs has the variance of both.
+        if not one.is_secondary:
+            noises.append([math.sqrt(2) * math.log(value) for value in one.by_block.values()])
+    needed = (repetitions_needed(logs, repeats.within) for logs in noises)
     return min(max([repeats.min, *needed]), repeats.max)

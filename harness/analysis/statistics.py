@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from statistics import fmean, variance
 from typing import Literal, NamedTuple
 
@@ -10,6 +10,37 @@ ALPHA = 0.05
 
 Interval = tuple[float, float]
 Verdict = Literal["same", "worse", "better", "inconclusive"]
+
+
+def from_log(logarithm: float) -> float:
+    """Kept within what a float can hold."""
+    return math.exp(max(-744, min(logarithm, 709.78)))
+
+
+def average(values: Collection[float]) -> float:
+    """Unlike `fmean`, it does not overflow where the values' sum would."""
+    try:
+        return fmean(values)
+    except OverflowError:
+        return 2 * sum(value / len(values) / 2 for value in values)
+
+
+def geometric_mean(values: Collection[float]) -> float:
+    if len(set(values)) == 1:  # Logarithms would turn a steady 1000 into 999.9999.
+        return next(iter(values))
+    return from_log(fmean(map(math.log, values)))
+
+
+def _around(logarithm: float, half_width: float) -> Interval:
+    half_width = min(half_width, 100)
+    return from_log(logarithm - half_width), from_log(logarithm + half_width)
+
+
+def widened(interval: Interval, factor: float) -> Interval:
+    if factor == 1:
+        return interval
+    low, high = map(math.log, interval)
+    return from_log(low - math.log(factor)), from_log(high + math.log(factor))
 
 
 @functools.cache
@@ -29,7 +60,8 @@ def _spread(logs: Sequence[float], alpha: float) -> float:
 def standard_error(interval: Interval, repetitions: int) -> float:
     """Of the logarithm, from a 95% interval."""
     low, high = interval
-    return math.log(high / low) / 2 / _t(max(repetitions - 1, 1), ALPHA) if low > 0 else 0
+    half_width = (math.log(high) - math.log(low)) / 2
+    return max(half_width, 0) / _t(max(repetitions - 1, 1), ALPHA)
 
 
 def repetitions_needed(first_stage: Sequence[float], within_percent: float) -> int:
@@ -47,7 +79,7 @@ class Estimate(NamedTuple):
 
     @property
     def value(self) -> float:
-        return math.exp(math.fsum(self.logs) / len(self.logs))
+        return from_log(fmean(self.logs))
 
     def interval(self, alpha: float = ALPHA) -> Interval | None:
         """The wider of Stein's interval and the ordinary one.
@@ -59,13 +91,7 @@ class Estimate(NamedTuple):
         spread = _spread(self.logs, alpha)
         if 2 <= self.first_stage < len(self.logs):
             spread = max(spread, _spread(self.logs[: self.first_stage], alpha))
-        factor = math.exp(min(spread / math.sqrt(len(self.logs)), 100))
-        return self.value / factor, self.value * factor
-
-
-def _ratio(logarithm: float) -> float:
-    """Kept within what a float can hold."""
-    return math.exp(max(-600, min(logarithm, 600)))
+        return _around(fmean(self.logs), spread / math.sqrt(len(self.logs)))
 
 
 class UnpairedEstimate(NamedTuple):
@@ -74,8 +100,12 @@ class UnpairedEstimate(NamedTuple):
     groups: Sequence[tuple[float, Sequence[float]]]
 
     @property
+    def _logarithm(self) -> float:
+        return math.fsum(weight * fmean(logs) for weight, logs in self.groups)
+
+    @property
     def value(self) -> float:
-        return _ratio(math.fsum(weight * fmean(logs) for weight, logs in self.groups))
+        return from_log(self._logarithm)
 
     def interval(self, alpha: float = ALPHA) -> Interval | None:
         """Welch's, with Satterthwaite's degrees of freedom."""
@@ -87,8 +117,7 @@ class UnpairedEstimate(NamedTuple):
         if not (total := math.fsum(part for part, _ in parts)):
             return self.value, self.value
         degrees = 1 / math.fsum((part / total) ** 2 / own for part, own in parts)
-        factor = math.exp(min(_t(degrees, alpha) * math.sqrt(total), 100))
-        return self.value / factor, self.value * factor
+        return _around(self._logarithm, _t(degrees, alpha) * math.sqrt(total))
 
 
 def verdict(

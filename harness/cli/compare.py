@@ -13,7 +13,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--fail-above",
         type=shared.percentage,
         metavar="PERCENT",
-        help="fail if a cost is surely more than this, or a result is missing",
+        help="fail if a cost is surely more than this, or a result is missing; and do not pass "
+        "unless a regression would have shown",
     )
     parser.add_argument("--markdown", type=Path, metavar="FILE", help="for a pull request")
     parser.add_argument("--junit", type=Path, metavar="FILE", help="for a CI server")
@@ -26,7 +27,7 @@ def _write(file: Path | None, text: str) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from harness.analysis.gate import compare_runs
+    from harness.analysis.gate import compare_runs, require_judged
     from harness.report import gate as report
 
     try:
@@ -38,4 +39,7 @@ def main(arguments: argparse.Namespace) -> int:
     _write(arguments.markdown, report.markdown(gate))
     _write(arguments.junit, report.junit(gate))
     shared.print_json(gate.as_json()) if arguments.json else report.print_gate(gate)
-    return 1 if gate.problems else 0
+    if gate.problems:
+        return 1
+    require_judged(gate.findings)
+    return 0

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 from harness.analysis import history
 from harness.analysis.change_points import Step
 from harness.analysis.history import History, Line, Subject
+from harness.analysis.machines import Machine, labels
 from harness.analysis.result import analyse
 from harness.report import page
 from harness.report.templating import TEMPLATES
@@ -60,12 +62,14 @@ def _describe(run: Run, name: str) -> Json:
 
 
 def _rounded(value: float) -> float:
-    return float(f"{value:.6g}")
+    """Within what a chart can do sums on."""
+    return float(f"{max(-1e300, min(value, 1e300)):.6g}")
 
 
-def _line(subject: Subject, line: Line, steps: list[Step]) -> Json:
+def _line(subject: Subject, line: Line, steps: list[Step], names: dict[Machine, str]) -> Json:
     return {
         **subject._asdict(),
+        "host": names[subject.host] if subject.host else "",
         "headline": line.is_headline,
         "runs": line.runs.tolist(),
         "values": list(map(_rounded, line.values)),
@@ -74,7 +78,7 @@ def _line(subject: Subject, line: Line, steps: list[Step]) -> Json:
             {
                 "before": line.runs[step.start - 1],
                 "after": line.runs[step.start],
-                "ratio": _rounded(step.ratio),
+                "ratio": None if step.ratio == math.inf else _rounded(step.ratio),
                 "verdict": "worse" if (step.ratio > 1) == (subject.better == "lower") else "better",
             }
             for step in steps
@@ -94,13 +98,25 @@ def _spans(states: dict[int, str]) -> list[list[Any]]:
 
 
 def _experiment(title: str, found: History, runs: list[Json], least_percent: float) -> Json:
+    runs = [runs[former] for former in found.sort()]
+    lines, rows = list(found.with_steps(least_percent)), list(found.rows())
+    shown = {subject.host for subject, _, _ in lines} | {row.machine for row in rows}
+    visited = [machine for visit in found.visits for machine in sorted(visit.machines)]
+    names = labels([*visited, *(row.machine for row in rows if row.machine)])
+    for run, visit in zip(runs, found.visits, strict=True):
+        run["hosts"] = sorted(names[machine] for machine in visit.machines & shown)
     return {
         "title": title,
-        "runs": [runs[former] for former in found.sort()],
-        "lines": [_line(*parts) for parts in found.with_steps(least_percent)],
+        "runs": runs,
+        "lines": [_line(*parts, names) for parts in lines],
         "states": [
-            {"kind": kind, "name": name, "system": system, "spans": _spans(states)}
-            for (kind, name, system), states in found.states.items()
+            {
+                **row.topic._asdict(),
+                "host": names[row.machine] if row.machine else "",
+                "now": row.now,
+                "spans": _spans(row.states),
+            }
+            for row in rows
         ],
     }
 

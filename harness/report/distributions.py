@@ -26,10 +26,10 @@ def _plot(shown: Sequence[Series], systems: Sequence[str]) -> Figure:
     axes = figure.add_subplot()
     labelled = set()
     for row, members in enumerate(rows.values()):
-        unit = statistics.median(members[0].by_block.values())
+        unit = statistics.median_low(members[0].by_block.values())
         for one in members:
             place = row + (present.index(one.system) - (len(present) - 1) / 2) * 0.7 / len(present)
-            ratios = sorted(value / unit for value in one.by_block.values())
+            ratios = sorted(figures.drawable(value / unit) for value in one.by_block.values())
             # Evenly spaced in rank, with both extremes.
             drawn = [*ratios[: -1 : len(ratios) // MOST_SAMPLES_DRAWN + 1], ratios[-1]]
             style = figures.system_style(systems.index(one.system))

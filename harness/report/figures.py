@@ -25,6 +25,8 @@ from harness.report.tables import point_names
 # Past these, a plot is no longer read. The tables and `harness.load` have everything.
 MAX_ROWS = 80
 MAX_WORKLOADS = 12
+# Matplotlib's axes overflow long before a float does.
+_SMALLEST, _LARGEST = 1e-30, 1e30
 
 S = TypeVar("S", bound=Subject)
 
@@ -51,6 +53,17 @@ class Dot(NamedTuple):
     system: str
     value: float
     interval: Interval | None
+    is_of_survivors: bool = False
+
+
+def drawable(value: float) -> float:
+    """A value that no axis can hold stands at the axis's end. The tables have the number."""
+    return value and math.copysign(max(_SMALLEST, min(abs(value), _LARGEST)), value)
+
+
+def _dot(row: str, system: str, value: float, interval: Interval | None) -> Dot:
+    ends = (drawable(interval[0]), drawable(interval[1])) if interval else None
+    return Dot(row, system, drawable(value), ends)
 
 
 class _Plotter:
@@ -79,6 +92,11 @@ class _Plotter:
             linestyle="-" if upright else "none",
             label=f" {dots[0].system}",  # Matplotlib hides a label that starts with `_`.
         )
+        for dot, place in zip(dots, along, strict=True):
+            if dot.is_of_survivors:
+                at = (place, dot.value) if upright else (dot.value, place)
+                offset: Any = {"xytext": (4, 3), "textcoords": "offset points"}
+                axes.annotate("survivors only", at, fontsize=7, **offset)
 
     def dot_plot(self, dots: Sequence[Dot], title: str, label: str) -> tuple[Figure, Axes]:
         all_rows = list(dict.fromkeys(dot.row for dot in dots))
@@ -110,13 +128,13 @@ class _Plotter:
         metrics = {(c.workload, c.metric) for c in shown}
         name_metrics = len(metrics) > len({workload for workload, _ in metrics})
         dots = [
-            Dot(
+            _dot(
                 self.names[c.workload, describe(c.params)] + f": {c.metric}" * name_metrics,
                 *(c.system, c.cost, c.interval),
-            )
+            )._replace(is_of_survivors=bool(c.lost))
             for c in shown
         ]
-        dots += [Dot(formats.mean_label(m), m.system, m.cost, m.interval) for m in means]
+        dots += [_dot(formats.mean_label(m), m.system, m.cost, m.interval) for m in means]
         label = f"Cost against {baseline} (above 1× is worse){_with_interval(dots)}"
         figure, axes = self.dot_plot(dots, f"{self.result.experiment} ({fidelity})", label)
         axes.axvline(1, color="black", linewidth=0.8)
@@ -138,11 +156,11 @@ class _Plotter:
 
         def dot(m: Measurement) -> Dot:
             interval = m.interval and (m.interval[0] / divisor, m.interval[1] / divisor)
-            return Dot(
-                self.names[m.workload, describe(m.params)], m.system, m.value / divisor, interval
-            )
+            row = self.names[m.workload, describe(m.params)]
+            found = _dot(row, m.system, m.value / divisor, interval)
+            return found._replace(is_of_survivors=bool(m.lost))
 
-        values = [m.value / divisor for m in shown]
+        values = [dot(m).value for m in shown]
         if not (swept := _swept_number(shown)):
             dots = [dot(m) for m in shown]
             figure, axes = self.dot_plot(dots, title, f"{label}{_with_interval(dots)}")

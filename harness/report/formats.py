@@ -55,7 +55,7 @@ def cost_interval(figure: Comparison | Mean) -> str:
 
 def is_lost_to_correction(comparison: Comparison) -> bool:
     low, high = comparison.interval or (1, 1)
-    return comparison.verdict == "inconclusive" and not low <= 1 <= high
+    return comparison.verdict == "inconclusive" and not comparison.withheld and not low <= 1 <= high
 
 
 def correction_note(result: Result) -> str:

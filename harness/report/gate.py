@@ -7,13 +7,15 @@ from xml.etree import ElementTree
 from harness.analysis.across import Contrasted
 from harness.analysis.cautions import some
 from harness.analysis.costs import Comparison
-from harness.analysis.gate import Finding, Gate, is_regression
+from harness.analysis.gate import Finding, Gate
+from harness.analysis.power import ceiling, is_regression, more
 from harness.model.workload import point_label
 from harness.report import formats, terminal
 from harness.report.markup import as_markdown, markdown_text, publishable
 from harness.report.tables import Table
 
 MOST_PROBLEMS_LISTED = 30
+MOST_CHARACTERS = 80
 MOST_MARKDOWN = 60_000  # GitHub refuses a comment of over 65,536 characters.
 
 
@@ -28,14 +30,34 @@ def headline(gate: Gate) -> str:
         return f"Failed, with {count} problem{'s' * (count > 1)}"
     if gate.fail_above is None:
         return "No check or workload failed"
+    if gate.unjudged:
+        return "Cannot judge: a regression could have gone unseen"
+    if not any(run.comparisons or run.held for run in gate.runs):
+        return "Passed: every check is as expected. There is no cost to compare"
     return f"Passed: no cost is over {gate.fail_above:g}% beyond its noise, and nothing is missing"
+
+
+def reach(gate: Gate) -> str:
+    """The smallest regression that the gate could have seen."""
+    if gate.fail_above is None:
+        return ""
+    if not gate.smallest_visible:
+        unknown = "There is no size of regression that the gate would have seen in every figure."
+        return unknown if gate.unjudged else ""
+    percent, name = gate.smallest_visible
+    size = more(1 + percent / 100)
+    text = f"The smallest regression that the gate could have seen is {size}, set by {name}."
+    if gate.passed:
+        text += f" Each cost that it judged is surely under {ceiling(gate.fail_above):g}%."
+    return text
 
 
 def _problems(gate: Gate) -> list[str]:
     are_several = bool(gate.runs[1:] or gate.left_out)
     lines = [
-        f"{_name(gate, found.run)}: " * are_several + f"{found.name}: {found.problem}"
-        for found in gate.problems
+        f"{_name(gate, found.run)}: " * are_several
+        + f"{found.name}: {found.problem or f'not judged: {found.doubt}'}"
+        for found in (*gate.problems, *gate.unjudged)
     ]
     rest = len(lines) - MOST_PROBLEMS_LISTED
     return lines[:MOST_PROBLEMS_LISTED] + [f"And {rest} more."] * (rest > 0)
@@ -62,10 +84,25 @@ def _costs(gate: Gate, run: Contrasted, shown: list[Comparison]) -> Iterator[Tab
         yield Table(title, columns, rows)
 
 
+def _excerpts(old: str, new: str) -> tuple[str, str]:
+    """Of long texts, the part where they begin to differ."""
+    start = 0
+    if max(len(old), len(new)) > MOST_CHARACTERS:
+        shorter = min(len(old), len(new))
+        first = next((n for n in range(shorter) if old[n] != new[n]), shorter)
+        start = max(first - MOST_CHARACTERS // 4, 0)
+
+    def excerpt(text: str) -> str:
+        end = start + MOST_CHARACTERS
+        shown = "…" * bool(start) + text[start:end] + "…" * bool(text[end:])
+        return shown.replace("\n", " ⏎ ") or "(none)"
+
+    return excerpt(old), excerpt(new)
+
+
 def _differences(gate: Gate, run: Contrasted) -> Iterator[Table]:
     rows: list[tuple[str, ...]] = [
-        (d.what, d.system, (d.baseline_value or "(none)")[:80], (d.value or "(none)")[:80])
-        for d in run.differences
+        (d.what, d.system, *_excerpts(d.baseline_value, d.value)) for d in run.differences
     ]
     if rows:
         yield Table(
@@ -75,6 +112,11 @@ def _differences(gate: Gate, run: Contrasted) -> Iterator[Table]:
 
 def _warnings(gate: Gate) -> list[str]:
     found = [f"Left out: {reason}" for reason in gate.left_out]
+    if remarked := [finding.name for finding in gate.findings if finding.remark]:
+        found.append(
+            f"A regression could go unseen in {some(remarked)}. These are not their workloads' "
+            "`metric`, and the size that the gate states leaves them out."
+        )
     for run in gate.runs:
         found += run.warnings
         if run.missing and gate.fail_above is None:
@@ -88,15 +130,19 @@ def print_gate(gate: Gate) -> None:
         screen.tables([*_differences(gate, run), *_costs(gate, run, run.comparisons)])
     screen.say()
     screen.warn(_warnings(gate))
-    screen.say(f"{headline(gate)}.", "bad" if gate.problems else "good")
+    screen.say(f"{headline(gate)}.", "good" if gate.passed else "bad")
     for line in _problems(gate):
         screen.say(f"  {line}")
+    if reach(gate):
+        screen.say(reach(gate))
 
 
 def markdown(gate: Gate) -> str:
     """What moved comes first. The rest is folded away, or left out if there is no room."""
     parts = [f"### {markdown_text(headline(gate))}\n"]
     parts += ["".join(f"- {markdown_text(line[:500])}\n" for line in _problems(gate))]
+    if reach(gate):
+        parts.append(f"{markdown_text(reach(gate)[:1000])}\n")
     parts += (f"> {markdown_text(warning[:1000])}\n" for warning in _warnings(gate))
     for run in gate.runs:
         moved = [c for c in run.comparisons if c.verdict in ("worse", "better") or _fails(gate, c)]
@@ -118,19 +164,30 @@ def markdown(gate: Gate) -> str:
 def junit(gate: Gate) -> str:
     def counts(findings: list[Finding]) -> dict[str, str]:
         failures = sum(bool(finding.problem) for finding in findings)
-        return {"tests": str(len(findings)), "failures": str(failures), "errors": "0"}
+        errors = sum(bool(finding.doubt) for finding in findings)
+        return {"tests": str(len(findings)), "failures": str(failures), "errors": str(errors)}
 
     root = ElementTree.Element("testsuites", counts(gate.findings), name="harness compare")
     for run in dict.fromkeys(finding.run for finding in gate.findings):
         own = [finding for finding in gate.findings if finding.run == run]
         name = publishable(_name(gate, run))
         suite = ElementTree.SubElement(root, "testsuite", counts(own), name=name)
+        if gate.smallest_visible:
+            properties = ElementTree.SubElement(suite, "properties")
+            value = f"{gate.smallest_visible[0]:.4g}%"
+            ElementTree.SubElement(
+                properties, "property", name="smallest_visible_regression", value=value
+            )
         for finding in own:
             names = {"classname": f"harness.{finding.kind}", "name": publishable(finding.name)}
             case = ElementTree.SubElement(suite, "testcase", names)
-            if problem := publishable(finding.problem or ""):
-                message = problem.partition("\n")[0]
-                ElementTree.SubElement(case, "failure", message=message).text = problem
+            if text := publishable(finding.problem or finding.doubt or ""):
+                tag = "failure" if finding.problem else "error"
+                ElementTree.SubElement(case, tag, message=text.partition("\n")[0]).text = text
+            elif finding.remark:
+                ElementTree.SubElement(case, "skipped", message=publishable(finding.remark))
+        if reach(gate):
+            ElementTree.SubElement(suite, "system-out").text = publishable(reach(gate))
     return _document(root)
 
 

@@ -32,11 +32,15 @@ def _checks(result: Result) -> Line:
 def _costs(result: Result, system: str) -> Line:
     own = [c for c in result.comparisons if c.system == system]
     headlines = [c for c in own if c.headline] or own
-    shown = [c for c in headlines if c.fidelity != "static"] or headlines
+    timed = [c for c in headlines if c.fidelity != "static"] or headlines
+    shown = [c for c in timed if not c.lost]
+    if not shown:
+        text = f"Against {timed[0].baseline}, unknown: samples failed, and survivors prove nothing."
+        return Line(f"Cost of {system}", "costs", text, "unsure")
     dearest, cheapest = (pick(shown, key=lambda c: c.cost) for pick in (max, min))
     where = point_label(dearest.workload, dearest.params)
     lowest = f"from {formats.ratio(cheapest.cost)}× up to " if shown[1:] else ""
-    verdicts = _counted(Counter(c.verdict for c in shown))
+    verdicts = _counted(Counter(c.verdict for c in timed))
     text = (
         f"Against {dearest.baseline}, {lowest}{formats.ratio(dearest.cost)}× on {where} "
         f"({dearest.fidelity}): {verdicts}."
@@ -53,5 +57,5 @@ def lines(result: Result) -> Iterator[Line]:
     for system in dict.fromkeys(c.system for c in result.comparisons):
         yield _costs(result, system)
     if result.failures:
-        text = f"{len(result.failures)} in all. They give no figures."
+        text = f"{len(result.failures)} in all. They give no verdicts."
         yield Line("Failed points", "failures", text, "bad")

@@ -6,9 +6,11 @@ import shutil
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from harness.analysis.across import Contrasted, Incomparable, Side, contrast, figure_name
+from harness.analysis.across import Contrasted, Incomparable, Side, contrast
+from harness.analysis.cautions import figure_name
 from harness.analysis.costs import Comparison
-from harness.analysis.gate import findings, is_regression, least_cost, require_judgeable
+from harness.analysis.gate import findings, require_judged
+from harness.analysis.power import is_regression, least_cost
 from harness.build import tools
 from harness.build.cache import Cache
 from harness.config.load import Request
@@ -105,7 +107,7 @@ class Bisection:
             start, end = self._end("good", self.good), self._end("bad", self.bad)
             ends = contrast(start, end)
             if not (symptom := _symptom(ends, self.percent)):
-                require_judgeable(ends)
+                require_judged(findings(ends, self.percent))
                 return Outcome(None, [], self.trials, str(self.root))
             progress.note(f"Following {symptom.name}.")
             self._record(
@@ -216,6 +218,8 @@ class Bisection:
     def _judged(self, found: Contrasted, symptom: _Symptom) -> tuple[Verdict, str, float | None]:
         problems = {f.name: f.problem for f in findings(found, self.percent) if f.problem}
         if not symptom.regression:
+            if symptom.name in found.doubts and symptom.name not in problems:
+                return "skip", found.doubts[symptom.name], None
             if symptom.name not in problems:
                 return "good", "it passes", None
             # A commit that is broken in another way says nothing of this fault.
@@ -225,8 +229,10 @@ class Bisection:
         c = next((c for c in found.comparisons if figure_name(c) == symptom.name), None)
         if not c:
             return "skip", next(iter(problems.values()), "it gave no such figure"), None
+        if c.lost:
+            return "skip", str(c.withheld), None
         middle = math.sqrt(symptom.regression.cost)
-        low, high = (c.cost, c.cost) if c.exact else c.interval or (0, math.inf)
+        low, high = c.bounds() or (0, math.inf)
         if low <= middle < high:
             return "skip", "its interval holds the middle of the two ends", c.cost
         verdict: Verdict = "bad" if low > middle else "good"

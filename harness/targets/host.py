@@ -1,6 +1,7 @@
 """Facts about the machine that the harness runs on. None names the machine or its user."""
 
 import functools
+import hmac
 import os
 import platform
 import re
@@ -20,6 +21,18 @@ def cpu_model() -> str:
     return _cpuinfo("model name") or platform.machine()
 
 
+def identity(machine_id: Path = Path("/etc/machine-id")) -> str:
+    """Tells this machine from its like. It is a keyed hash, as machine-id(5) asks.
+
+    It is empty where there is no ID, as in most containers.
+    """
+    try:
+        key = machine_id.read_bytes().strip()
+    except OSError:
+        return ""
+    return hmac.new(key, b"harness", "sha256").hexdigest()[:12] if key else ""
+
+
 def host_facts() -> dict[str, str]:
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     governor = Path("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor")
@@ -30,6 +43,7 @@ def host_facts() -> dict[str, str]:
     return {
         "processor": f"{cpu_count()} × {cpu_model()}",
         "memory": f"{memory / 2**30:.0f} GiB",
+        "identity": identity(),
         "governor": governor.read_text().strip() if governor.exists() else "none",
         "load at start": f"{os.getloadavg()[0]:.2f}",
         "operating system": system,

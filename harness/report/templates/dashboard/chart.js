@@ -39,11 +39,12 @@ function rangeOf(points) {
   return [middle - half, middle + half];
 }
 
-// The line breaks where a run has no such figure.
-function stretches(points) {
+// The line breaks where a run of its machine has no such figure.
+function stretches(points, runs, host) {
   const found = [];
   points.forEach((point, n) => {
-    if (point.run !== points[n - 1]?.run + 1) found.push([]);
+    const skipped = n ? runs.slice(points[n - 1].run + 1, point.run) : [];
+    if (!n || skipped.some((run) => !host || run.hosts.includes(host))) found.push([]);
     found.at(-1).push(point);
   });
   return found;
@@ -66,7 +67,7 @@ function chartCard(line, runs, firstRun) {
   const y = (value) => floor - (floor - CHART.top) * Math.min(Math.max((value - low) / (high - low), 0), 1);
   const trace = (part, key) => part.map((p) => `${x(p.run).toFixed(1)},${y(p[key]).toFixed(1)}`).join("L");
   const shown = (value) => String(+(value / divisor).toPrecision(5));
-  const parts = stretches(points), steps = line.steps.filter((step) => step.after >= firstRun);
+  const parts = stretches(points, runs, line.host), steps = line.steps.filter((step) => step.after >= firstRun);
   const dotted = points.length <= MOST_DOTS ? points : parts.filter((part) => part.length === 1).flat();
   const isAlone = (step) => steps.every((other) => other === step || Math.abs(x(other.after) - x(step.after)) > 75);
 
@@ -103,7 +104,8 @@ function chartCard(line, runs, firstRun) {
   const what = line.against ? `cost in ${line.metric} against ${line.against}` : `${line.metric}${unit ? ` (${unit})` : ""}`;
   const direction = line.better === "neither" ? "" : `, ${line.better} is better`;
   const caption = html("figcaption", {}, html("b", {}, line.point), ` on ${line.system}`,
-    html("small", { title: line.machine }, `${what}${direction}; ${line.fidelity}`));
+    html("small", { title: line.machine }, `${what}${direction}; ${line.fidelity}`),
+    line.host ? html("small", { class: "host" }, line.host) : "");
   return html("figure", { class: "card" }, caption, plot, reading);
 }
 

@@ -21,27 +21,25 @@ function readFilters() {
   return experiment;
 }
 
-// A state that the newest run lacks is not its state.
-function currentState(row, runs) {
-  const [, last, state] = row.spans.at(-1);
-  return last === runs.length - 1 ? state : "";
-}
-
+// Each check, claim or workload counts once, as it is on the machine where it does worst.
 function drawVerdict({ runs, lines, states }) {
+  const badness = (state) => ["good", "unsure", "bad"].indexOf(TONES[state]);
   const tally = (kind) => {
-    const counts = new Map();
-    for (const row of states.filter((one) => one.kind === kind && currentState(one, runs))) {
-      const state = currentState(row, runs);
-      counts.set(state, (counts.get(state) ?? 0) + 1);
+    const worst = new Map(), counts = new Map();
+    for (const row of states.filter((one) => one.kind === kind && one.now)) {
+      const key = JSON.stringify([row.name, row.system]);
+      if (badness(row.now) > badness(worst.get(key))) worst.set(key, row.now);
     }
+    for (const state of worst.values()) counts.set(state, (counts.get(state) ?? 0) + 1);
     return [...counts].flatMap(([state, count], n) => [n ? ", " : "", toned(state, `${count} ${state}`)]);
   };
   const steps = lines.filter((line) => !line.against).flatMap((line) => line.steps);
   const worse = steps.filter((step) => step.verdict === "worse").length, newest = runs.at(-1);
   const rows = {
     "Newest run": [runLink(newest), ` ${newest.subject ?? ""}: `, toned(newest.status)],
-    "Its checks": tally("check"),
-    "Its claims": tally("claim"),
+    "Checks now": tally("check"),
+    "Claims now": tally("claim"),
+    "Workloads now": tally("workload"),
     "Change points": [toned(worse ? "worse" : "", `${worse} worse`),
       `, ${steps.length - worse} better, of ${HISTORY.leastPercent}% or more, over ${runs.length} run${runs.length > 1 ? "s" : ""}`],
   };
@@ -50,20 +48,21 @@ function drawVerdict({ runs, lines, states }) {
 
 function drawChanges(lines, runs, firstRun) {
   const changes = lines.flatMap((line) => line.steps.filter((step) => step.after >= firstRun).map((step) => ({ line, ...step })));
-  changes.sort((a, b) => b.after - a.after || Math.abs(Math.log(b.ratio)) - Math.abs(Math.log(a.ratio)));
+  const size = (change) => (change.ratio ? Math.abs(Math.log(change.ratio)) : Number.MAX_VALUE);
+  changes.sort((a, b) => b.after - a.after || size(b) - size(a));
   fill("changes", pagedTable(["Change", "Workload", "System", "Commits", "Metric", "Last commit in the range"], changes, 10, (change) => [
-    toned(change.verdict, `${percent(change.ratio)} ${change.verdict}`), change.line.point, change.line.system,
+    toned(change.verdict, `${percent(change.ratio)} ${change.verdict}`), change.line.point, onHost(change.line.system, change.line.host),
     html("code", {}, runLink(runs[change.before]), "..", runLink(runs[change.after])),
     change.line.metric, runs[change.after].subject ?? "",
   ]));
 }
 
 function drawStates(rows, runs, firstRun) {
-  const urgency = (row) => 2 * (TONES[currentState(row, runs)] === "bad") + (row.spans.length > 1);
+  const urgency = (row) => 2 * (TONES[row.now] === "bad") + (row.spans.length > 1);
   rows.sort((a, b) => urgency(b) - urgency(a));
   fill("states", pagedTable(["Name", "Now", "Over commits"], rows, 12, (row) => [
-    `${row.kind} ${row.name}${row.system && ` on ${row.system}`}`,
-    toned(currentState(row, runs)), stateStrip(row.spans, runs, firstRun),
+    onHost(`${row.kind} ${row.name}${row.system && ` on ${row.system}`}`, row.host),
+    toned(row.now), stateStrip(row.spans, runs, firstRun),
   ]));
 }
 
@@ -76,7 +75,7 @@ function draw() {
     && words.every((word) => `${text} ${system}`.toLowerCase().includes(word));
   const hasStep = (line) => line.steps.some((step) => step.after >= firstRun);
   const lines = experiment.lines.filter((line) => !line.against === (chosen.view === "values")
-    && line.runs.at(-1) >= firstRun && matches(line.system, `${line.point} ${line.metric}`)
+    && line.runs.at(-1) >= firstRun && matches(line.system, `${line.point} ${line.metric} ${line.host}`)
     && { all: true, headline: line.headline, changed: hasStep(line) }[chosen.metrics]);
   lines.sort((a, b) => hasStep(b) - hasStep(a) || b.headline - a.headline);
 
@@ -86,9 +85,9 @@ function draw() {
   drawChanges(lines, runs, firstRun);
   const cards = html("div", { class: "cards" });
   fill("charts", paged(cards, cards, lines, 12, (line) => chartCard(line, runs, firstRun)));
-  drawStates(experiment.states.filter((row) => matches(row.system, `${row.kind} ${row.name}`)), runs, firstRun);
+  drawStates(experiment.states.filter((row) => matches(row.system, `${row.kind} ${row.name} ${row.host}`)), runs, firstRun);
   fill("runs", pagedTable(["Run", "Status", "Commit", "Subject", "Started"], runs.slice(firstRun).reverse(), 15, (run) => [
-    runLink(run, run.name), toned(run.status), html("code", {}, run.commit ? runName(run) : ""), run.subject ?? "", run.started,
+    onHost(runLink(run, run.name), run.hosts.join(", ")), toned(run.status), html("code", {}, run.commit ? runName(run) : ""), run.subject ?? "", run.started,
   ]));
 }
 

@@ -33,7 +33,13 @@ function runLink(run, text = runName(run)) {
   return html("a", { href: run.page }, text);
 }
 
+function onHost(what, host) {
+  return html("span", {}, what, host ? html("small", { class: "host" }, host) : "");
+}
+
 function percent(ratio) {
+  if (!ratio) return ratio === null ? "from zero" : "to zero";
+  if (ratio >= 1000) return `${ratio.toPrecision(3)}×`;
   return `${ratio > 1 ? "+" : "−"}${Math.abs(100 * (ratio - 1)).toFixed(1)}%`;
 }
 

@@ -1,0 +1,77 @@
+"""Which machine a system ran on, as far as a run can tell."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from harness.store.manifest import Manifest
+
+
+class Machine(NamedTuple):
+    processors: str
+    memory: str
+    identity: str  # Empty if the run has none. It may be a host's name, so it is never shown.
+    software: str  # Its kernel and its operating system, which change over a machine's life.
+
+    @property
+    def description(self) -> str:
+        return ", ".join(filter(None, (self.processors, self.memory)))
+
+    @property
+    def key(self) -> "Machine":
+        """Equal for the runs of one machine. With no identity, its software stands in."""
+        return self._replace(software="") if self.identity else self
+
+    def is_surely_not(self, other: "Machine") -> bool:
+        if self.description != other.description:
+            return True
+        return bool(self.identity and other.identity) and self.identity != other.identity
+
+    def is_taken_for(self, other: "Machine") -> bool:
+        if self.is_surely_not(other):
+            return False
+        return bool(self.identity and other.identity) or self.software == other.software
+
+
+def machine_of(manifest: Manifest, system: str, check: str = "") -> Machine:
+    """The one that `ssh` reached, or else the one that ran the harness."""
+    experiment = manifest.experiment
+    owners = (experiment.checks.get(check), experiment.systems.get(system))
+    target = next((one.target for one in owners if one and one.target), experiment.target)
+    records = (
+        record
+        for name, record in (manifest.systems | manifest.check_systems).items()
+        if name.partition(" for ")[0] == system and record.target == target.kind == "ssh"
+    )
+    record = next(records, None)
+    if not record:
+        return _host_of(manifest)
+    address = str(target.settings.get("host") or "")
+    facts = record.facts
+    return Machine(
+        processors=f"{facts.get('processors', '?')} × {record.machine}",
+        memory=facts.get("memory", ""),
+        identity=address,
+        software=facts.get("operating system", ""),  # Its kernel may be the thing compared.
+    )
+
+
+def labels(machines: Iterable[Machine]) -> dict[Machine, str]:
+    """A number and a description for each, in their order. A lone machine needs none."""
+    distinct = list(dict.fromkeys(machines))
+    if len(distinct) == 1:
+        return {distinct[0]: ""}
+    return {
+        one: f"machine {number} ({'; '.join(filter(None, (one.description, one.software)))})"
+        for number, one in enumerate(distinct, 1)
+    }
+
+
+def _host_of(manifest: Manifest) -> Machine:
+    host = manifest.host
+    software = (host.get("operating system"), host.get("kernel"))
+    return Machine(
+        processors=host.get("processor", ""),
+        memory=host.get("memory", ""),
+        identity=host.get("identity", ""),
+        software=", ".join(filter(None, software)),
+    )
