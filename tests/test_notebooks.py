@@ -1,6 +1,7 @@
 """The notebooks, on the reference runs that a clone has."""
 
 import json
+import os
 import re
 
 import nbformat
@@ -126,11 +127,14 @@ def test_an_experiment_executes_its_notebook_and_keeps_the_figures(project):
 
 
 def test_a_notebook_that_fails_costs_no_result(project):
-    cells = [nbformat.v4.new_code_cell("1 / 0")]
+    cells = [nbformat.v4.new_code_cell("import os; print(os.environ['HOME']); 1 / 0")]
     project.write(nbformat.writes(nbformat.v4.new_notebook(cells=cells)), "mine.ipynb")
     project.write(
         "target: local\nnotebook: mine.ipynb\nsystems: [a]\nworkloads: {w: {command: ls}}"
     )
-    done = harness(*project.arguments("repeats=1"), "--json")
+    env = os.environ | {"HOME": str(project.folder.parent / "made-up-user")}
+    done = harness(*project.arguments("repeats=1"), "--json", env=env)
+    executed = nbformat.read(project.run_dir / "notebook.ipynb", as_version=4)
+    assert executed.cells[0].outputs[0].text == "~\n"
     assert json.loads(done.stdout)["status"] == "complete"
     assert "ZeroDivisionError" in done.stderr

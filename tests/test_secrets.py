@@ -215,12 +215,8 @@ def test_an_import_holds_no_secret(project):
     table = project.write("\n".join(["system,value,unit,command", *rows]), "samples.csv")
     harness("import", "csv", table, "--run-dir", project.run_dir)
     assert holders(project.run_dir) == []
-    assert "db://me:<redacted>@one" in one_log(project.run_dir)
-
-
-def one_log(run):
-    (file,) = run.glob("logs/*")
-    return file.read_text()
+    (copy,) = project.run_dir.glob("logs/*")
+    assert "db://me:<redacted>@one" in copy.read_text()
 
 
 def test_a_known_secret_is_blanked_however_it_is_spelt():
@@ -241,7 +237,8 @@ def test_a_boot_leaves_no_secret_in_the_run(project):
     """)
     project.run()
     assert holders(project.run_dir) == []
-    assert "rootflags=password=<redacted>" in one_log(project.run_dir).partition("\n")[0]
+    qemus_command = (project.run_dir / "logs/0001-a.log").read_text().partition("\n")[0]
+    assert "rootflags=password=<redacted>" in qemus_command
     assert "rootflags=password=<redacted>" in one(project.stored())["stdout"]
 
 
