@@ -27,7 +27,9 @@ def test_there_is_a_fixture_for_each_format():
     }
 
 
-def test_format_1_opens_whole(run):
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_each_format_opens_whole(tmp_path, number):
+    run = shutil.copytree(FIXTURES / f"run-format-{number}", tmp_path / "run")
     report = json.loads(harness("report", run, "--json", status=1).stdout)
     cost = one(report["comparisons"], params={"size": 4096})
     assert (cost["cost"], cost["n"], cost["verdict"]) == (pytest.approx(2), 3, "worse")

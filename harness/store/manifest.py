@@ -5,7 +5,7 @@ from typing import Literal
 from harness.model.experiment import Experiment
 from harness.model.fields import Fidelity, Name, Record
 
-FORMAT = 1
+FORMAT = 2
 
 Status = Literal["complete", "partial", "failed"]
 

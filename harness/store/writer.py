@@ -15,7 +15,7 @@ from pathlib import Path
 from harness.model.job import Execution
 from harness.model.sample import Observation, Profile, Sample
 from harness.store import links, logs
-from harness.store.manifest import Manifest
+from harness.store.manifest import FORMAT, Manifest
 from harness.support.errors import HarnessError
 from harness.support.files import write_atomically
 from harness.support.locks import locked
@@ -76,7 +76,9 @@ class RunWriter:
         )
 
     def write_manifest(self, manifest: Manifest) -> None:
-        manifest = manifest.model_copy(update={"home": manifest.home or str(Path.home())})
+        # An older run that is resumed gains today's keys, and so today's format.
+        changes = {"format": FORMAT, "home": manifest.home or str(Path.home())}
+        manifest = manifest.model_copy(update=changes)
         write_atomically(self.path / "run.json", manifest.model_dump_json(indent=1))
         for folder in ("blocks", "logs"):
             (self.path / folder).mkdir(exist_ok=True)
