@@ -1,6 +1,8 @@
 """`harness bisect` over a program's repository. `make drill` does it over a kernel's."""
 
 import json
+import os
+import shutil
 
 import pytest
 from helpers import git, harness, one
@@ -106,3 +108,61 @@ def test_it_follows_a_missing_figure_past_a_commit_in_another_unit(project):
     assert one(found["trials"], commit=commits[2])["verdict"] == "skip"
     project.write(STUDY.replace("repeats: 2", "repeats: 3"))
     assert "experiment has changed" in bisect(project, commits[0], status=2)
+
+
+def slower_at_third(project, workload, name="bench.sh", more=""):
+    """Three commits of a tracked script, of which the last doubles its figure."""
+    git(project.folder, "init", "--quiet")
+    project.write("/built*\n/out\n*.dat\n", ".gitignore")
+    for number, size in enumerate([100, 100, 200]):
+        project.write(f"#!/bin/sh\n# {number}\necho metric: size {size} B\n", name, executable=True)
+        git(project.folder, "add", ".gitignore", name)
+        git(project.folder, "commit", "--message", f"Commit {number}")
+    head = f"target: static\nrepeats: 1\nsystems: {{main: {{{more}}}}}\n"
+    text = f"{head}workloads: {{w: {{parser: metrics, {workload}}}}}\n"
+    text = text.replace("LINK", str(project.folder.parent / "link"))
+    project.write(text.replace("TOP", str(project.folder)))
+    return git(project.folder, "rev-parse", "HEAD")
+
+
+@pytest.mark.parametrize(
+    ("workload", "system"),
+    [
+        ("command: cat 'TOP/in.dat' && 'TOP/bin/bench.sh'", ""),
+        ("command: $TOOL, params: {TOOL: LINK/bin/bench.sh}", ""),
+        ("command: bench.sh", "env: {PATH: 'TOP/bin:/usr/bin:/bin'}"),
+        ("command: b, build: {inputs: in.dat, command: cp 'TOP/bin/bench.sh' b, products: b}", ""),
+        ("command: sh 'TOP/driver.sh' in.dat", ""),
+        ("command: 'test -e built || cp bin/bench.sh built; ./built'", ""),
+    ],
+)
+def test_each_commits_own_program_is_measured(project, workload, system):
+    culprit = slower_at_third(project, workload, "bin/bench.sh", system)
+    (project.folder.parent / "link").symlink_to(project.folder)
+    project.write("ignored data\n", "in.dat")
+    project.write('cat "$1" && "$(dirname "$0")/bin/bench.sh"', "driver.sh")
+    shutil.copy(shutil.which("true"), project.folder / "built")
+    assert bisect(project, "HEAD~2")["commit"] == culprit
+
+
+@pytest.mark.parametrize(
+    ("command", "why"),
+    [
+        ("./built", "untracked built was built from one commit"),
+        ("exec 'TOP/built'", "untracked built was built from one commit"),
+        ("out/bench.sh", "untracked out/bench.sh was built from one commit"),
+        ("sh built.sh", "untracked built.sh is the same at both"),
+        ("sh driver.sh", "driver.sh leads to TOP/bin/bench.sh in your checkout"),
+        ("bench.sh", "leads to TOP/bin/bench.sh in your checkout"),
+    ],
+)
+def test_what_cannot_go_back_is_refused(project, monkeypatch, command, why):
+    slower_at_third(project, f"command: {command}", "bin/bench.sh")
+    script = project.folder / "bin/bench.sh"
+    for name in ("out/bench.sh", "built.sh"):
+        project.write(script.read_text(), name, executable=True)
+    shutil.copy(shutil.which("true"), project.folder / "built")
+    project.write(f"'{script}'", "driver.sh")
+    if command == "bench.sh":
+        monkeypatch.setenv("PATH", f"{script.parent}:{os.environ['PATH']}")
+    assert why.replace("TOP", str(project.folder)) in bisect(project, "HEAD~2", status=2)

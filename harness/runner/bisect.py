@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-import shutil
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,13 +13,13 @@ from harness.analysis.power import is_regression, least_cost
 from harness.build import tools
 from harness.build.cache import Cache
 from harness.config.load import Request
-from harness.model import places
 from harness.model.bisection import Outcome, Trial, Verdict
-from harness.model.experiment import Experiment, Repeats
-from harness.model.kernel import Kernel
-from harness.runner import inputs, lifecycle
+from harness.model.experiment import Repeats
+from harness.runner import lifecycle
+from harness.runner.checkout import Checkout
 from harness.runner.plan import Plan
-from harness.runner.revision import followed_repository, local_repository, revision_at
+from harness.runner.revision import followed_repository, revision_at
+from harness.runner.rewind import Rewinder
 from harness.store.manifest import Revision
 from harness.store.reader import Run, runs_under
 from harness.store.secrets import Redaction, without_secrets
@@ -42,6 +41,16 @@ class _Symptom(NamedTuple):
 
 class _Unmeasurable(Exception):
     """The commit does not build, or lacks a file."""
+
+
+@contextlib.contextmanager
+def _or_unmeasurable() -> Iterator[None]:
+    try:
+        yield
+    except (HarnessError, FileNotFoundError) as error:
+        if lifecycle.is_full_disk(error):
+            raise
+        raise _Unmeasurable(str(error)) from None
 
 
 def _symptom(ends: Contrasted, percent: float) -> _Symptom | None:
@@ -72,26 +81,13 @@ class Bisection:
         self.good, self.bad = map(self._commit, (good, bad))
         if self.good == self.bad or git(repository, "rev-list", "-1", f"{self.bad}..{self.good}"):
             raise HarnessError(f"{good} is not an ancestor of {bad}. Name the older commit first.")
-        self.kernels = [k for k in places.kernels(self.experiment) if self._follows(k)]
-        found = inputs.find(plan, {})
-        files = filter(None, (inputs.original_of(found, name) for name in found.files))
-        self.files = [file for file in files if file.resolve().is_relative_to(repository)]
-        self.moves = {
-            path: path.resolve().relative_to(repository)
-            for field, path in places.paths(self.experiment)
-            if field not in ("tree", "git") and path.resolve().is_relative_to(repository)
-        }
-        if not self.kernels and not self.moves:
-            raise HarnessError(f"the experiment uses nothing in {repository}. Set repository=DIR.")
+        self.plan = plan
         self.trials: list[Trial] = []
 
     def _commit(self, name: str) -> str:
         if not (commit := commit_in(self.repository, name)):
             raise HarnessError(f"{self.repository} has no commit, tag or branch '{name}'")
         return commit
-
-    def _follows(self, kernel: Kernel) -> bool:
-        return local_repository(kernel) == self.repository
 
     def _revision(self, commit: str) -> Revision:
         revision = revision_at(self.repository, commit)
@@ -102,11 +98,14 @@ class Bisection:
         self.root = self.request.options.run_dir or new_directory(f"{self.experiment.name}-bisect")
         require_unused(self.root)
         self._adopt_seed()
-        progress.note(f"The runs are in {self.root}")
         with self._clone():
+            checkout = Checkout(self.repository, self.good, self.bad)
+            self.rewinder = Rewinder(self.plan, checkout, self.clone)
+            progress.note(f"The runs are in {self.root}")
             start, end = self._end("good", self.good), self._end("bad", self.bad)
             ends = contrast(start, end)
             if not (symptom := _symptom(ends, self.percent)):
+                self.rewinder.require_a_difference()
                 require_judged(findings(ends, self.percent))
                 return Outcome(None, [], self.trials, str(self.root))
             progress.note(f"Following {symptom.name}.")
@@ -156,30 +155,12 @@ class Bisection:
         judged = git(self.clone, "for-each-ref", "--format=%(objectname)", *refs).split()
         return set(self._suspects()) - set(judged)
 
-    def _at(self, commit: str) -> Experiment:
-        """The experiment is as it is now. Its kernel and the files that git tracks go back."""
-        source = {"tree": None, "git": str(self.repository), "revision": commit}
-        kernels = {kernel: kernel.model_copy(update=source) for kernel in self.kernels}
-        experiment = places.with_kernels(self.experiment, kernels)
-        if not self.moves:
-            return experiment
-        git(self.clone, "checkout", "--quiet", "--force", "--detach", commit)
-        git(self.clone, "clean", "--quiet", "--force", "-dx")
-        tracked = set(git(self.clone, "ls-tree", "-rz", "--name-only", self.bad).split("\0"))
-        for file in self.files:
-            name = file.resolve().relative_to(self.repository)
-            if str(name) not in tracked and not (self.clone / name).exists():
-                (self.clone / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(file, self.clone / name)
-        moves = {path: self.clone / name for path, name in self.moves.items()}
-        return places.moved(experiment, moves, staying=("tree", "git"))
-
     def _measure(self, commit: str, repeats: Repeats | None = None) -> Side:
         revision = self._revision(commit)
         progress.note(f"\n{commit[:12]} {revision.subject}")
         path = self.root / f"{commit[:12]}{'-longer' * bool(repeats)}"
         is_stored = (path / "run.json").exists()
-        experiment = self._at(commit)
+        experiment = self.rewinder.at(self.experiment, commit)
         experiment = experiment.model_copy(update={"repeats": repeats or experiment.repeats})
         if is_stored:
             stored = Run(path).manifest
@@ -187,31 +168,30 @@ class Bisection:
                 raise HarnessError(
                     f"the experiment has changed since {path} was run. Choose another run_dir."
                 )
-            if stored.status != "partial":
-                return Side(path)
-        try:
+        with _or_unmeasurable():
             plan = Plan(experiment)
+        self.rewinder.require_own_files(plan)
+        if is_stored and stored.status != "partial":
+            return Side(path)
+        with _or_unmeasurable():
             if not is_stored:
                 lifecycle.create(plan, path, self.request.overrides, revision)
             lifecycle.finish(path, plan)
-        except (HarnessError, FileNotFoundError) as error:
-            if lifecycle.is_full_disk(error):
-                raise
-            raise _Unmeasurable(str(error)) from None
         return Side(path)
 
     def _end(self, which: str, commit: str) -> Side:
         try:
             side = self._measure(commit)
         except _Unmeasurable as error:
+            hint = f"\n{self.rewinder.hint()}" if self.rewinder.left_out else ""
             raise HarnessError(
-                f"the {which} end cannot be measured. Name another.\n{error}"
+                f"the {which} end cannot be measured. Name another.\n{error}{hint}"
             ) from None
         if which == "good" and side.manifest.status == "failed":
             raise HarnessError(
                 f"a workload or check already fails at the good end, as `harness report "
                 f"{side.run.path}` shows. Name another commit, or leave that out with only=. "
-                "If it needs a file that git does not track, list that in its `files`."
+                + self.rewinder.hint()
             )
         return side
 

@@ -1,0 +1,65 @@
+"""The paths that a command may lead to, by itself or through its scripts."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness.build.named_files import is_script, words
+from harness.store.homes import PATH_END, PATH_START
+
+_HOME = r"~|\$HOME\b|\$\{HOME\}"
+_PART = r"(?:/+[\w.+@-]+)"
+_WORD = re.compile(r"[\w.+@-][\w./+@-]*")
+_COMMENT = re.compile(r"^\s*#(?!!).*", re.MULTILINE)
+_LONGEST_SCRIPT = 1 << 20
+# The system's own scripts name much, and nothing of the user's.
+_SYSTEM = ("/usr/bin/", "/usr/sbin/", "/usr/share/", "/usr/lib/", "/bin/", "/sbin/")
+
+
+def absolute_paths(top: Path) -> re.Pattern[str]:
+    """A path ends at a space, unless that is one of `top`'s own."""
+    under_top = rf"{PATH_START}{re.escape(str(top))}{PATH_END}{_PART}*"
+    return re.compile(rf"{under_top}|(?:{_HOME}|{PATH_START}){_PART}+")
+
+
+def expanded(written: str) -> Path:
+    return Path(re.sub(f"^({_HOME})", lambda _: str(Path.home()), written))
+
+
+def _named_in(text: str, folders: set[Path], search_path: str) -> Iterator[Path]:
+    for word in {*_WORD.findall(text), *words(text)}:
+        if "\0" in word:
+            continue
+        for name in ("Makefile", "makefile", "GNUmakefile") if word == "make" else (word,):
+            yield from (folder / name for folder in folders)
+        found = None if "/" in word else shutil.which(word, path=search_path)
+        if found and Path(found).is_absolute():
+            yield Path(found)
+
+
+def _is_followed(path: Path) -> bool:
+    if not path.is_file() or str(path).startswith(_SYSTEM) or not os.access(path, os.R_OK):
+        return False
+    is_code = is_script(path) or path.name.lower().endswith(("makefile", ".mk"))
+    return is_code and path.stat().st_size < _LONGEST_SCRIPT
+
+
+def reached(
+    directory: Path, command: str, search_path: str, top: Path
+) -> Iterator[tuple[Path, str]]:
+    """Each path that exists, with what names it."""
+    seen: set[str] = set()
+    waiting = [(command, {directory}, "a command")]
+    while waiting:
+        text, folders, origin = waiting.pop()
+        absolute = map(expanded, absolute_paths(top).findall(text))
+        for path in sorted({*absolute, *_named_in(text, folders, search_path)}):
+            if not os.path.exists(path):  # noqa: PTH110 - a word may be too long for a name
+                continue
+            yield path, origin
+            if os.path.realpath(path) not in seen and _is_followed(path):
+                seen.add(os.path.realpath(path))
+                script = _COMMENT.sub("", path.read_text(errors="replace"))
+                waiting.append((script, {directory, path.parent}, path.name))
