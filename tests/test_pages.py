@@ -10,6 +10,8 @@ from made_up import HOSTILE, make_run
 from selenium import webdriver
 from selenium.webdriver.support.select import Select
 
+from harness.report.dashboard import build_site
+
 DESKTOP, PHONE = 1280, 375
 QUIET = [
     "disable-background-networking",
@@ -127,6 +129,25 @@ def test_a_point_leads_to_its_run_and_back(browser, site):
     assert_sound(browser)
     browser.find_element("partial link text", "Dashboard").click()
     assert texts(browser, "h1") == ["made-up"]
+
+
+def test_two_machines_have_their_own_lines_and_a_zero_is_drawn(browser, tmp_path):
+    record = {"fidelity": "hardware", "target": "local", "deterministic": False}
+    for commit in range(8):
+        is_small = commit % 2 == 0
+        options = {"host": {"memory": "4 GiB" if is_small else "64 GiB"}, "record": record}
+        options["checks"] = {"guard": "allowed" if is_small else "blocked"}
+        options["experiment"] = {"systems": {"new": {}}}
+        levels = {"serve": 0 if commit == 7 else 1 if is_small else 2}
+        make_run(tmp_path / f"runs/{commit}", levels, better="higher", commit=commit, **options)
+    build_site(tmp_path / "runs", tmp_path / "site", 1)
+    visit(browser, tmp_path / "site/index.html", PHONE)
+    assert_sound(browser)
+    assert texts(browser, ".card .host") == ["machine 2 (64 GiB)", "machine 1 (4 GiB)"]
+    assert texts(browser, ".step.worse") == ["▲ to zero"]
+    assert "1 FAILED" in texts(browser, "#verdict dd")
+    lines = browser.find_elements("css selector", ".card .level")
+    assert [line.get_attribute("d").count("M") for line in lines] == [1, 1]
 
 
 def test_it_overwrites_only_its_own_files(site, tmp_path):

@@ -144,9 +144,11 @@ def findings(run: Contrasted, fail_above: float | None) -> Iterator[Finding]:
 
 def require_judged(found: Iterable[Finding]) -> None:
     """A gate that could not have failed must not pass."""
-    doubts = [f"{finding.name}: {finding.doubt}" for finding in found if finding.doubt]
-    if doubts:
-        raise HarnessError(f"the gate cannot judge {some(doubts)}.")
+    unjudged = [finding for finding in found if finding.doubt]
+    if unjudged:
+        first, *others = unjudged
+        rest = f" Nor can it judge {some(one.name for one in others)}." if others else ""
+        raise HarnessError(f"the gate cannot judge {first.name}: {first.doubt}.{rest}")
 
 
 def compare_runs(paths: Sequence[Path | str], fail_above: float | None = None) -> Gate:

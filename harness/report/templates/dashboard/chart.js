@@ -63,7 +63,7 @@ function stepMark(step, x, isLabelled) {
 
 function chartCard(line, runs, firstRun) {
   const points = pointsOf(line, firstRun), [low, high] = rangeOf(points);
-  const [divisor, unit] = scaleFor(points.at(-1).value, line.unit);
+  const [divisor, unit] = scaleFor(points.findLast((point) => point.value)?.value ?? 0, line.unit);
   const across = CHART.width - CHART.left - CHART.right, floor = CHART.height - CHART.bottom;
   const x = (run) => CHART.left + (across * (run - firstRun + 0.5)) / (runs.length - firstRun);
   const y = (value) => floor - (floor - CHART.top) * Math.min(Math.max((value - low) / (high - low), 0), 1);

@@ -51,7 +51,7 @@ function drawChanges(lines, runs, firstRun) {
   const size = (change) => (change.ratio ? Math.abs(Math.log(change.ratio)) : Number.MAX_VALUE);
   changes.sort((a, b) => b.after - a.after || size(b) - size(a));
   fill("changes", pagedTable(["Change", "Workload", "System", "Commits", "Metric", "Last commit in the range"], changes, 10, (change) => [
-    toned(change.verdict, `${percent(change.ratio)} ${change.verdict}`), change.line.point, onHost(change.line.system, change.line.host),
+    toned(change.verdict, `${percent(change.ratio)}${change.ratio ? "" : ","} ${change.verdict}`), change.line.point, onHost(change.line.system, change.line.host),
     html("code", {}, runLink(runs[change.before]), "..", runLink(runs[change.after])),
     change.line.metric, runs[change.after].subject ?? "",
   ]));
