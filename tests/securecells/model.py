@@ -50,9 +50,10 @@ class Hart:
     def __init__(self, table, memory=None, usid=1, urid=0):
         self.table, self.memory, self.usid, self.urid = table, memory, usid, urid
         self.mxr = False
-        self.read_metadata()
+        self.fence()
 
-    def read_metadata(self):
+    def fence(self):
+        """Only a full fence renews the geometry. Until then, slot 0 of the table has no say."""
         self.rows, lines, self.divisions, self.slots = struct.unpack_from("<4I", self.table)
         self.width = 64 * lines
 

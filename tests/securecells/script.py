@@ -235,13 +235,13 @@ class Script:
     def edit(self, offset, data, flush=True):
         """Changes the table's bytes, as a supervisor would."""
         self.hart.table[offset : offset + len(data)] = data
-        self.hart.read_metadata()
         for address, byte in enumerate(data, TABLE + offset):
             self._set(10, address)
             self._set(11, byte)
             self._emit("sb a1, (a0)")
         if flush:
             self._service("flush")
+            self.hart.fence()
 
     def interrupt_after(self, cycles, flush=False):
         self._service("interrupt_after", cycles, int(flush))

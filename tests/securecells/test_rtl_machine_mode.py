@@ -14,7 +14,7 @@ CELLS = [
     Cell(CELL, 4, CODE, {1: RW}),
     Cell(CELL + 4 * PAGE, 1, CODE, {}, flags=0),
 ]
-MINUS_ONE = 2**64 - 1
+MEMORY_END, MINUS_ONE = 0xC0000000, 2**64 - 1
 ECALL_FROM_USER, ECALL_FROM_SUPERVISOR, ECALL_FROM_MACHINE, FETCH_FAULT = 8, 9, 11, 12
 
 
@@ -209,6 +209,33 @@ def test_a_malformed_table_faults(core, contents):
     assert run(core, loads(CELL + PAGE), contents) == [LOAD_FAULT, CELL + PAGE]
 
 
+@pytest.mark.parametrize(("extra_rows", "expected"), [(0, []), (1, [LOAD_FAULT, CELL])])
+def test_a_table_may_end_with_memory_and_no_later(core, extra_rows, expected):
+    contents = make_table(CELLS, divisions=3, rows=5, lines=2)
+    rows, left_over = divmod((MEMORY_END - TABLE) // 128 - 16, 5)
+    assert not left_over
+    struct.pack_into("<I", contents, 0, rows + extra_rows)
+    assert run(core, loads(CELL), contents) == expected
+
+
+def test_mtidivs_is_the_count_that_the_core_validated(core):
+    body = f"""
+        .macro count
+        csrr a0, SC_CSR_MTIDIVS; show a0
+        .endm
+        li a2, {TABLE}
+        count; scca a0, zero; count
+        li a0, 5; sw a0, 8(a2); count            /* The table alone has changed. */
+        sfence.vma; count; scca a0, zero; count
+        li a0, 6; sw a0, 8(a2)                   /* That is more than its rows. */
+        sfence.vma; scca a0, zero; count
+        csrw SC_CSR_MTIDIVS, a0
+        csrw satp, zero; enter 1, 0; csrr a0, SC_CSR_MTIDIVS
+    """
+    shown = run(core, body)
+    assert (shown[:6], shown[6::2]) == ([0, 3, 3, 0, 5, 0], [ILLEGAL] * 2)
+
+
 def test_the_search_of_unsorted_and_overlapping_cells_ends(core):
     cells = [Cell(CELL + n * PAGE, 9 - n, CODE + n * PAGE, {1: R * (n % 2)}) for n in range(8)]
     contents = table(cells)
@@ -221,10 +248,11 @@ def test_the_search_of_unsorted_and_overlapping_cells_ends(core):
     "setting",
     [
         f"li a0, {TABLE >> 2 | 0x1FF}; csrw pmpaddr0, a0; li a0, 0x1f18; csrw pmpcfg0, a0",
+        f"li a0, {TABLE + PAGE >> 2 | 0x1FF}; csrw pmpaddr0, a0; li a0, 0x1f18; csrw pmpcfg0, a0",
         "li a0, SC_SATP_MODE << 60 | 0x2004; csrw satp, a0",  # The timer.
         "li a0, SC_SATP_MODE << 60 | 0x70000; csrw satp, a0",
     ],
-    ids=["pmp", "device", "nothing"],
+    ids=["pmp", "pmp-on-its-end", "device", "nothing"],
 )
 def test_a_table_that_cannot_be_read_faults(core, setting):
     assert run(core, f"{loads(CELL)}\n{setting}\nsfence.vma\n{loads(CELL)}") == [LOAD_FAULT, CELL]

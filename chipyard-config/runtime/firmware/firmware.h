@@ -1,7 +1,10 @@
 #ifndef FIRMWARE_H
 #define FIRMWARE_H
 
-/* PMP keeps this much, from the reset address up, from the supervisor. */
+/*
+ * PMP keeps this much, from the reset address up, from the supervisor. It must stay at one end of
+ * memory: the core checks a table's first and last bytes, so one could span a hole between them.
+ */
 #define FIRMWARE_START 0x80000000
 #define FIRMWARE_SIZE 0x10000
 

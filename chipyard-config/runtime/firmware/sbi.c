@@ -76,7 +76,8 @@ static struct answer serve(uint64_t extension, uint64_t function, uint64_t a0, u
 	if (extension == SBI_HOST && function == SBI_HOST_EXIT)
 		host_exit(a0);
 	if (extension == SBI_HOST && function == SBI_HOST_ARGUMENTS) {
-		if (!is_supervisor_memory(a0, a1))
+		/* A misaligned store would trap in machine mode. */
+		if (!is_supervisor_memory(a0, a1) || a0 % sizeof(uint64_t))
 			return (struct answer){ SBI_INVALID_PARAMETER, 0 };
 		return (struct answer){ host_arguments(a0, a1) ? SBI_FAILED : 0, 0 };
 	}

@@ -5,6 +5,11 @@
  * Interrupts are off and a table serves one hart, so each is atomic. Each makes all its checks
  * before its first store, so one that fails changes nothing.
  *
+ * PMP does not bind these accesses, and the supervisor can rewrite the table at any time. So no
+ * address and no bound comes from the table: all come from the core's copy of its geometry, through
+ * mtidivs and the table assists. The core has checked that such a table lies in the supervisor's
+ * memory, and that usid and any slot it gives are within it.
+ *
  * A CSR read is ready three cycles later, a table assist two, and a byte load three. The order of
  * the instructions hides those waits.
  */
@@ -17,8 +22,6 @@
 #define operand a1		/* The value of rs2: rights, or a division. */
 #define slot a2
 
-#define METADATA_LINES 4
-#define METADATA_DIVISIONS 8
 #define DESCRIPTOR_FLAGS 15
 #define FLAG_VALID 0x80
 #define FLAG_PINNED 0x40
@@ -77,10 +80,9 @@
 	csrr address, SC_CSR_MTIRS1
 	csrr operand, SC_CSR_MTIRS2
 	csrr a6, SC_CSR_MTIIMM
+	csrr a4, SC_CSR_MTIDIVS
 	check_find_and_valid
-	scca a4, zero
 	scpa a3, slot, zero
-	lwu a4, METADATA_DIVISIONS(a4)
 	beqz operand, invalid_division
 	bgeu operand, a4, invalid_division
 	check_bits a6
@@ -104,15 +106,15 @@
  */
 .macro begin_column
 	save 5, 6, 7
-	scca t2, zero
+	csrr t2, SC_CSR_MTIDIVS
+	li t0, -1
 	li a5, 1
-	lwu t0, METADATA_LINES(t2)
-	lwu t2, METADATA_DIVISIONS(t2)
+	scpa t0, slot, t0
 	scpa a4, slot, a5
 	scga a5, slot, a5
 	scpa t2, slot, t2
-	slli t1, t0, 8
-	slli t0, t0, 6
+	sub t0, a4, t0			/* From the supervisor's row to division 1's. */
+	slli t1, t0, 2			/* An offer takes four bytes. */
 .endm
 
 .macro handler funct3

@@ -20,6 +20,7 @@ class CellCSRIO(implicit p: Parameters) extends CellBundle {
   val urid = Output(UInt(divisionBits.W))
   val switchTo = Flipped(Valid(UInt(divisionBits.W)))
   val trapOperands = Flipped(Valid(new TrapOperands))
+  val divisions = Input(UInt(rowBits.W)) // As the walker validated it, whatever memory holds now.
   val mretResult = Output(UInt(5.W)) // The register that `mret` would write now, or x0.
   val satpWritten = Output(Bool())
   val holdInterrupts = Input(Bool())
@@ -45,7 +46,8 @@ class CellCSRs(io: CellCSRIO)(implicit val p: Parameters) extends HasCellParamet
     Csr.mtirs2 -> operands.rs2,
     Csr.mtiimm -> operands.immediate.pad(xLen).asUInt,
     Csr.mtird -> operands.rd,
-    Csr.mtirdval -> result)
+    Csr.mtirdval -> result,
+    Csr.mtidivs -> io.divisions)
 
   /** Called last, so that these connections win over the file's own. */
   def attach(file: CSRFile): Unit = {
@@ -55,8 +57,9 @@ class CellCSRs(io: CellCSRIO)(implicit val p: Parameters) extends HasCellParamet
     val privilege = file.io.status.prv
     for (decode <- file.io.decode) {
       when (decode.csr === Csr.uxid.U && privilege === PRV.U.U) { decode.read_illegal := true.B }
-      when (decode.csr === Csr.usid.U && privilege =/= PRV.M.U ||
-          decode.csr >= Csr.mtirs1.U && decode.csr <= Csr.mtird.U) {
+      val isReadOnly =
+        decode.csr >= Csr.mtirs1.U && decode.csr <= Csr.mtird.U || decode.csr === Csr.mtidivs.U
+      when (isReadOnly || decode.csr === Csr.usid.U && privilege =/= PRV.M.U) {
         decode.write_illegal := true.B
       }
     }

@@ -24,6 +24,9 @@ class WalkAnswer(implicit p: Parameters) extends CellBundle {
   *
   * It reads the table's geometry before the first search after a full flush. So the geometry is
   * known whenever an instruction runs under SecureCells, since fetching it took a walk.
+  *
+  * The supervisor writes the table, so this copy is the only geometry that anything may trust. It is
+  * validated once, and the firmware and the permission unit take every bound from it.
   */
 @chiselName
 class CellWalker(implicit p: Parameters) extends CellModule {
@@ -39,13 +42,14 @@ class CellWalker(implicit p: Parameters) extends CellModule {
     val cache = new HellaCacheIO
   })
 
-  val (sIdle :: sLookup :: sMetadata :: sMultiply :: sValidate :: sStart :: sProbe :: sBisect ::
-    sRights :: sAnswer :: Nil) = Enum(10)
+  val (sIdle :: sLookup :: sMetadata :: sMultiply :: sValidate :: sLastByte :: sStart :: sProbe ::
+    sBisect :: sRights :: sAnswer :: Nil) = Enum(11)
   val state = RegInit(sIdle)
   val request = RegEnable(io.request.bits, io.request.fire())
   val answer = Reg(new WalkAnswer)
   val geometry = Reg(new Geometry)
   val geometryIsKnown = RegInit(false.B)
+  val lastByteAddress = Reg(UInt(paddrBits.W))
   // The slots from `low` up to, but not including, `high` may still hold the page.
   val low, high = Reg(UInt(slotBits.W))
 
@@ -71,10 +75,20 @@ class CellWalker(implicit p: Parameters) extends CellModule {
   val row = Mux(state === sMultiply, metadata.rows, request.division)(rowBits - 1, 0)
   val rowLines = RegNext(geometry.lines * row)
   io.cache <> reader.io.cache
-  reader.io.read.valid := state === sMetadata || state === sProbe || state === sRights
-  reader.io.read.bits.wholeSlot := state =/= sRights
-  reader.io.read.bits.address := Mux(state === sRights,
-    geometry.rightsAddress(rowLines, answer.slot), geometry.descriptorAddress(answer.slot))
+  val readsSlot = state === sMetadata || state === sProbe
+  reader.io.read.valid := readsSlot || state === sLastByte || state === sRights
+  reader.io.read.bits.wholeSlot := readsSlot
+  reader.io.read.bits.address := Mux(readsSlot, geometry.descriptorAddress(answer.slot),
+    Mux(state === sLastByte, lastByteAddress, geometry.rightsAddress(rowLines, answer.slot)))
+
+  def finishGeometry(isSound: Bool): Unit = {
+    when (!isSound) {
+      geometry.slots := 0.U
+      geometry.divisions := 0.U
+    }
+    geometryIsKnown := !stale
+    state := sStart
+  }
 
   switch (state) {
     is (sIdle) {
@@ -109,10 +123,14 @@ class CellWalker(implicit p: Parameters) extends CellModule {
         metadata.rows >> rowBits === 0.U && end <= (BigInt(1) << paddrBits).U &&
         metadata.slots <= (geometry.lines << 6) && metadata.divisions <= metadata.rows
       geometry.offersBase := offersBase
-      geometry.slots := Mux(isWellFormed, metadata.slots, 0.U)
-      geometry.divisions := Mux(isWellFormed, metadata.divisions, 0.U)
-      geometryIsKnown := !stale
-      state := sStart
+      geometry.slots := metadata.slots
+      geometry.divisions := metadata.divisions
+      lastByteAddress := end - 1.U
+      when (isWellFormed) { state := sLastByte }.otherwise { finishGeometry(isSound = false.B) }
+    }
+    is (sLastByte) {
+      // PMP does not bind the firmware, so the table must end in the supervisor's memory too.
+      when (reader.io.done) { finishGeometry(isSound = !reader.io.failed) }
     }
     is (sStart) {
       val hint = tlb.io.entry.slot

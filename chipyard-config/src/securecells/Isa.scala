@@ -48,6 +48,7 @@ object Isa {
     val mtiimm = 0xbc2
     val mtird = 0xbc3
     val mtirdval = 0xbc4
+    val mtidivs = 0xbc5
   }
 
   object Cause {

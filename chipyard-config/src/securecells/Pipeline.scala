@@ -100,6 +100,7 @@ class Pipeline(core: Rocket#RocketImpl, imem: FrontendIO, ptw: DatapathPTWIO, te
   csrs.trapOperands.bits.immediate :=
     Mux(isAny(instruction, offers), offerImmediate(instruction), 0.S)
   csrs.trapOperands.bits.rd := Mux(instruction === EXCL, instruction(11, 7), 0.U)
+  csrs.divisions := Mux(walker.geometry.valid, walker.geometry.bits.divisions, 0.U)
 
   assist.io.usid := csrs.usid
   assist.io.exRs2 := core.ex_rs(1)

@@ -25,6 +25,7 @@
 #define SC_CSR_MTIIMM 0xbc2
 #define SC_CSR_MTIRD 0xbc3
 #define SC_CSR_MTIRDVAL 0xbc4
+#define SC_CSR_MTIDIVS 0xbc5
 
 #define SC_ILL_ADDR 24
 #define SC_ILL_PERM 25
