@@ -53,6 +53,7 @@ def test_an_unsaturated_server_is_named(tmp_path, rate, idle, is_warned):
         "server_seconds_per_request": {"value": 0.01, "unit": "s", "better": "lower"},
         "requests_per_second": {"value": rate, "unit": "1/s", "better": "higher"},
     }
+    metrics = {name: metric | {"resolution": 1e-9} for name, metric in metrics.items()}
     for file in make_run(tmp_path, {"a": 1}, record=HARDWARE).glob("blocks/*"):
         lines = map(json.loads, file.read_text().splitlines())
         changed = (line | {"metrics": metrics, "idle_share": idle} for line in lines)

@@ -171,7 +171,8 @@ def test_means_are_geometric_keep_categories_apart_and_admit_gaps():
 )
 def test_claims(published, fidelity, points, expected):
     manifest = manifest_of({"w": {}}, 1)
-    found = costs.compare(pairs_of([sample(1, "a", 1), sample(1, "b", 2)], manifest), manifest)
+    samples = [sample(1, "a", 1000), sample(1, "b", 2000)]
+    found = costs.compare(pairs_of(samples, manifest), manifest)
     claim = Claim(
         source="x", published=published, tolerance=5, fidelity=fidelity, system="b", workload="w"
     )

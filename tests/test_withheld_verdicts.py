@@ -37,8 +37,9 @@ def result_of(path, level, claim=None, **options):
     return analyse(Run(make_run(path, {"t": level}, experiment={"claims": claims}, **options)))
 
 
-@pytest.mark.parametrize("system", ["old", "new"])
-@pytest.mark.parametrize("cost", [0.8, 1, 1.3])
+@pytest.mark.parametrize(
+    ("system", "cost"), [("old", 0.8), ("old", 1), ("old", 1.3), ("new", 0.8), ("new", 1)]
+)
 def test_survivors_give_no_verdict(tmp_path, system, cost):
     claim = {"published": cost, "tolerance": 5}
     result = result_of(tmp_path, failing_on(system, new=cost), claim)
@@ -48,6 +49,11 @@ def test_survivors_give_no_verdict(tmp_path, system, cost):
     )
     for reason in (result.comparisons[0].withheld, result.claims[0].why, " ".join(result.warnings)):
         assert "2 samples failed" in reason
+
+
+def test_a_variant_that_is_slower_and_fails_too_is_worse(tmp_path):
+    result = result_of(tmp_path, failing_on("new", new=1.3), {"published": 1.3, "tolerance": 5})
+    assert (result.comparisons[0].verdict, result.claims[0].verdict) == ("worse", "not-comparable")
 
 
 @pytest.mark.parametrize(("of", "published"), [("value", 0.8), ("difference", -0.2)])

@@ -131,7 +131,8 @@ def judge(
         _with_rounding(judged[0], rounding), _with_rounding(judged[1], rounding), margin
     )
     withheld = None
-    if lost:
+    # A variant that is slower where it works, and fails where its baseline does not, is worse.
+    if baseline.lost or (variant.lost and found != "worse"):
         found, withheld = "inconclusive", survivors_only(lost)
     elif found == "inconclusive" and (found != as_printed or rounding > 1 + max(margin, 1) / 100):
         withheld = too_coarse(rounding)

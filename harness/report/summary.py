@@ -33,7 +33,7 @@ def _costs(result: Result, system: str) -> Line:
     own = [c for c in result.comparisons if c.system == system]
     headlines = [c for c in own if c.headline] or own
     timed = [c for c in headlines if c.fidelity != "static"] or headlines
-    shown = [c for c in timed if not c.lost]
+    shown = [c for c in timed if not c.lost or c.verdict == "worse"]
     if not shown:
         text = f"Against {timed[0].baseline}, unknown: samples failed, and survivors prove nothing."
         return Line(f"Cost of {system}", "costs", text, "unsure")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from harness.analysis.across import Contrasted, Incomparable, Side, contrast
 from harness.analysis.cautions import figure_name
-from harness.analysis.costs import Comparison
+from harness.analysis.costs import Comparison, survivors_only
 from harness.analysis.gate import findings, require_judged
 from harness.analysis.power import is_regression, least_cost
 from harness.build import tools
@@ -210,7 +210,7 @@ class Bisection:
         if not c:
             return "skip", next(iter(problems.values()), "it gave no such figure"), None
         if c.lost:
-            return "skip", str(c.withheld), None
+            return "skip", survivors_only(c.lost), None
         middle = math.sqrt(symptom.regression.cost)
         low, high = c.bounds() or (0, math.inf)
         if low <= middle < high:
