@@ -25,9 +25,12 @@ run:
 	@sh scripts/setup.sh requirements.lock "experiment=$$EXPERIMENT" $(ARGS)
 	@$(BIN)/python -m harness run "experiment=$$EXPERIMENT" $(ARGS)
 
+TEST_PACKAGES := apache2-bin apache2-utils chromium chromium-driver git libmemcached-tools \
+	linux-perf lz4 memcached nginx openssh-client openssh-server patch redis-server redis-tools \
+	wrk zstd
+
 dev-setup:
-	@ALSO_INSTALL='apache2-bin apache2-utils chromium chromium-driver git libmemcached-tools linux-perf lz4 \
-		memcached nginx openssh-client openssh-server patch redis-server redis-tools wrk zstd' \
+	@ALSO_INSTALL='$(TEST_PACKAGES)' \
 		sh scripts/setup.sh requirements-dev.lock experiment=quickstart \
 		+workloads.npb-omp=npb-omp +workloads.npb-mpi=npb-mpi
 
