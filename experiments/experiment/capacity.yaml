@@ -42,6 +42,7 @@ workloads:
     server: sh capacity/run/nginx.sh
     command: sh capacity/run/load.sh $((total * HARNESS_EFFORT / size))
     parser: ab
+    metric: server_seconds_per_request
     timeout: 1800
     params:
       size: [16KiB, 32KiB, 64KiB, 128KiB, 256KiB, 512KiB, 1MiB]
