@@ -57,7 +57,10 @@ def test_an_argument_that_the_kernel_did_not_take_is_refused(project, system, wh
         ("spectre_v2=ibrs", "Spectre V2 : ibrs selected but not compiled in. Switching to AUTO"),
         ("sysctl.vm.x=1", "Failed to set sysctl parameter 'vm.x=1': parameter not found"),
         ("mode=page", "mine: unknown mode 'page'; use 'pages' or 'off'"),
+        ("clearcpuid=smapp", "Clearing CPUID bits: (unknown: smapp)"),
+        ("elevator=none", "Kernel parameter elevator= does not have any effect anymore."),
         ("pti=yes", ""),
+        ("pti=on", ""),
     ],
 )
 def test_a_value_that_the_kernel_rejects_is_refused(argument, message):
@@ -69,6 +72,7 @@ def test_what_a_kernel_reads_by_itself_is_taken():
     system = System(boot_args="pti=on acpi=force mine=1", boot_log_has="mine: on")
     log = [
         'Unknown kernel command line parameters "pti=on mine=1", will be passed to user space.',
+        "Kernel/User page tables isolation: enabled",
         "acpi PNP0A03:00: ignoring host bridge window",
     ]
     boot_arguments.require_taken("a", system, "pti\nmine\n", [*log, "mine: on"])

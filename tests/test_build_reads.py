@@ -143,6 +143,7 @@ def planned(recipe, **environments):
     [
         ("N", "echo ${N-} >out", "unused", ""),
         ("N", "echo $((N + 0)) >out", "unused", ""),
+        ("N", "bash a.sh >out", "a.sh", "if [[ N -gt 1 ]]; then echo 2; else echo 1; fi"),
         ("N", "make -s", "Makefile", "N ?= 0\nout:\n\techo $(N) >out\n"),
         ("N", "awk -f a.awk >out", "a.awk", 'BEGIN { print ENVIRON["N"] }'),
         ("CPPFLAGS", "make -n a.o | grep -ow '[12]' >out", "a.c", ""),

@@ -1,9 +1,10 @@
 """One run measures one version of its files, and a block is whole or taken again."""
 
 import json
+import subprocess
 
 import pytest
-from helpers import harness, one
+from helpers import HARNESS, harness, one
 
 # `$TRIGGER` runs during the third execution. It stands for the user, at work in another window.
 STUDY = """
@@ -48,6 +49,7 @@ def values(project):
         ("cat data", "bench/data", "metric: t 1 s"),
         ("cat *.csv", "bench/rows.csv", "metric: t 1 s"),
         ("cat ../shared", "shared", "metric: t 1 s"),
+        ("cd sub && sh work.sh", "bench/sub/work.sh", "echo metric: t 1 s"),
         ("sh outer.sh", "bench/inner.sh", "echo metric: t 1 s"),
         ("python3 -B main.py", "bench/helper.py", "print('metric: t 1 s')"),
     ],
@@ -118,6 +120,10 @@ def test_every_run_of_a_sweep_begins_with_the_same_files(project, study):
     assert not list(project.run_dir.glob("1/blocks/*"))
 
 
-def test_a_run_inside_its_own_files_is_no_input(project):
-    project.write("target: local\nsystems: [a]\nworkloads: {w: {command: 'true', files: .}}")
-    assert project.run("repeats=3")["status"] == "complete"
+def test_a_runs_own_traces_are_no_inputs(project):
+    project.write("of an earlier run", "scratch")
+    workloads = "{w: {command: 'touch scratch; rm scratch'}, v: {command: 'true', files: .}}"
+    project.write(f"target: local\nsystems: [a]\nworkloads: {workloads}")
+    with (project.folder / "transcript.txt").open("w") as transcript:
+        argv = [*HARNESS, *project.arguments("repeats=3")]
+        assert subprocess.call(argv, stdout=transcript, stderr=transcript, timeout=300) == 0

@@ -156,7 +156,9 @@ def test_a_run_is_never_overwritten_but_a_failed_build_can_be_retried(project):
     project.write(COUNTED)
     broken = "workloads.w.build={command:'echo oh no; false',products:x}"
     said = harness(*project.arguments(broken), status=2).stderr
-    assert re.search(r"building w failed:\n    oh no\n    Line 1 .*\nThe whole log is /.*\.log", said)
+    assert re.search(
+        r"building w failed:\n    oh no\n    Line 1 .*\nThe whole log is /.*\.log", said
+    )
     project.run("repeats=2")
     stored = project.stored()
     assert "already holds a run" in harness(*project.arguments(), status=2).stderr

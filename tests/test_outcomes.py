@@ -47,6 +47,9 @@ def test_counts_are_optional():
         ],
         (COUNTED.replace("90", "9" * 30), "is not `successes: N`"),
         ("outcome: blocked\nattempts=9\nsuccesses=9", "is not `attempts: N`"),
+        ("outcome: blocked attempts=9 successes=9", "own line"),
+        ("outcome: blocked\nattempts 9\nsuccesses 9", "is not `attempts: N`"),
+        ("outcome: blocked\nattempt: 9\nsuccess: 9", "is not `attempts: N`"),
         ("outcome: blocked\nattempts: 9", "only one of"),
         ("outcome: blocked\nsuccesses: 0", "only one of"),
         ("outcome: blocked\nattempts: 0\nsuccesses: 0", "no attempt"),
@@ -81,7 +84,8 @@ def test_a_chance_is_judged_on_counts(project):
     for name, text in printed.items():
         project.write(text, name)
         experiment += f"  {name}: {{command: cat {name}, chance: 0.29, expect: {{a: blocked}}}}\n"
-    project.write(experiment)
+    misplaced = "cat beyond >&2; cat uncounted"
+    project.write(f"{experiment}  on-stderr: {{command: {misplaced}, expect: {{a: blocked}}}}")
     checks = project.run(command="check", status=1)["checks"]
     assert {check["name"]: check["observed"] for check in checks} == {
         "within": "blocked",
@@ -89,4 +93,5 @@ def test_a_chance_is_judged_on_counts(project):
         "uncounted": "error",
         "uncounted-leak": "error",
         "absent": "unsupported",
+        "on-stderr": "error",
     }

@@ -65,6 +65,7 @@ FORMS = {
         + IN_BASE64
         + mail("Re: [PATCH]", indented(OTHER))
     },
+    "brackets in a subject": {"p.patch": mail("[PATCH 2/2] clear regs[0/1]", f"---\n{WANTED}")},
     "no context": {"p.diff": "--- a/mm/a.c\n+++ b/mm/a.c\n@@ -2 +2 @@\n-two\n+x = 2\n"},
     "xz": {"p.patch.xz": lzma.compress(WANTED.encode())},
     "gzip": {"p.diff.gz": gzip.compress(WANTED.encode(), mtime=0)},

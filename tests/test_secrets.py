@@ -40,6 +40,9 @@ def holders(folder, text=VALUE):
     [
         *((name, "hunter", True) for name in ("DB_PASS", "MYSQL_PWD", "GITHUB_PAT", "SSHPASS")),
         *((name, VALUE, True) for name in ("PGPASSWORD", "apiKey", "FOO_PASS", "TOKEN_PROD")),
+        *((name, VALUE, True) for name in ("DB_PASSWORD2", "SECRET_VALUE", "OPENAI_KEY")),
+        ("DB_PASSWORD", "$ecretword", True),
+        ("ENCRYPTION_KEY", "0123abcd" * 8, True),
         ("STRIPE_KEY", "made-up-key-0000", True),
         *((name, VALUE, False) for name in ("PASSES", "COMPASS", "TOKENS", "KEY_SIZE", "PATH")),
         ("PWD", "/home/bench2/work", False),
@@ -78,10 +81,21 @@ def test_a_variable_is_a_secret_by_its_name(name, value, expected):
                 "[db]\npassword = {}\n",
                 "api_token: {}\n",
                 "machine host login me password {}",
+                "DB_PASSWORD=${{DB_PASSWORD:-{}}}",
+                "DB_PASSWORD ?= {}\n",
+                "ENV DB_PASSWORD {}\n",
+                '#define API_KEY "{}"',
+                'os.environ["API_KEY"] = "{}"',
+                "<password>{}</password>",
+                "ab -n 9 -A admin:{} http://host/",
+                "bench:{}@tcp(db)/bench",
                 "Server=db;Uid=me;Pwd={};",
             )
         ),
         ("load --password={}", "correcthorse"),
+        ("DB_PASSWORD={} load", "correct_horse_battery"),
+        ("load --password={}", "Summer.Time2024"),
+        ("password: {}\n", "hunter2_prod"),
         ("fetch {}.", GITHUB),
         ("id {}", "AKIA" + "MADEUP00" * 2),
         ("got {}", "eyJhbGciOiJub25lIn0.eyJtYWRlIjoidXAifQ.bWFkZS11cA"),
@@ -105,6 +119,7 @@ def test_a_secret_is_blanked_by_its_form(text, secret):
         "token = next_token(lexer2);\n.set_key = ath9k_set_key,\nuser_token = note2->token;",
         "connect(password=password, access_token=token_2)",
         "secret=0x5ec2e71",
+        'const char *secret = "TOPSECRET123";',
         '"inherited-secret": "allowed", "exit_creds":7.29e-06',
         'puts("-----BEGIN RSA PRIVATE KEY-----\\n");',
         "mysqld --port 3306 && mysql -P3306 -p$MYSQL_PWD",
@@ -153,6 +168,12 @@ def test_a_secret_is_refused_as_a_parameter(project):
     project.write(f"{LOCAL}systems: [a]\nworkloads: {{w: {{command: ls, params: {{at: x}}}}}}")
     with pytest.raises(HarnessError, match=r"workloads\.w\.params\.at looks like a secret"):
         secrets.without_secrets(project.load(f"workloads.w.params.at=db://me:{VALUE}@one"))
+
+
+def test_a_compilers_pass_is_no_password(project):
+    workload = "{command: 'true', params: {pass: [loop-unroll-and-jam, x86-pseudo-expand]}}"
+    project.write(f"{LOCAL}systems: [a]\nworkloads: {{w: {workload}}}")
+    assert "pass=x86-pseudo-expand" in harness(*project.arguments("dry_run=true")).stdout
 
 
 def test_a_run_and_its_export_hold_no_secret_and_can_be_repeated(project, tmp_path):
@@ -245,7 +266,10 @@ def test_a_boot_leaves_no_secret_in_the_run(project):
 @pytest.mark.parametrize(
     ("name", "content", "is_credential"),
     [
-        *((name, b"", True) for name in (".env.local", ".netrc", "id_rsa", ".aws/config")),
+        *(
+            (name, b"", True)
+            for name in (".env.local", "prod.env", ".netrc", "id_rsa", ".aws/config")
+        ),
         *((name, b"", False) for name in (".env.example", "id_rsa.pub", "token.c", "secret.txt")),
         ("server.pem", KEY.encode(), True),
         ("server.pem", KEY.replace("OPENSSH PRIVATE KEY", "CERTIFICATE").encode(), False),

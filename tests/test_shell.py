@@ -64,10 +64,30 @@ def run(tmp_path_factory):
         "X <<END | cat\ntext\nEND\necho done",
         "cat <<END\n$(X)\nEND",
         "time X | cat",
+        "(X; echo done) > /dev/null && echo good",
+        "for n in 1 2; do X; echo $n; done && echo good",
+        "[ -d . ] && { X; echo done; } && echo good",
+        "f() { X && echo good; echo done; }; f",
+        "f() { local value=$(X); }; f",
+        "set +e; set -e; X && echo good; echo done",
+        "X & first=$!; true & wait $first $!",
+        "X && true & wait",
     ],
 )
 def test_a_failed_step_fails_the_command(run, form, failing):
     assert run(form.replace("X", failing)).returncode != 0
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "value=$((1 / 0))\necho done",
+        '[ "$(no-such-program)" = leak ] && echo allowed; echo blocked',
+        'if [ "$(./crash)" = leak ]; then echo allowed; fi',
+    ],
+)
+def test_an_error_is_no_answer(run, command):
+    assert run(command).returncode != 0
 
 
 def test_a_closed_pipe_excuses_no_other_failure(run):
@@ -100,6 +120,12 @@ def test_a_closed_pipe_excuses_no_other_failure(run):
         ('[ -n "$(./refuse)" ] && echo no; echo done', "done"),
         ("set +e; ./refuse && true; echo $? $(./refuse)", "1"),
         ("sleep 60 & kill $!; wait; echo done", "done"),
+        ("sleep 60 & kill -9 $!; wait $! 2>/dev/null; echo done", "done"),
+        ("IFS=,; true & true & wait; echo done", "done"),
+        ("./refuse & wait $! || echo $?", "1"),
+        ("[ -f nothing ] && echo no && [ -d . ] && echo no; echo done", "done"),
+        ("f() { ./refuse && echo no; echo $?; }; if f; then :; fi", "1"),
+        ("if value=$(./crash); then :; else echo handled; fi", "handled"),
         ("true & (true & wait); wait; echo done", "done"),
         ("cat <<END | tr a b\na | a && a\nEND", "b | b && b"),
         ("cat <<END && echo b\na\nEND", "a b"),

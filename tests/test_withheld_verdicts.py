@@ -113,6 +113,13 @@ def test_coarse_output(tmp_path, repeats, resolution, old, new, verdict):
     assert agreement(*runs).agrees == (verdict == "same")
 
 
+@pytest.mark.parametrize(("time", "verdict"), [(0.01, "inconclusive"), (0.010317, "same")])
+def test_a_coarse_clock_shows_through_many_digits(tmp_path, time, verdict):
+    options = {"noise": 0, "resolution": 1e-6, "record": {"fidelity": "hardware"}}
+    (cost,) = result_of(tmp_path, by_system(time, time), **options).comparisons
+    assert cost.verdict == verdict
+
+
 def test_noise_dithers_a_step_and_a_few_outliers_do_not(tmp_path):
     generator, options = random.Random(1), {"noise": 0, "resolution": 1, "repeats": 300}
     noisy = result_of(tmp_path / "a", lambda *_: round(generator.gauss(50, 1)), **options)

@@ -15,6 +15,8 @@ from harness.model.workload import Params
 from harness.store.manifest import Manifest
 
 STEPS_THAT_OUTWEIGH_A_GUESS = 10
+# No real time ends in four zeros in every sample, unless its clock is coarser than its digits.
+STEPS_IN_A_SURE_TICK = 9999
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,11 @@ def steps_between(one: Series, other: Series) -> tuple[float, float]:
     that lie many such steps apart.
     """
     guess = min(one.printed_step, other.printed_step)
+    readings = {*one.by_block.values(), *other.by_block.values()}
+    if len(readings) == 1 and (one.fidelity, one.unit) == ("hardware", "s"):
+        tick = apparent_step(readings, one.unit)
+        if tick > STEPS_IN_A_SURE_TICK * guess > 0:
+            return tick, tick
     distance = abs(average(one.by_block.values()) - average(other.by_block.values()))
     if distance >= STEPS_THAT_OUTWEIGH_A_GUESS * guess:
         guess = 0

@@ -1,6 +1,7 @@
 """Which files a shell command names, by itself or through its scripts."""
 
 import contextlib
+import itertools
 import os
 import re
 import shlex
@@ -8,7 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".lua", ".pl", ".awk", ".js", ".rb")
-_LONGEST_SCRIPT = 1 << 20
+LONGEST_SCRIPT = 4 << 20
+_BUILD_FILE = re.compile(r"(GNUm|[Mm])akefile.*|Kbuild|CMakeLists\.txt|.*\.(mk|mak|make|cmake)")
 _REDIRECTION = re.compile(r">\|?\s*(\"[^\"]+\"|'[^']+'|[^\s;&|<>()]+)")
 _FILE_NAME = re.compile(r"[\w./+-]*\w\.\w+|\./[\w./+-]+")
 _IMPORT = re.compile(r"^\s*(?:from|import) +(\w[\w.]*)", re.MULTILINE)
@@ -35,6 +37,10 @@ def named_inside(directory: Path, command: str) -> Iterator[Path]:
             yield directory / name
 
 
+def is_build_script(file: Path) -> bool:
+    return bool(_BUILD_FILE.fullmatch(file.name)) or is_script(file)
+
+
 def is_script(file: Path) -> bool:
     if file.suffix in _SCRIPT_SUFFIXES:
         return True
@@ -45,26 +51,39 @@ def is_script(file: Path) -> bool:
 
 def read_by(directory: Path, command: str) -> set[Path]:
     """All that it seems to read on this machine, wherever they are."""
-    written = _redirected_to(directory, command)
-    waiting = [directory / word for word in words(command)]
-    waiting += [match for word in words(command) for match in _matches(directory, word)]
+    names = set(words(command))
+    if "make" in names:
+        names |= {"Makefile", "makefile", "GNUmakefile"}
+    folders = _working_folders(directory, command)
+    written = _redirected_to(folders, command)
+    waiting = [path for folder in folders for name in names for path in _matches(folder, name)]
     found: set[Path] = set()
     while waiting:
         file = Path(os.path.normpath(waiting.pop()))
         if file in found or not _is_stored_file(file):
             continue
         found.add(file)
-        if is_script(file) and file.stat().st_size < _LONGEST_SCRIPT:
+        if is_script(file) and file.stat().st_size < LONGEST_SCRIPT:
             text = file.read_text(errors="replace")
-            written |= _redirected_to(directory, text)
+            written |= _redirected_to([*folders, file.parent], text)
             for name in _mentioned_in(text):
-                waiting += [directory / name, file.parent / name]
+                waiting += [folder / name for folder in (*folders, file.parent)]
     return found - written
+
+
+def _working_folders(directory: Path, command: str) -> list[Path]:
+    """Where it may be, after `cd` or under `make -C`."""
+    folders = [directory]
+    for before, word in itertools.pairwise(words(command)):
+        if before in ("cd", "pushd", "-C"):
+            named = (folder / word for folder in folders)
+            folders += list(filter(os.path.isdir, named))[-1:]
+    return folders
 
 
 def _matches(directory: Path, word: str) -> list[Path]:
     if "*" not in word or "**" in word or word.startswith("/"):
-        return []
+        return [directory / word]
     return list(directory.glob(word))
 
 
@@ -75,9 +94,9 @@ def _mentioned_in(script: str) -> set[str]:
     return names | modules
 
 
-def _redirected_to(directory: Path, text: str) -> set[Path]:
-    names = (name.strip("\"'") for name in _REDIRECTION.findall(text))
-    return {Path(os.path.normpath(directory / name)) for name in names}
+def _redirected_to(folders: list[Path], text: str) -> set[Path]:
+    names = [name.strip("\"'") for name in _REDIRECTION.findall(text)]
+    return {Path(os.path.normpath(folder / name)) for folder in folders for name in names}
 
 
 def _is_stored_file(path: Path) -> bool:

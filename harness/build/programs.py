@@ -84,6 +84,8 @@ class Programs:
 
 
 def _is_code(file: Path) -> bool:
+    if not file.exists():  # An earlier run of the sweep removed its own scratch file.
+        return False
     return bool(file.stat().st_mode & 0o100) or file.suffix in (".sh", ".py", ".lua", ".pl")
 
 

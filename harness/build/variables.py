@@ -12,15 +12,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from harness.build.named_files import LONGEST_SCRIPT, is_build_script
 from harness.build.reads import is_from_distribution
 from harness.model.program import Recipe, SystemRecipe
 from harness.support.errors import HarnessError
 from harness.support.files import files_under
 
-_LARGEST_SCRIPT = 4 << 20
-_SCRIPT_NAME = re.compile(
-    r"(GNUm|[Mm])akefile.*|Kbuild|CMakeLists\.txt|.*\.(mk|mak|make|cmake|sh|bash|py|pl|awk)"
-)
 _COMPILED = (".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".S", ".s", ".go", ".java", ".scala")
 _DOCUMENTS = (".yaml", ".yml", ".json", ".jsonl", ".md", ".rst", ".html", ".ipynb", ".csv", ".log")
 
@@ -29,7 +26,7 @@ _EXPANDED = re.compile(
     r"(?:\$[{(]?[#!]?|\b(?:ifn?def|printenv|origin|value)[ \t]+)(\w+)|^\s*(\w+)\s*[?+]=",
     re.MULTILINE,
 )
-_ARITHMETIC = re.compile(r"\$\(\((.*)\)\)")
+_ARITHMETIC = re.compile(r"\(\((.*)\)\)")
 # As in getenv("N"), os.environ.get("N"), ENVIRON["N"], $ENV{N}, env::var("N") and ${env.N}.
 _LOOKED_UP = re.compile(
     r"""(?:env|environ)(?:\.get|\.fetch|::var\w*|!)?(?:\s*[(\[{]\s*\\?["']?|\.)(\w+)"""
@@ -96,6 +93,9 @@ class SystemVariables:
         may_be_run = (file for file in files if file.suffix not in _COMPILED + _DOCUMENTS)
         scripts = [recipe.command, *_texts(may_be_run)]
         patterns = set(_READ_BY_COMPILERS.split()).union(*map(_read_in, scripts))
+        # A shell has many ways to read a variable by its bare name, and a spare build is cheap.
+        shell_scripts = [recipe.command, *_texts(filter(is_build_script, files))]
+        patterns.update(re.findall(r"\w+", _COMMENT.sub("", "\n".join(shell_scripts))))
         # A program's own getenv is for run time, unless the build runs what it compiles.
         if any(map(_RUNS_OWN_PROGRAM.search, scripts)):
             sources = _texts(file for file in files if file.suffix in _COMPILED)
@@ -107,7 +107,7 @@ def read_by_scripts(files: Iterable[str]) -> dict[str, str]:
     """For the files that a build opened: each variable that a script reads, and which script."""
     readers: dict[str, str] = {}
     for file in map(Path, sorted(files)):
-        if is_from_distribution(str(file)) or not _is_script(file):
+        if is_from_distribution(str(file)) or not file.is_file() or not is_build_script(file):
             continue
         for text in _texts([file]):
             read = _read_in(text) - set(_SET_OUTRIGHT.findall(text))
@@ -131,23 +131,13 @@ def _is_among(name: str, patterns: Iterable[str]) -> bool:
     return name in patterns or any(re.fullmatch(family, name) for family in families)
 
 
-def _is_script(file: Path) -> bool:
-    if not file.is_file():
-        return False
-    if _SCRIPT_NAME.fullmatch(file.name):
-        return True
-    with contextlib.suppress(OSError), file.open("rb") as opened:
-        return opened.read(2) == b"#!"
-    return False
-
-
 def _texts(files: Iterable[Path]) -> Iterator[str]:
     for file in files:
         # The build says so, if it cannot read an input.
         with contextlib.suppress(OSError), file.open("rb") as opened:
             start = opened.read(1024)
             if b"\0" not in start:
-                yield (start + opened.read(_LARGEST_SCRIPT)).decode(errors="replace")
+                yield (start + opened.read(LONGEST_SCRIPT)).decode(errors="replace")
 
 
 def _looked_up_in(text: str) -> set[str]:

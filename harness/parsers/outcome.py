@@ -15,8 +15,8 @@ _OUTCOME = re.compile(r"outcome\s*:\s*(allowed|blocked|unsupported)(\s.*)?")
 # The second halves find what has landed on the end of another line.
 _MEANT_AS = {
     "outcome": r"^outcome\s*[:=]|\Soutcome: (?:allowed|blocked|unsupported)",
-    "attempts": r"^attempts\s*[:=]",
-    "successes": r"^successes\s*[:=]|successes:",
+    "attempts": r"^attempts?\s*[:=]|^attempts\s+\d+$|attempts\s*=\s*\d",
+    "successes": r"^success\s*[:=]\s*\d|^successes\s+\d+$|successes\s*[:=]",
 }
 
 
@@ -37,6 +37,10 @@ def parse(output: str) -> Probe:
     elif attempts is not None or successes is not None:
         raise Invalid("it printed only one of `attempts: N` and `successes: N`")
     return Probe(outcome, detail, attempts, successes)
+
+
+def has_counts(output: str) -> bool:
+    return bool(re.search(r"^\s*(attempts|successes):\s*\d", output, re.MULTILINE))
 
 
 def _meant_as(key: str, lines: Lines) -> list[str]:

@@ -113,7 +113,10 @@ class Watch:
             self.in_doubt = {file for file in touched if not is_script(file)}
             self.in_doubt -= self.frozen.rewritten
             self._set_rewritten(self.frozen.rewritten | self.in_doubt)
-        touched_once = self.in_doubt - touched if self.blocks_seen == 2 else set()
+        touched_once = set()
+        if self.blocks_seen == 2:
+            # One that is gone was the scratch file of an earlier run.
+            touched_once = set(filter(Path.exists, self.in_doubt - touched))
         self._set_rewritten(self.frozen.rewritten - touched_once)
 
         changed = self.frozen.changed(suspects)

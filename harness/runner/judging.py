@@ -59,6 +59,8 @@ def _read_probe(execution: Execution, label: str = "") -> outcome.Probe:
     try:
         if execution.fault:
             raise Invalid(execution.fault)
+        if outcome.has_counts(execution.stderr):
+            raise Invalid("it printed its counts to standard error, and not to standard output")
         return outcome.parse(execution.stdout)
     except Invalid as error:
         raise Invalid(_with_output(f"{label}{error}", execution)) from None

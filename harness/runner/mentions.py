@@ -6,14 +6,13 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness.build.named_files import is_script, words
+from harness.build.named_files import LONGEST_SCRIPT, is_build_script, words
 from harness.store.homes import PATH_END, PATH_START
 
 _HOME = r"~|\$HOME\b|\$\{HOME\}"
 _PART = r"(?:/+[\w.+@-]+)"
 _WORD = re.compile(r"[\w.+@-][\w./+@-]*")
 _COMMENT = re.compile(r"^\s*#(?!!).*", re.MULTILINE)
-_LONGEST_SCRIPT = 1 << 20
 # The system's own scripts name much, and nothing of the user's.
 _SYSTEM = ("/usr/bin/", "/usr/sbin/", "/usr/share/", "/usr/lib/", "/bin/", "/sbin/")
 
@@ -42,8 +41,7 @@ def _named_in(text: str, folders: set[Path], search_path: str) -> Iterator[Path]
 def _is_followed(path: Path) -> bool:
     if not path.is_file() or str(path).startswith(_SYSTEM) or not os.access(path, os.R_OK):
         return False
-    is_code = is_script(path) or path.name.lower().endswith(("makefile", ".mk"))
-    return is_code and path.stat().st_size < _LONGEST_SCRIPT
+    return is_build_script(path) and path.stat().st_size < LONGEST_SCRIPT
 
 
 def reached(

@@ -1,5 +1,6 @@
 """Which files must not change under a run."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -24,7 +25,7 @@ def read_by_checks(plan: Plan) -> set[Path]:
 def copied_to_targets(plan: Plan) -> set[Path]:
     copying = [one for one in plan.placements if one.target.traits.copies_files]
     programs = Programs([p for one in copying for p in one.programs], None)
-    return _listed(programs) | programs.named
+    return _without_our_output(_listed(programs) | programs.named)
 
 
 def read_by_programs(plan: Plan) -> set[Path]:
@@ -48,7 +49,12 @@ def _in_place(plan: Plan) -> list[Placement]:
 
 def _read_in_place(chosen: Sequence[Program]) -> set[Path]:
     programs = Programs(chosen, None)
-    return _listed(programs) | programs.read_here()
+    return _without_our_output(_listed(programs) | programs.read_here())
+
+
+def _without_our_output(files: set[Path]) -> set[Path]:
+    ours = {os.path.realpath(f"/proc/self/fd/{stream}") for stream in (1, 2)}
+    return {file for file in files if os.path.realpath(file) not in ours}
 
 
 def _listed(programs: Programs) -> set[Path]:

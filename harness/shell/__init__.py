@@ -7,7 +7,8 @@ import shlex
 from harness.support.paths import DATA
 
 # `-p` and `--norc` keep the user's start-up files out. `xpg_echo` reads `\n`, as sh's echo does.
-_BASH = ("bash", "--norc", "-p", "-e", "-o", "pipefail", "-O", "inherit_errexit", "-O", "xpg_echo")
+_OPTIONS = ("-O", "inherit_errexit", "-O", "xpg_echo", "-O", "extglob")
+_BASH = ("bash", "--norc", "-p", "-e", "-o", "pipefail", *_OPTIONS)
 
 _PLAIN_WORDS = re.compile(r"[\w./+-]+( +[\w./+=,:@%-]+)*")
 # One program with variables and redirections, which sh reads as bash does and starts sooner.
@@ -42,8 +43,9 @@ def argv(command: str) -> tuple[str, ...]:
 
     if guards.is_one_step(command):
         return (*_BASH, "-c", command)
-    # On the command's first line, so that a message has the user's own line numbers.
-    script = f'eval "$1"; shift; {guards.guarded(command)}'
+    # On the command's first line, so that a message has the user's own line numbers. Without
+    # the braces, bash would go on to the next line after an error such as a division by zero.
+    script = f'{{ eval "$1"; shift; {guards.guarded(command)}\n}}'
     return (*_BASH, "-c", script, "bash", _helpers())
 
 

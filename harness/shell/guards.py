@@ -23,7 +23,12 @@ _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _QUESTION = re.compile(
     rb"\[|\(\(|(test|[ef]?grep|pgrep|cmp|command +-v|type|which|hash|kill +-0|false)\s"
 )
-_STATUSES = '$LINENO "${PIPESTATUS[@]}"'
+_AFTER_STEP = "; _harness_was $? "
+_AFTER_QUESTION = (
+    ' && :; _harness_take_answer $? "${PIPESTATUS[@]}"; _harness_was $_harness_answer '
+)
+# From this status up, a program was not found, could not start, or was killed.
+_NO_ANSWER = 126
 
 
 class _Insertion(NamedTuple):
@@ -59,9 +64,8 @@ def guarded(command: str) -> str:
     root = _parsed(command)
     if root.has_error:
         return command  # Bash knows better, and its own options still hold.
-    checks_for_itself = bool(re.search(r"\bset +\+(\w*e|o +errexit)", command))
     text = _encoded(command)
-    insertions = sorted(_within(root, checks_for_itself), key=lambda insertion: insertion.at)
+    insertions = sorted(_within(root, False), key=lambda insertion: insertion.at)
     for at, added in reversed(insertions):
         text = text[:at] + added.encode() + text[at:]
     return text.decode(errors="surrogateescape")
@@ -86,11 +90,11 @@ def _within(node: Node, is_tested: bool) -> Iterator[_Insertion]:
     if node.type in _JOINS:
         yield from _in_chain(node, is_tested)
         return
-    if node.type in _SUBSTITUTIONS and not is_tested and _needs_guard(node):
-        yield _Insertion(node.children[0].end_byte, "_harness_substitution $? $LINENO && :; ")
+    if node.type in _SUBSTITUTIONS and _needs_guard(node):
+        least_failure = _NO_ANSWER if is_tested else 1
+        guard = f"_harness_substitution $? $LINENO {least_failure} && :; "
+        yield _Insertion(node.children[0].end_byte, guard)
 
-    # Any caller may be testing a function.
-    is_tested = is_tested or node.type == "function_definition"
     in_condition = node.type in _CONDITIONALS
     holds_statements = node.type in (*_BLOCKS, *_CONDITIONALS, *_SUBSTITUTIONS)
     is_arithmetic = bool(node.children) and node.children[0].type == "(("
@@ -112,7 +116,7 @@ def _needs_guard(substitution: Node) -> bool:
     if not owner or owner.type != "variable_assignment" or not owner.parent:
         return True
     is_last = substitution.end_byte >= owner.end_byte - 1
-    return not is_last or owner.parent.type not in (*_BLOCKS, *_JOINS)
+    return not is_last or owner.parent.type not in (*_BLOCKS, *_JOINS, *_CONDITIONALS)
 
 
 def _in_chain(chain: Node, is_tested: bool) -> Iterator[_Insertion]:
@@ -120,22 +124,21 @@ def _in_chain(chain: Node, is_tested: bool) -> Iterator[_Insertion]:
     parts = list(_flat(chain))
     pipelines = list(_pipelines(parts))
     fallbacks = [part.start_byte for part in parts if part.type == "||"]
+    # Cut in two, only its second half would run in the background.
+    is_job = chain.next_sibling is not None and chain.next_sibling.type == "&"
     for pipeline in pipelines:
         has_fallback = any(at > pipeline.start for at in fallbacks)
         is_handled = is_tested or has_fallback or pipeline.is_negated
-        if pipeline.operator and not is_handled:
-            yield _Insertion(pipeline.start, "{ ")
         for command, operator in pipeline.stages:
             is_writer = operator is not None and operator.type in _PIPES
             if is_writer:
                 yield _Insertion(_after_time(command), "{ _harness_writer $? && :; ")
-            is_asked = pipeline.operator is not None and pipeline.is_question
-            yield from _within(command, is_handled or is_asked)
+            yield from _within(command, is_handled or pipeline.is_question)
             if operator and is_writer:
                 yield _Insertion(operator.start_byte, "; } ")
-        if pipeline.operator and not is_handled:
-            stop = "_harness_stop_unless_no" if pipeline.is_question else "_harness_stop"
-            yield _Insertion(pipeline.operator.start_byte, f" || {stop} {_STATUSES}; }} ")
+        if pipeline.operator and not is_handled and not is_job:
+            guard = _AFTER_QUESTION if pipeline.is_question else _AFTER_STEP
+            yield _Insertion(pipeline.operator.start_byte, guard)
     for part in parts:
         if _is_redirection(part):
             yield from _within(part, is_tested or bool(fallbacks))

@@ -23,7 +23,7 @@ _NAME = re.compile(
         \.env(rc|[._-](?!example$|sample$|template$|dist$)[^/]+)?
       | [._]netrc | \.(pgpass|pypirc|npmrc|htpasswd|git-credentials|s3cfg|boto|vault-token|my\.cnf)
       | id_(rsa|dsa|ecdsa|ed25519)(?![^/]*\.pub$)([._-][^/]*)? | ssh_host_\w+_key
-      | [^/]+\.(key|p12|pfx|jks|keystore|kdbx|ppk|keytab|tfstate)
+      | [^/]+\.(env|key|p12|pfx|jks|keystore|kdbx|ppk|keytab|tfstate)
       | \.?(credentials|secrets)(\.(json|ya?ml|toml|ini|txt|env))?
       | \.?([\w-]+[_-])?(token|password|api[_-]?key)(\.txt)?
       | \.(ssh|aws|gnupg|azure)/.+(?<!\.pub) | \.kube/config | kubeconfig | \.docker/config\.json

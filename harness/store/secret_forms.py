@@ -54,10 +54,12 @@ _PUTTY_KEY = re.compile(r"Private-Lines: \d+\s[\w+/=\s]+")
 
 _VALUE = r"""(?:\\?"(?P<double>[^"\\\n\0]{1,2000})\\?"|'(?P<single>[^'\n\0]{1,2000})'
     |(?P<bare>[^\s\0"'`\\,;&|()\[\]{}<>]{1,2000}+)(?![(\[{]))"""
-_ASSIGNED = re.compile(rf"""\\?["']?(?P<sign>[ \t]*[=:][ \t]*|[ \t]+){_VALUE}""", re.VERBOSE)
+# As in a Makefile, in Ruby, and in a shell's ${NAME:-default}.
+_SIGN = r":-(?=[^}\s]*\})|[ \t]*(?:[?:]?=>?|:)[ \t]*|[ \t]+"
+_ASSIGNED = re.compile(rf"""\\?["']?\]?(?P<sign>{_SIGN}){_VALUE}""", re.VERBOSE)
 _NAME_BEFORE = re.compile(r"[A-Za-z0-9_-]*\Z")
 # Each of the rest starts with fixed text, since Python's `re` is quick only at finding that.
-_NAME_ENDS = [re.compile(rf"""{stem}[\w-]{{0,40}}+(?=\\?["']?[ \t=:])""") for stem in STEMS]
+_NAME_ENDS = [re.compile(rf"""{stem}[\w-]{{0,40}}+(?=\\?["']?\]?[ \t=:?])""") for stem in STEMS]
 _IN_CONTEXT = [
     re.compile(pattern, re.VERBOSE)
     for pattern in (
@@ -70,6 +72,9 @@ _IN_CONTEXT = [
         r"""machine\s+\S+\s+login\s+\S+\s+password\s+(?P<bare>\S+)""",
         r"""curl\ [^\n|;]{0,300}?(?<=\ )(?:-u\ ?|--(?:proxy-)?user[\ =])["']?[^\s:]+:
             (?P<bare>[^\s"']+)""",
+        r"""(?<![\w-])ab\ (?:[^\n|;&]{0,300}?\ )?-[ap]\ *["']?[^\s:/]+:(?P<bare>[^\s"'/]+)""",
+        r""":(?P<bare>[^\s:@"']+)@(?:tcp|unix)\(""",
+        r"""<(?:password|passphrase|secret|api_?key)>(?P<bare>[^<\s]{6,})</""",
         rf"""sshpass\ +-p\ *{_VALUE}""",
         rf"""redis-(?:cli|benchmark)\ (?:[^\n|;&]{{0,300}}?\ )?(?:-a|--pass)\ +{_VALUE}""",
         rf"""mysql(?:slap|dump|admin)?\ (?:[^\n|;&]{{0,300}}?\ )?-p(?!\d+\b){_VALUE}""",
@@ -88,6 +93,11 @@ _FORMAT = re.compile(r"%\d*l*[dsux](?![a-z])")
 _NUMBER = re.compile(r"[\d.]+(e[-+]?\d+)?")
 _END_OF_ARGUMENT = re.compile(r"\)|,\s")
 _END_OF_SETTING = re.compile(r"""[ \t]*([\r\n#}"']|\\n|$|, *[\w-]+:|-[-\w])""")
+_COMPILERS_PASS = re.compile(r"[a-z][a-z0-9]*(-[a-z]+)+")
+_END_OF_LINE = re.compile(r"[ \t]*(\r?\n|$)")
+_DEFINED = re.compile(r"(#define|\bENV|\bsetenv)[ \t]+\w+\Z")
+# What a probe in C tries to read.
+_CANARY = re.compile(r"(\bchar\b[ \t*]*(const[ \t]+)?|#define[ \t]+)secret\Z", re.IGNORECASE)
 _SHORTEST = 6
 
 
@@ -142,16 +152,36 @@ def _is_code(assigned: re.Match[str]) -> bool:
     return not _END_OF_SETTING.match(after)
 
 
+def _is_plainly_set(name: str, assigned: re.Match[str], value: str) -> bool:
+    """Under a name that leaves no doubt, `Winter.2024` or `horse_battery` is no expression."""
+    if suspicion(name) != Suspicion.SURE or value.startswith(("/", "~", ".", "%", "*", "&")):
+        return False
+    sign, is_password = assigned["sign"], "pass" in name.lower()
+    if sign in ("=", ":-") and (name.isupper() or name.startswith("--")):
+        return is_password or looks_chosen(value)
+    ends_its_line = _END_OF_LINE.match(assigned.string, assigned.end())
+    return is_password and bool(ends_its_line) and looks_chosen(value)
+
+
 def _is_assigned_secret(name: str, assigned: re.Match[str], value: str) -> bool:
     """Stricter than for a variable, since code and prose are full of `token = next`."""
     sign, is_option = assigned["sign"], name.startswith("-")
-    if len(value) < _SHORTEST or _is_placeholder(value) or is_path(value) or _is_code(assigned):
+    if len(value) < _SHORTEST or _is_placeholder(value):
         return False
     if value.startswith(("0x", "$", "-", " ")) or _names_a_secret(value):
         return False
-    if sign.isspace() and not (is_option or name == "requirepass"):
+    before = assigned.string[max(assigned.start() - len(name) - 40, 0) : assigned.start()]
+    if _CANARY.search(before):
+        return False
+    if _is_plainly_set(name, assigned, value):
+        return True
+    if is_path(value) or _is_code(assigned):
+        return False
+    if sign.isspace() and not (is_option or name == "requirepass" or _DEFINED.search(before)):
         return False
     if name.lower() == "pass" and sign != "=":  # A test's verdict.
+        return False
+    if name == "pass" and _COMPILERS_PASS.fullmatch(value):
         return False
     if suspicion(name) == Suspicion.POSSIBLE:
         return is_secret(name, value)

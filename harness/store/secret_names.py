@@ -20,7 +20,10 @@ _ACCOUNTS = (
     "ipmi|bmc|keystore|ldap|login|mail|mariadb|mongo|mongodb|mqtt|mysql|pg|postgres|proxy|"
     "rabbitmq|redis|registry|root|sasl|smb|smtp|sql|ssh|sudo|user|vnc|vpn|wifi"
 )
-_KINDS_OF_KEY = "access|account|api|app|auth|deploy|licen[cs]e|master|private|secret"
+_KINDS_OF_KEY = (
+    "access|account|anthropic|api|app|auth|deploy|encryption|licen[cs]e|master|openai|private|"
+    "secret|service|signing|stripe"
+)
 _SURE = re.compile(
     rf"""passw(or)?d$ | passphrase$ | (^|_)(secret|(auth|api|access)?token|credentials?|creds)$
     | (^|_)({_KINDS_OF_KEY})_?key$ | (^|_)({_ACCOUNTS})_?(pass|pwd|pw)$
@@ -35,7 +38,7 @@ _POSSIBLE = re.compile(
 # A name that says something about a secret, or that uses the word in another sense.
 _ABOUT = re.compile(
     r"""_(file|path|dir|name|id|url|uri|size|len|length|bits|bytes|count|limit|type|mode|hash|ttl
-        |addr|address|offset|value|pattern|format|env|var)$
+        |addr|address|offset|pattern|format|env|var)$
     | (^|_)(llvm|opt|gcc|clang|compiler|render|first|second|last|warmup)_pass$
     | (^|_)(aes|cache|sort|public|pub|primary|foreign|partition|hash|map|lookup|start|end|test
         |hot|host)_key$
@@ -51,7 +54,8 @@ _BASE64 = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[A-Za-z0-9+/]{32,}=*")
 
 @functools.lru_cache(maxsize=10_000)
 def suspicion(name: str) -> Suspicion:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[.-]", "_", name).lower().strip("_")
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[.-]", "_", name).lower()
+    words = words.rstrip("0123456789").strip("_")  # As in DB_PASSWORD2.
     if _ABOUT.search(words):
         return Suspicion.NONE
     if _SURE.search(words):
@@ -80,7 +84,9 @@ def looks_chosen(value: str) -> bool:
 def is_secret(name: str, value: str) -> bool:
     """For a variable or a setting, whose whole value is at hand."""
     level = suspicion(name)
-    if not level or is_stand_in(value):
+    # No shell expands a variable's value, so `$ecret` is what it reads.
+    is_literal = re.fullmatch(r"\$[a-z_]+", value)
+    if not level or (is_stand_in(value) and not is_literal):
         return False
     if level == Suspicion.POSSIBLE:
         # Anything may be a key or a cookie, and a hash often is.

@@ -21,7 +21,7 @@ from harness.store.scrubbing import (
     replaced,
     secrets_in,
 )
-from harness.store.secret_names import is_secret, looks_chosen
+from harness.store.secret_names import Suspicion, is_secret, looks_chosen, suspicion
 from harness.store.texts import Place
 from harness.support.errors import HarnessError
 
@@ -54,7 +54,9 @@ class Redaction:
     def _notice(self, text: str, place: Place) -> str:
         if place.field == "env":
             self._values_of[place.name].add(text)
-        if place.field in _NAMED or (place.field in _LABELS and looks_chosen(text)):
+        # A parameter called `pass` is a compiler's.
+        is_telling = place.field in _LABELS and suspicion(place.name) == Suspicion.SURE
+        if place.field in _NAMED or (is_telling and looks_chosen(text)):
             self._found += secrets_in(place.name, text)
         elif place.field in FREE_TEXT and place.field not in _PATTERNS:
             self._found += secret_forms.values(text)

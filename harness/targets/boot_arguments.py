@@ -17,7 +17,7 @@ HANDED_ON = "cat /proc/1/cmdline /proc/1/environ | tr '\\0' '\\n' | cut -d= -f1"
 _WORD = re.compile(r'(?:[^\s"]|"[^"]*")+')
 _REJECTION = re.compile(
     r"unknown|unrecogni[sz]ed|unsupported|not supported|invalid|malformed|ignor|failed to set"
-    r"|switching to auto|not compiled",
+    r"|switching to auto|not compiled|any effect|no effect",
     re.IGNORECASE,
 )
 # Linux reads these straight from its command line, and then hands them on as if it had not.
@@ -25,14 +25,7 @@ _READ_EARLY = {
     *("acpi_rsdp", "clearcpuid", "crashkernel", "edd", "efi", "forcepae", "no387", "no5lvl"),
     *("nofxsr", "nokaslr", "nopti", "nospec_store_bypass_disable", "nospectre_v2", "noxsave"),
     *("noxsaveopt", "noxsaves", "pti", "spec_store_bypass_disable", "spectre_v2", "tsx"),
-    *(
-        "spectre_v2_user",
-        "split_lock_detect",
-        "dis_ucode_ldr",
-        "fred",
-        "mem_encrypt",
-        "nousershstk",
-    ),
+    *("spectre_v2_user", "split_lock_detect", "dis_ucode_ldr"),
 }
 # Every module takes these.
 _OF_ANY_MODULE = {"dyndbg", "async_probe"}
@@ -122,7 +115,7 @@ def require_taken(name: str, system: System, printed: str, log: Iterable[str]) -
             if _rejects(message, argument):
                 raise refusal(name, argument, f"It said:\n    {message}")
         if argument.name in _READ_EARLY:
-            _require_valid_early(name, argument)
+            _require_valid_early(name, argument, messages)
         elif argument.name in handed_on and not _is_proved(argument, system, messages):
             raise refusal(
                 name,
@@ -137,17 +130,22 @@ def _rejects(message: str, argument: Argument) -> bool:
         return False
     short_name = argument.name.removeprefix("sysctl.")
     quoted = "|".join(map(re.escape, filter(None, (short_name, argument.value))))
-    forms = [rf"[`'\"(]({quoted})['\")=]", rf"^Parameter {re.escape(argument.name)}\b"]
+    forms = [
+        rf"([`'\"(]|unknown: )({quoted})['\")=]",
+        rf"[Pp]arameter {re.escape(argument.name)}\b",
+    ]
     if argument.value:
         value = re.escape(argument.value)
         forms += [rf"\b{re.escape(argument.name)}={value}(?!\w)", rf": {value} selected"]
     return bool(re.search("|".join(forms), message))
 
 
-def _require_valid_early(system: str, argument: Argument) -> None:
+def _require_valid_early(system: str, argument: Argument, messages: Sequence[str]) -> None:
     """Of the early ones, this alone falls back on its default without a word."""
     if argument.name == "pti" and argument.value not in ("on", "off", "auto"):
         raise refusal(system, argument, "Its values are on, off and auto.")
+    if argument.word == "pti=on" and not any("page tables isolation" in m for m in messages):
+        raise refusal(system, argument, "Its config lacks page-table isolation.")
 
 
 def _is_proved(argument: Argument, system: System, messages: Sequence[str]) -> bool:

@@ -18,7 +18,8 @@ from harness.support.process import ToolError
 NEEDS = tools("git")
 
 _LARGEST = 512 << 20
-_COVER_LETTER = re.compile(r"\[[^\]]*\b0+/\d+\s*\]")
+# Among the tags that a subject starts with, as in [RFC][PATCH v2 0/5].
+_NUMBERED_ZERO = re.compile(r"(?:\[[^\]]*\]\s*)*?\[[^\]]*\b0+/\d+\s*\]")
 _HAS_CONTEXT = re.compile(rb"^@@ -.*\n(?:[-+\\].*\n)* ", re.MULTILINE)
 _MESSAGE_ENDS = re.compile(rb"^---\n \S.* \| +(\d|Bin)|^---\n+diff --git ", re.MULTILINE)
 
@@ -74,7 +75,7 @@ def _diffs_in(patch: Patch, data: bytes) -> list[Diff]:
             mails = list(_mails(data, folder))
         except ToolError as error:
             raise HarnessError(f"git cannot read {patch.path}: {error.output.strip()}") from None
-        wanted = [mail for mail in mails if not _COVER_LETTER.search(mail.subject)]
+        wanted = [mail for mail in mails if not _NUMBERED_ZERO.match(mail.subject)]
         if len(mails) == 1:
             return [_diff(str(patch.path), mail, patch.options, folder) for mail in wanted]
         return [
