@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from harness.build.named_files import LONGEST_SCRIPT, is_build_script
+from harness.build.named_files import LONGEST_SCRIPT, is_build_script, is_script
 from harness.build.reads import is_from_distribution
 from harness.model.program import Recipe, SystemRecipe
 from harness.support.errors import HarnessError
@@ -94,7 +94,8 @@ class SystemVariables:
         scripts = [recipe.command, *_texts(may_be_run)]
         patterns = set(_READ_BY_COMPILERS.split()).union(*map(_read_in, scripts))
         # A shell has many ways to read a variable by its bare name, and a spare build is cheap.
-        shell_scripts = [recipe.command, *_texts(filter(is_build_script, files))]
+        for_a_shell = (file for file in files if file.suffix in ("", ".sh", ".bash"))
+        shell_scripts = [recipe.command, *_texts(filter(is_script, for_a_shell))]
         patterns.update(re.findall(r"\w+", _COMMENT.sub("", "\n".join(shell_scripts))))
         # A program's own getenv is for run time, unless the build runs what it compiles.
         if any(map(_RUNS_OWN_PROGRAM.search, scripts)):
