@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -134,7 +135,7 @@ def test_a_server_that_misbehaves_fails(project):
         case("redis", "pipeline must be a whole number above 0", test="GET", pipeline=0),
         case("apache", "a reply is '999'", "size=999 sh apache/start.sh", keep_alive="on"),
         case("apache", "keep_alive must be on or off", keep_alive="maybe"),
-        case("memcached", "memcaslap reported get_misses", small_memcached, size=20000),
+        case("memcached", "SERVER_ERROR out of memory", small_memcached, size=20000),
     ]
     require_failures(project, cases)
 
@@ -152,7 +153,7 @@ def test_memcaslaps_report():
 @pytest.mark.parametrize(
     ("output", "reason"),
     [
-        (memcaslap_output("failed-misses"), "reported get_misses"),
+        (re.sub("<.*ERROR.*", "", memcaslap_output("failed-misses")), "reported get_misses"),
         (memcaslap_output("failed-no-server"), "no reply"),
         (memcaslap_output("failed-out-of-memory"), "SERVER_ERROR out of memory"),
         (memcaslap_output("clean").replace("failed: 0", "failed: 1"), "verify_failed: 1"),

@@ -6,7 +6,7 @@ notes:
     from your own NPB binaries.
   - &idle MPI idles briefly as it starts and stops, outside the part that npb-mpi times.
 category: application
-build: [npb-mpi, mpi-loopback]
+build: npb-mpi
 packages: openmpi-bin
 directory: ../../benchmarks/npb
 command: sh expect-workers.sh processes $ranks sh mpirun.sh $ranks npb-mpi $benchmark $class
