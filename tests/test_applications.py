@@ -135,7 +135,7 @@ def test_a_server_that_misbehaves_fails(project):
         case("redis", "pipeline must be a whole number above 0", test="GET", pipeline=0),
         case("apache", "a reply is '999'", "size=999 sh apache/start.sh", keep_alive="on"),
         case("apache", "keep_alive must be on or off", keep_alive="maybe"),
-        case("memcached", "SERVER_ERROR out of memory", small_memcached, size=20000),
+        case("memcached", "memcaslap reported", small_memcached, size=20000),
     ]
     require_failures(project, cases)
 
