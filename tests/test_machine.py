@@ -17,9 +17,12 @@ STUDY = """
     effort: 1
     systems:
       plain: {}
-      other: {boot_args: 'mine="a b" init_on_free=1', boot_log_has: "heap free:on", modules: dummy}
+      other:
+        boot_args: init_on_free=1 dummy.numdummies=2 -- mine="a b"
+        boot_log_has: "heap free:on"
+        modules: dummy
     workloads:
-      who: {command: cat /proc/cmdline /proc/sys/kernel/random/boot_id /proc/modules; nproc}
+      who: {command: cd /proc; cat cmdline sys/kernel/random/boot_id modules net/dev; nproc}
 """
 ANNOUNCE = "echo a workload runs >/dev/console"
 
@@ -54,11 +57,19 @@ def test_each_system_gets_a_boot_and_a_panic_falls_back(project, machine):
     result = project.run(*machine.overrides(), *more, status=1, timeout=3600)
     plain, other = (one(project.stored(), system=name)["stdout"] for name in ("plain", "other"))
     assert "a b" in other and "\ndummy " in other and "mine" not in plain
+    assert "dummy1:" in other
     assert plain.splitlines()[1] != other.splitlines()[1]
     assert plain.endswith("\n1\n")  # Of its two threads.
     assert {m["fidelity"] for m in result["measurements"]} == {"emulated"}
     reason = one(result["failures"], system="panics")["reason"]
     assert "fell back to its own" in reason and "Kernel panic" in reason
+
+
+def test_an_argument_that_its_kernel_did_not_take_is_refused(project, machine):
+    project.write(STUDY)
+    more = ["~systems.other", "systems.plain.boot_args=mitigation=off"]
+    said = harness(*project.arguments(*machine.overrides(), *more), status=2, timeout=3600).stderr
+    assert "did not take `mitigation=off`" in said
 
 
 def test_a_hang_under_a_workload_calls_the_power_cycle_command(project, machine):
