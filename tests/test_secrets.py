@@ -76,6 +76,7 @@ def test_a_variable_is_a_secret_by_its_name(name, value, expected):
                 "curl -s -u bench:{} host",
                 "mysql -u root -p{} bench",
                 "redis-benchmark -n 9 -a {}",
+                "ipmitool -H bmc1 -U admin -P {} power reset",
                 "sshpass -p {} ssh host",
                 '{{"client_secret": "{}"}}',
                 "[db]\npassword = {}\n",

@@ -75,6 +75,7 @@ _IN_CONTEXT = [
         r"""(?<![\w-])ab\ (?:[^\n|;&]{0,300}?\ )?-[ap]\ *["']?[^\s:/]+:(?P<bare>[^\s"'/]+)""",
         r""":(?P<bare>[^\s:@"']+)@(?:tcp|unix)\(""",
         r"""<(?:password|passphrase|secret|api_?key)>(?P<bare>[^<\s]{6,})</""",
+        rf"""ipmitool\ (?:[^\n|;&]{{0,300}}?\ )?-p\ +(?!\d+\b){_VALUE}""",
         rf"""sshpass\ +-p\ *{_VALUE}""",
         rf"""redis-(?:cli|benchmark)\ (?:[^\n|;&]{{0,300}}?\ )?(?:-a|--pass)\ +{_VALUE}""",
         rf"""mysql(?:slap|dump|admin)?\ (?:[^\n|;&]{{0,300}}?\ )?-p(?!\d+\b){_VALUE}""",
