@@ -9,7 +9,9 @@ from harness.support.files import replacing
 
 # What the harness reads or adds to when it goes on with a run.
 _WRITTEN_FILES = (".lock", "run.json", "checks.jsonl", "profiles.jsonl")
-_WRITTEN_FOLDERS = ("blocks", "logs", "systems", "slurm")
+_WRITTEN_FOLDERS = ("blocks", "logs", "systems")
+# These only ever get new folders, and submitit makes links of its own in the second.
+_RENEWED_FOLDERS = ("inputs", "slurm")
 
 
 def refusal(link: Path | str) -> HarnessError:
@@ -34,7 +36,8 @@ def unlinked(run: Path, name: str) -> Path:
 
 def make_safe_to_write(run: Path) -> None:
     """Refuses symbolic links. A file with a second name, as in a backup, becomes a copy."""
-    unlinked(run, "inputs")
+    for name in _RENEWED_FOLDERS:
+        unlinked(run, name)
     paths = [unlinked(run, name) for name in _WRITTEN_FILES]
     for top in _WRITTEN_FOLDERS:
         for folder, folders, files in os.walk(unlinked(run, top)):
