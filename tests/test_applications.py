@@ -189,12 +189,15 @@ def test_objects_are_compared_by_bytes_or_for_another_compiler_by_symbols(projec
         "other-compiler": {"FLAGS": "-Os", "VERSION": "other"},
         "other-symbols": {"FLAGS": "-Dsort_r=renamed", "VERSION": "other"},
     }
-    systems = {name: {"env": env | more} for name, more in variants.items()}
-    samples = run_locally(project, "kernel-compile", systems, status=1)
-    assert "same bytes" in one(samples, system="same", failure=None)["stdout"]
-    assert "same symbols" in one(samples, system="other-compiler", failure=None)["stdout"]
-    assert "the bytes of lib-" in one(samples, system="other-code")["failure"]
-    assert "the symbols of lib-sort.o" in one(samples, system="other-symbols")["failure"]
+    # A system's variables would reach the build of the objects to compare with, too.
+    workloads = {
+        name: {"use": "kernel-compile", "env": env | more} for name, more in variants.items()
+    }
+    samples = run_locally(project, workloads, status=1)
+    assert "same bytes" in one(samples, workload="same", failure=None)["stdout"]
+    assert "same symbols" in one(samples, workload="other-compiler", failure=None)["stdout"]
+    assert "the bytes of lib-" in one(samples, workload="other-code")["failure"]
+    assert "the symbols of lib-sort.o" in one(samples, workload="other-symbols")["failure"]
 
 
 @pytest.mark.kernel_build

@@ -175,6 +175,13 @@ def test_a_variable_for_run_time_costs_no_build(build, tmp_path):
     assert (build(one), product(build(one))) == (build(recipe), "0")
 
 
+def test_a_wrapper_on_a_systems_path_gets_its_variables(build, tmp_path):
+    script(tmp_path / "wrappers/date", 'echo "$LEVEL"')
+    env = {"PATH": f"{tmp_path}/wrappers:/usr/bin:/bin", "LEVEL": "3"}
+    (recipe,) = planned(recipe_of("date >out"), a=env)
+    assert product(build(recipe)) == "3"
+
+
 def test_a_variable_that_only_an_outside_script_reads_is_refused(build, tmp_path):
     script(tmp_path / "wrapper", 'echo "$LEVEL"')
     command = f"{tmp_path}/wrapper >out"

@@ -38,7 +38,7 @@ _RUNS_OWN_PROGRAM = re.compile(r"(?:^|[;&|(`])[\s@]*\./|\bgo (?:run|generate)\b"
 
 # Compilers and linkers read these, and any command may lead to one.
 _READ_BY_COMPILERS = """
-    PATH CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH GCC_EXEC_PREFIX
+    CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH COMPILER_PATH GCC_EXEC_PREFIX
     LD_RUN_PATH SOURCE_DATE_EPOCH CCC_OVERRIDE_OPTIONS PKG_CONFIG_PATH PKG_CONFIG_LIBDIR
 """
 _READ_BY_TOOLS = {
@@ -89,6 +89,8 @@ class SystemVariables:
         return f"{recipe.name}-for-{first}" if values else recipe.name
 
     def _find_read_by(self, recipe: Recipe) -> frozenset[str]:
+        if "PATH" in self._names:  # Any tool may then be a wrapper, which reads what it likes.
+            return self._names
         files = [file for path in recipe.inputs for file in files_under(path)]
         may_be_run = (file for file in files if file.suffix not in _COMPILED + _DOCUMENTS)
         scripts = [recipe.command, *_texts(may_be_run)]
