@@ -21,9 +21,12 @@ workloads:
   steps: {{command: "yes | head -1 &> /dev/null\\nfalse | cat\\necho done"}}
 """)
     report = project.run(status=1)
-    assert one(report["comparisons"], workload="syscalls")["cost"] > 1.03
-    meltdown = one(report["differences"], what="vulnerability meltdown")
-    assert (meltdown["baseline_value"], meltdown["value"]) == ("Vulnerable", "Mitigation: PTI")
+    assert one(report["comparisons"], workload="syscalls")["cost"] > 1.1
+    retbleed = one(report["differences"], what="vulnerability retbleed")
+    assert retbleed["baseline_value"] == "Vulnerable"
+    assert retbleed["value"].startswith("Mitigation: untrained return thunk")
+    # Its thunks go by alignment, so an unrelated patch would move every count.
+    assert "indirect_target_selection" not in str(report["differences"])
     printed = one(project.stored(), system="off", workload="devices")["stdout"].split()
     assert (printed[0], printed[-1]) == ("4", "mine=1")
     assert {failure["workload"] for failure in report["failures"]} == {"steps"}

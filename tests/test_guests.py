@@ -32,10 +32,7 @@ def test_quickstart_sees_the_hardening(project):
     assert {"requests_per_second", "latency_p99_seconds"} <= {
         m["metric"] for m in report["measurements"]
     }
-    assert [difference["what"] for difference in report["differences"]] == [
-        "boot arguments",
-        "vulnerability meltdown",
-    ]
+    assert [difference["what"] for difference in report["differences"]] == ["boot arguments"]
     assert "TLB" in (project.run_dir / "report.html").read_text()
     assert [warning.partition(":")[0] for warning in report["warnings"]] == ["Too few repetitions"]
 

@@ -4,7 +4,7 @@ notes: >-
   Changing a page's permission takes few instructions, but on hardware it also interrupts other
   processors and empties TLBs. An instruction count therefore flatters the page modes.
 notebook: ../../notebooks/midas.ipynb
-# The paper's i7-9700 needs no page-table isolation, and Linux turns none on for this model either.
+# The paper's i7-9700 gets no return thunks, and Linux turns none on for this model either.
 target: {emulated_cpu: "qemu64,+smap,+smep,+rdrand"}
 
 workloads:

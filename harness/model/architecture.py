@@ -45,8 +45,9 @@ X86_64 = Architecture(
     machine="pc",
     # No ERMS: `rep movsb` counts once for each byte, which would inflate every copy.
     # RDRAND is how the seed reaches the guest.
-    # It calls itself a Skylake, since on qemu64's own family Linux turns almost no mitigation on.
-    emulated_cpu="qemu64,+smap,+smep,+rdrand,vendor=GenuineIntel,family=6,model=94,stepping=3",
+    # It calls itself a Zen 2, since on qemu64's own family Linux turns almost no mitigation on.
+    # An Intel model's cost few instructions, and some go by the alignment of unchanged code.
+    emulated_cpu="qemu64,+smap,+smep,+rdrand,family=23,model=49,stepping=0",
     console="ttyS0",
     kvm_flags=("vmx", "svm"),
     # The time-stamp counter ticks once for each instruction, so there is nothing to calibrate.
