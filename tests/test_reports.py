@@ -50,7 +50,7 @@ def test_weak_method_is_named(tmp_path, options, expected):
 )
 def test_an_unsaturated_server_is_named(tmp_path, rate, idle, is_warned):
     metrics = {
-        "server_seconds_per_request": {"value": 0.01, "unit": "s", "better": "lower"},
+        "server_seconds_per_request": {"value": 0.0100001, "unit": "s", "better": "lower"},
         "requests_per_second": {"value": rate, "unit": "1/s", "better": "higher"},
     }
     metrics = {name: metric | {"resolution": 1e-9} for name, metric in metrics.items()}
