@@ -214,7 +214,8 @@ def test_all_run_in_one_guest_with_no_idle_time_and_repeat_between_seeds(project
         name = first["workload"]
         second = one(samples, block=2, workload=name, params=first["params"])
         values = [next(iter(s["metrics"].values()))["value"] for s in (first, second)]
-        spread = 0.03 if name == "redis" else 0.01  # A few seeds give its GET 2% more work.
+        # Redis hashes its commands with a random key, and each collision adds 2% to a request.
+        spread = 0.1 if name == "redis" else 0.01
         assert values[0] == pytest.approx(values[1], rel=spread), name
         for sample in (first, second):
             assert (sample["idle_share"] > 0.01) == (name == "pausing"), name
