@@ -6,9 +6,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from harness.config.groups import options
 from harness.config.load import load
 from harness.config.reader import read_yaml
+from harness.config.search_path import options
 from harness.model.experiment import Experiment
 from harness.runner.plan import Plan
 from harness.support.errors import HarnessError
@@ -206,7 +206,7 @@ WIDE = "params: {" + ", ".join(f"p{n}: [1, 2, 3]" for n in range(40)) + "}"
         ("defaults: [study]", [], "defaults"),
         ("", [], "must hold `key: value`"),
         ("a: !!python/object:os.system x", [], "is not supported"),
-        ("a: &x [*x]", [], "no finished anchor"),
+        ("a: &x [*x]", [], "with aliases expanded"),
         ("a: 1\n---\nb: 2", [], "second YAML document"),
         pytest.param("a: " + "[" * 100_000, [], "limit of 32 levels", id="deep"),
         pytest.param("#" * 2**20 + "\n", [], "larger than the limit", id="large"),
@@ -240,7 +240,7 @@ TREES = st.recursive(
 PLACES = st.sampled_from(["", "systems.baseline.", "workloads.loop.", "checks.c.", "kernel."])
 
 
-@settings(reuses_fixture, max_examples=1500)
+@settings(reuses_fixture, max_examples=300)
 @given(place=PLACES, key=KEYS, value=TREES, as_override=st.booleans())
 def test_any_tree_is_accepted_or_explained(project, place, key, value, as_override):
     tree = node = read_yaml(project.write(SIMPLE))

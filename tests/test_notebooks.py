@@ -10,7 +10,7 @@ from helpers import REPOSITORY, harness
 from made_up import HOSTILE, make_run
 
 from harness.analysis.result import analyse
-from harness.config.groups import options
+from harness.config.search_path import options
 from harness.notebooks import Study
 from harness.report.execution import execute
 from harness.store.reader import Run

@@ -4,16 +4,15 @@ from harness.cli import shared
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "overrides", nargs="*", metavar="KEY=VALUE", help="experiment=... (default: all shipped)"
-    )
+    shared.add_overrides(parser)
+    parser.epilog = "With no experiment=, it looks at all that are shipped."
     parser.add_argument("--packages", action="store_true", help="print the missing packages alone")
 
 
 def main(arguments: argparse.Namespace) -> int:
     from harness.build import debian, tools
     from harness.build.cache import Cache
-    from harness.config.groups import options
+    from harness.config.search_path import options
     from harness.model.architecture import ARCHITECTURES
     from harness.runner.plan import Plan
     from harness.targets.host import why_no_kvm

@@ -5,18 +5,29 @@ from harness.support.errors import HarnessError, suggest
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("group", nargs="?", help="one group alone, such as `kernel`")
+    parser.add_argument("-cd", "--config-dir", metavar="DIR", help="another folder of groups")
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from harness.config.groups import GROUPS, options
+    from harness.config import search_path
     from harness.config.reader import read_yaml
+    from harness.config.search_path import GROUPS
+    from harness.model.fields import Text
 
-    if arguments.group and arguments.group.removesuffix("s") not in GROUPS:
+    folders = list(search_path.installed())
+    if arguments.config_dir:
+        folders.insert(0, search_path.folder_at(Text(arguments.config_dir)))
+    groups = list(GROUPS)
+    if arguments.group:
+        groups = [arguments.group.removesuffix("s")]
+    else:
+        print("search path:", *folders, sep="\n  ")
+    if groups[0] not in GROUPS:
         raise HarnessError(f"unknown group '{arguments.group}'. {suggest(arguments.group, GROUPS)}")
-    for group in [arguments.group.removesuffix("s")] if arguments.group else GROUPS:
-        if files := options(group):
-            print(f"{group}: ({next(iter(files.values())).parent})")
+    for group in groups:
+        files = search_path.options(group, folders)
         width = max(map(len, files), default=0)
+        print(f"{group}:")
         for name, file in files.items():
             print(f"  {name:{width}}  {read_yaml(file).get('description', '')}")
     return 0

@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from harness.config import launcher
+    from harness.runner.cluster import launcher
     from harness.runner.sweep import resume
     from harness.store.reader import Run, runs_at
 

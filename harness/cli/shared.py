@@ -32,7 +32,16 @@ _OVERRIDES = """overrides:
 
 
 def add_overrides(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE")
+    parser.add_argument("overrides", nargs="*", action="extend", default=[], metavar="KEY=VALUE")
+    parser.add_argument(
+        "-cd",
+        "--config-dir",
+        dest="overrides",
+        action="append",
+        type="config_dir={}".format,
+        metavar="DIR",
+        help="another folder of config groups, such as a mechanism's",
+    )
     parser.epilog = _OVERRIDES
 
 
@@ -40,16 +49,12 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON alone")
 
 
-def load_requests(
-    overrides: list[str], sweep: bool = False, for_shell: bool = False
-) -> list[Request]:
-    from harness.config.load import load
+def load_requests(overrides: list[str], for_shell: bool = False) -> list[Request]:
+    from harness.config.load import ONLY_FOR_SHELL, load
 
-    requests = load(overrides, sweep)
+    requests = load(overrides)
     if not for_shell and requests[0].options.system:
-        raise HarnessError(
-            "system= is for `harness shell`. To leave one out, write '~systems.NAME'."
-        )
+        raise HarnessError(ONLY_FOR_SHELL)
     return requests
 
 

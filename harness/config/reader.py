@@ -1,12 +1,15 @@
-"""Reads YAML into dicts, lists and `Text`, within limits that are checked as it goes."""
+"""Reads YAML into dicts, lists and `Text`.
 
-from collections.abc import Iterator
+Hydra's own reader would turn 5.10 into 5.1, and forget each value's file and line.
+"""
+
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from harness.model.fields import Text
+from harness.config.trees import Tree
+from harness.model.fields import Text, listed
 from harness.support.errors import HarnessError
 from harness.support.files import read_text
 
@@ -16,125 +19,99 @@ MAX_VALUES = 100_000
 MAX_EXPANDED_BYTES = 16 << 20
 TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 
-Tree = dict[str, Any]
-
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-
 
 def read_yaml(path: Path) -> Tree:
     text = read_text(path, MAX_BYTES)
     try:
-        tree = _Builder(path, yaml.parse(text, _LOADER)).document()
+        _check_events(path, text)
+        documents = list(yaml.compose_all(text, yaml.CSafeLoader))
     except yaml.MarkedYAMLError as error:
-        number = error.problem_mark.line if error.problem_mark else 0
-        if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may see it first.
-            raise HarnessError(f"{path}:{number + 1}: {TOO_DEEP}") from None
-        line = [*text.split("\n"), ""][number]
-        hint = " Indent with spaces, not tabs." if "\t" in line else ""
-        if "\xa0" in text:
-            hint += " The file has no-break spaces, as pasted text may. Replace them."
-        raise HarnessError(
-            f"{path}:{number + 1}: this is not valid YAML: {error.problem}.{hint}\n    {line[:200]}"
-        ) from None
+        raise _not_yaml(path, text, error) from None
     except yaml.YAMLError:
         raise HarnessError(f"{path} is not a YAML file: it holds control characters") from None
-    if not isinstance(tree, dict):
+    documents = [document for document in documents if document.value != ""]
+    if len(documents) > 1:
+        raise _error(path, documents[1], "a second YAML document. Keep one to a file.")
+    if not documents or not isinstance(documents[0], yaml.MappingNode):
         raise HarnessError(f"{path} must hold `key: value` lines, such as `systems:`")
-    return tree
+    return _Builder(path).mapping(documents[0], depth=0)
 
 
-def copy_tree(node: Any) -> Any:
-    if isinstance(node, dict):
-        return {key: copy_tree(value) for key, value in node.items()}
-    return [copy_tree(item) for item in node] if isinstance(node, list) else node
+def _error(path: Path, place: Any, problem: str) -> HarnessError:
+    return HarnessError(f"{path}:{place.start_mark.line + 1}: {problem}")
+
+
+def _check_events(path: Path, text: str) -> None:
+    """libyaml composes by recursion, so a deep file would crash it."""
+    depth = 0
+    for event in yaml.parse(text, yaml.CSafeLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH:
+            raise _error(path, event, TOO_DEEP)
+        tag = getattr(event, "tag", None)
+        if tag not in (None, "!", "tag:yaml.org,2002:str"):
+            raise _error(path, event, f"the tag {tag} is not supported. Quote the value.")
+
+
+def _not_yaml(path: Path, text: str, error: yaml.MarkedYAMLError) -> HarnessError:
+    number = error.problem_mark.line if error.problem_mark else 0
+    line = [*text.split("\n"), ""][number]
+    problem = f"this is not valid YAML: {error.problem}."
+    if "nesting depth" in problem:  # libyaml reads ahead, and may see it first.
+        problem = TOO_DEEP
+    if "\t" in line:
+        problem += " Indent with spaces, not tabs."
+    if "\xa0" in text:
+        problem += " The file has no-break spaces, as pasted text may. Replace them."
+    return HarnessError(f"{path}:{number + 1}: {problem}\n    {line[:200]}")
 
 
 class _Builder:
-    def __init__(self, path: Path, events: Iterator[Any]) -> None:
+    """Counts as it goes, since a few aliases can stand for any number of values."""
+
+    def __init__(self, path: Path) -> None:
         self.path = path
-        self.events = events
-        self.anchors: dict[str, Any] = {}
         self.values = 0
         self.size = 0
 
-    def document(self) -> Any:
-        documents = []
-        for event in self.events:
-            if isinstance(event, yaml.NodeEvent) and (node := self.node(event, 0)) is not None:
-                documents.append(node)
-                if len(documents) > 1:
-                    raise self.error(event, "a second YAML document. Keep one to a file.")
-        return documents[0] if documents else None
-
-    def error(self, event: Any, problem: str) -> HarnessError:
-        return HarnessError(f"{self.path}:{event.start_mark.line + 1}: {problem}")
-
-    def count(self, event: Any, depth: int, size: int = 0) -> None:
+    def value(self, node: yaml.Node, depth: int) -> Any:
         self.values += 1
-        self.size += size
+        self.size += len(node.value)
         if depth > MAX_DEPTH:
-            raise self.error(event, TOO_DEEP)
+            raise _error(self.path, node, f"{TOO_DEEP}, with aliases expanded")
         if self.values > MAX_VALUES or self.size > MAX_EXPANDED_BYTES:
             limit = f"{MAX_VALUES:,} values or {MAX_EXPANDED_BYTES >> 20} MiB"
-            raise self.error(event, f"past the limit of {limit}, with aliases expanded")
-
-    def node(self, event: Any, depth: int) -> Any:
-        if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self.anchors:
-                raise self.error(event, f"*{event.anchor} names no finished anchor above it")
-            return self.expand(self.anchors[str(event.anchor)], event, depth)
-        self.count(event, depth, len(getattr(event, "value", "")))
-        if event.tag not in (None, "!", "tag:yaml.org,2002:str"):
-            raise self.error(event, f"the tag {event.tag} is not supported. Quote the value.")
-        value: Any
-        if isinstance(event, yaml.ScalarEvent):
-            value = self.scalar(event)
-        elif isinstance(event, yaml.SequenceStartEvent):
-            value = [self.node(item, depth + 1) for item in self.children()]
-        else:
-            value = self.mapping(depth)
-        if event.anchor:
-            self.anchors[event.anchor] = value
-        return value
-
-    def expand(self, node: Any, event: Any, depth: int) -> Any:
-        self.count(event, depth, len(node) if isinstance(node, str) else 0)
-        if isinstance(node, dict):
-            return {key: self.expand(value, event, depth + 1) for key, value in node.items()}
-        if isinstance(node, list):
-            return [self.expand(item, event, depth + 1) for item in node]
-        return node
-
-    def children(self) -> Iterator[Any]:
-        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
-            yield event
-
-    def scalar(self, event: Any) -> Text | None:
-        quoted = bool(event.style or event.tag)
-        if not quoted and event.value in ("", "~", "null"):
+            raise _error(self.path, node, f"past the limit of {limit}, with aliases expanded")
+        if isinstance(node, yaml.MappingNode):
+            return self.mapping(node, depth)
+        if isinstance(node, yaml.SequenceNode):
+            return [self.value(item, depth + 1) for item in node.value]
+        text = self.text(node)
+        if not text.quoted and text in ("", "~", "null"):
             return None
-        if "\0" in event.value:
-            raise self.error(event, "a value cannot hold a NUL character")
-        return self.text(event, quoted)
+        return text
 
-    def text(self, event: Any, quoted: bool = False) -> Text:
-        return Text(event.value, self.path, event.start_mark.line + 1, quoted)
+    def text(self, node: yaml.Node) -> Text:
+        if not isinstance(node, yaml.ScalarNode):
+            raise _error(self.path, node, "a key must be a plain name")
+        if "\0" in node.value:
+            raise _error(self.path, node, "a value cannot hold a NUL character")
+        return Text(node.value, self.path, node.start_mark.line + 1, quoted=bool(node.style))
 
-    def mapping(self, depth: int) -> Tree:
+    def mapping(self, node: yaml.MappingNode, depth: int) -> Tree:
         own: Tree = {}
         merged: Tree = {}
-        for event in self.children():
-            if not isinstance(event, yaml.ScalarEvent):
-                raise self.error(event, "a key must be a plain name")
-            key = self.text(event)
-            value = self.node(next(self.events), depth + 1)
+        for key_node, value_node in node.value:
+            key = self.text(key_node)
+            value = self.value(value_node, depth + 1)
             if key in own:
-                raise self.error(event, f"the key '{key}' appears twice. Remove or rename one.")
+                raise _error(self.path, key_node, f"the key '{key}' appears twice. Remove one.")
             if key != "<<":
                 own[key] = value
                 continue
-            for source in value if isinstance(value, list) else [value]:
+            for source in listed(value):
                 if not isinstance(source, dict):
-                    raise self.error(event, "`<<` merges a mapping, such as `<<: *anchor`")
+                    raise _error(self.path, key_node, "`<<` merges a mapping, as in `<<: *anchor`")
                 merged = source | merged
         return merged | own

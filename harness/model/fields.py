@@ -119,8 +119,12 @@ def _regex(value: str) -> str:
     return value
 
 
-# One item may stand for a list of one.
-OneOrMany = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
+def listed(value: Any) -> Any:
+    """One item may stand for a list of one."""
+    return value if isinstance(value, list | tuple) else [value]
+
+
+OneOrMany = BeforeValidator(listed)
 
 ExistingPath = Annotated[Path, BeforeValidator(_existing_path)]
 Paths = Annotated[tuple[ExistingPath, ...], OneOrMany]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from harness.build import tools
-from harness.config.load import Request
+from harness.config.load import ONLY_FOR_SHELL, Request
 from harness.runner import lifecycle, watched
 from harness.runner.cluster import coordinator, queue
 from harness.runner.frozen import Frozen, InputsChanged
@@ -14,7 +14,7 @@ from harness.runner.plan import Plan
 from harness.runner.revision import measured_revision
 from harness.store.reader import Run, runs_at
 from harness.store.secrets import secret_values, without_secrets
-from harness.store.writer import new_directory, require_unused
+from harness.store.writer import require_unused
 from harness.support import progress
 from harness.support.errors import HarnessError
 
@@ -27,8 +27,9 @@ class Sweep:
     ) -> None:
         self.requests, self.launcher = requests, launcher
         self.plans = [Plan(request.experiment, checks_only) for request in requests]
-        self.is_dry_run = any(request.options.dry_run for request in requests)
         for request, plan in zip(requests, self.plans, strict=True):
+            if request.options.system:
+                raise HarnessError(ONLY_FOR_SHELL)
             without_secrets(plan.experiment)  # Refuses what a run could not record.
             boots = any(target.traits.boots_kernel for target in plan.targets)
             if not boots and any(text.startswith("kernel") for text in request.overrides):
@@ -40,17 +41,17 @@ class Sweep:
             for request, plan in zip(requests, self.plans, strict=True)
         ]
 
-    def run(self, numbered: bool, present: Present) -> int:
-        """With `numbered`, the runs go in 0/, 1/ and so on. Returns the worst exit status."""
-        if launcher := self.launcher:
+    def require_tools(self) -> None:
+        """A cluster's nodes need the plans' tools, and the machine that submits to it does not."""
+        if self.launcher:
             tools.require(queue.NEEDS)
             os.environ.update(secret_values(plan.experiment for plan in self.plans))
-        # A cluster's nodes need the tools, and the machine that submits to it does not.
-        tools.require(need for plan in self.plans if not launcher for need in plan.needs())
-        first = self.requests[0]
-        root = self.root = first.options.run_dir or new_directory(first.experiment.name)
-        paths = [root / str(n) for n in range(len(self.plans))] if numbered else [root]
-        for path in (root, *paths):
+        else:
+            tools.require(need for plan in self.plans for need in plan.needs())
+
+    def run(self, root: Path, paths: list[Path], present: Present) -> int:
+        """Makes a run at each path, and returns the worst exit status."""
+        for path in paths:
             require_unused(path)
         # All are stored first, so that `resume` can finish an interrupted sweep.
         runs = zip(self.requests, self.plans, paths, self.revisions, strict=True)
@@ -58,8 +59,8 @@ class Sweep:
             lifecycle.create(plan, path, request.overrides, revision)
             if len(paths) > 1:
                 Frozen.take(path, watched.read_by_anything(plan))
-        if launcher:
-            return _on_cluster(root, paths, launcher, present)
+        if self.launcher:
+            return _on_cluster(root, paths, self.launcher, present)
         return finish_all(root, dict(zip(paths, self.plans, strict=True)), present)
 
 

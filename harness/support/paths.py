@@ -1,4 +1,4 @@
-"""Where the shipped experiments, patches and sources are."""
+"""Where the shipped experiments, mechanisms and sources are."""
 
 from pathlib import Path
 
@@ -6,3 +6,13 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 
 DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 EXPERIMENTS = DATA / "experiments"
+
+
+def shipped_folders() -> list[Path]:
+    """Those with config groups. A mechanism's is known by its systems or its recipes."""
+    candidates = sorted([*DATA.glob("*/"), *DATA.glob("kernel/*/"), *DATA.glob("benchmarks/*/")])
+    return [
+        folder
+        for folder in candidates
+        if (folder / "system").is_dir() or (folder / "recipe").is_dir()
+    ]

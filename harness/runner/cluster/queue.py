@@ -10,7 +10,7 @@ from pathlib import Path
 
 import harness
 from harness.build.tools import Need
-from harness.config import launcher
+from harness.runner.cluster import launcher
 from harness.support import process, progress
 from harness.support.errors import HarnessError
 from harness.support.process import ToolError

@@ -5,6 +5,7 @@ It runs apart from the harness, because the launcher keeps global state and wait
 """
 
 import json
+import re
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -21,7 +22,7 @@ _OURS = ("name", "submitit_folder", "nodes", "tasks_per_node", "max_num_timeout"
 
 def split(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
     """The overrides for the experiment, and those for the launcher."""
-    theirs = [text for text in arguments if text.lstrip("+~").startswith(("hydra/", "hydra."))]
+    theirs = [text for text in arguments if re.match(r"[+~]*hydra[./]launcher", text)]
     return [text for text in arguments if text not in theirs], theirs
 
 
@@ -34,7 +35,7 @@ def require_valid(overrides: Sequence[str]) -> None:
     for text in overrides:
         key = text.lstrip("+~").partition("=")[0]
         if text != CHOICE and not key.startswith(_SETTING):
-            raise HarnessError(f"{text}: of Hydra's own keys, only {CHOICE} and {_SETTING}* apply")
+            raise HarnessError(f"{text}: of Hydra's launchers, only {CHOICE} applies")
         if text != CHOICE and (name := key.removeprefix(_SETTING).partition(".")[0]) not in known:
             raise HarnessError(f"{_SETTING}{name} cannot be set. {suggest(name, known)}")
     if CHOICE not in overrides:

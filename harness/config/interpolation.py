@@ -1,0 +1,103 @@
+"""OmegaConf resolves `${...}` once the experiment is whole, wherever it is not the shell's."""
+
+import functools
+import operator
+import os
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from omegaconf import MISSING, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from harness.config import trees
+from harness.config.search_path import Folders, folder_named
+from harness.config.trees import Tree
+from harness.model.fields import Text, param_text
+from harness.support import published
+from harness.support.errors import HarnessError
+
+_COMMANDS = {"command", "twin", "server", "setup", "first", "make_args"}
+# After `${`, a relative key or a resolver's call, which no shell would take.
+_NEVER_THE_SHELLS = r"\.+\w|(?:oc\.[\w.]+|hydra|now|folder):[A-Za-z_.%']"
+
+Steps = list[Any]
+
+
+def resolved(experiment: Tree, folders: Folders, only: str | None = None) -> Tree:
+    """With `only`, one key is wanted before the rest is whole."""
+    leaves = list(_leaves(experiment, []))
+    open_ones = [
+        (steps, text)
+        for steps, text in leaves
+        if isinstance(text, Text) and (text == MISSING or "${" in text) and only in (None, steps[0])
+    ]
+    if not open_ones:
+        return experiment
+    for name, resolver in (("folder", folder_named), ("published", published.figure)):
+        OmegaConf.register_new_resolver(name, functools.partial(resolver, folders), replace=True)
+    variables = {*os.environ, *(_variable(steps) for steps, _ in leaves)}
+    config = trees.to_config(trees.mapped(experiment, trees.escaped))
+    whole: Tree = trees.mapped(experiment, lambda value: value)
+    try:
+        for steps, text in leaves:
+            if isinstance(text, Text) and "${" in text:
+                is_shells = _variable(steps) or _COMMANDS.intersection(steps[-2:])
+                ours = _escaped_for_shell(text, experiment, variables) if is_shells else text
+                _at(config, steps[:-1])[steps[-1]] = ours
+        for steps, text in open_ones:
+            _at(whole, steps[:-1])[steps[-1]] = _written_as(text, _at(config, steps))
+    except OmegaConfBaseException as error:
+        cause = re.sub(r"^\w+ raised while resolving interpolation: ", "", str(error))
+        problem = f"cannot resolve '{text[:80]}': {cause.splitlines()[0]}. For text, write \\${{."
+        if text == MISSING:
+            problem = "it is ???, so it needs a value"
+        where = getattr(text, "origin", "")
+        raise HarnessError(f"{where}: {'.'.join(map(str, steps))}: {problem}") from None
+    return whole
+
+
+def value_of(text: Text, experiment: Tree, folders: Folders) -> Any:
+    return resolved(experiment | {"name of": text}, folders, only="name of")["name of"]
+
+
+def _variable(steps: Steps) -> str | None:
+    """The variable that the value at these steps is given to."""
+    names = [step for step in steps if isinstance(step, str)]
+    return names[-1] if names[-2:-1] in (["env"], ["params"]) else None
+
+
+def _escaped_for_shell(text: Text, experiment: Tree, variables: set[str | None]) -> str:
+    """`${seed}` is the experiment's, unless the shell could have a variable of that name."""
+    ours = [_NEVER_THE_SHELLS]
+    for key, value in experiment.items():
+        name = re.escape(key)
+        ours.append(rf"{name}\.")
+        sets_it = rf"(?<![-\w]){name}\+?=|\b(for|read)\b[^;\n$]*\b{name}\b|(^|[;&(])\s*(\.|source) "
+        if isinstance(value, str) and key not in variables and not re.search(sets_it, text, re.M):
+            ours.append(name + r"\}")
+    shells = rf"\\+\$\{{|\$\{{(?!{'|'.join(ours)})"
+    return trees.same_kind(text, re.sub(shells, lambda found: trees.escaped(found[0]), text))
+
+
+def _leaves(node: Any, steps: Steps) -> Iterator[tuple[Steps, str]]:
+    if isinstance(node, str):
+        yield steps, node
+    elif isinstance(node, dict | list):
+        for step, child in node.items() if isinstance(node, dict) else enumerate(node):
+            yield from _leaves(child, [*steps, step])
+
+
+def _at(node: Any, steps: Steps) -> Any:
+    return functools.reduce(operator.getitem, steps, node)
+
+
+def _written_as(text: Text, value: Any) -> Any:
+    """What an interpolation has made counts as written in its place."""
+    if OmegaConf.is_config(value):
+        value = OmegaConf.to_container(value, resolve=True)
+
+    def placed(leaf: Any) -> str:
+        return leaf if isinstance(leaf, Text) else trees.same_kind(text, param_text(leaf))
+
+    return trees.mapped(value, placed)
