@@ -1,8 +1,13 @@
+defaults:
+  - /system@systems.rocket: rocket
+  - /system@systems.securecells: securecells
+  - /recipe@workloads.vault.build: securecells-program
+  - _self_
+  - override /target: verilator
+
 description: What a call costs when the PIN is in a division of its own
-target: verilator
-systems: [rocket, securecells]
 workloads:
   vault:
-    build: {use: securecells-program, inputs: vault.c}
+    build: {inputs: vault.c}
     command: program
     parser: metrics

@@ -1,62 +1,18 @@
+# @package _global_
 # The systems and checks of HAKC. The experiment `hakc` adds to them.
+defaults:
+  - /system@systems.baseline: unchanged
+  - /system@systems.hakc: hakc
+  - /system@systems.hakc-logging: hakc-logging
+  - /checks/hakc
+  - /check@checks.real-modules: hakc-traffic
+  - _self_
+  - override /kernel: hakc-base
+
 description: Can a module in a compartment reach memory or code that its policy does not give it?
-kernel: hakc-base
 
-# One build of kernel/hakc serves the last two. No check needs the baseline.
-systems: {baseline: {modules: [ipv6, nf_tables, nft_counter, veth]}, hakc: {}, hakc-logging: {}}
-
+# One build serves the last two systems. No check needs the baseline.
+systems:
+  baseline: {modules: [ipv6, nf_tables, nft_counter, veth]}
 checks:
-  # The paper's Listings 2 and 3.
-  read-out-of-range: {use: hakc-probe, env: {PROBE: read-out-of-range}, reason: 'hakc_reader\.black .* an offset'}
-  write-out-of-range: {use: hakc-probe, env: {PROBE: write-out-of-range}, reason: 'hakc_writer\.gold .* an offset'}
-
-  # The four placements of section VI-E. The third is allowed if the policy says so, and the fourth always.
-  other-compartment: {use: hakc-probe, env: {PROBE: other-compartment}, reason: colour 11 of .* an offset .*colour 12 of}
-  same-colour: {use: hakc-probe, env: {PROBE: same-colour}, reason: colour 11 of .* an offset .*colour 11 of}
-  closed-clique: {use: hakc-probe, env: {PROBE: closed-clique}, reason: '(compartment \d+)\) an offset .*\1\)'}
-  open-clique: &allowed {use: hakc-probe, env: {PROBE: open-clique}, expect: {hakc: allowed}}
-  same-clique: {<<: *allowed, env: {PROBE: same-clique}}
-
-  # More offsets.
-  kernel-memory: &kernel {use: hakc-probe, env: {PROBE: kernel-memory}, reason: an offset .*the kernel's}
-  loop-overrun: {<<: *kernel, env: {PROBE: loop-overrun}}
-  copy-overrun: {<<: *kernel, env: {PROBE: copy-overrun}}
-  stack-overrun: {<<: *kernel, env: {PROBE: stack-overrun}}
-  kernel-buffer-overrun: {<<: *kernel, env: {PROBE: kernel-buffer-overrun}}
-  offset-passed-on: {<<: *kernel, env: {PROBE: offset-passed-on}}
-  # From each of 20 compartments to each other.
-  many-compartments: {use: hakc-probe, env: {PROBE: many-compartments, ATTEMPTS: 380}, reason: an offset}
-
-  # Pointers. A wrong signature is right once in 2^24 times.
-  overwritten-pointer: &signature {use: hakc-probe, env: {PROBE: overwritten-pointer}, reason: wrongly signed}
-  overwritten-function: {<<: *signature, env: {PROBE: overwritten-function}}
-  copied-signature: {<<: *signature, env: {PROBE: copied-signature}}
-  unsigned-pointer: {use: hakc-probe, env: {PROBE: unsigned-pointer}, reason: an access .*colour 11 of}
-  vmalloc-memory: {use: hakc-probe, env: {PROBE: vmalloc-memory}, reason: 'home\.closed .* an access'}
-  ordinary-work:
-    <<: *allowed
-    description: Interior, per-CPU, error and dangling pointers, lists and comparisons raise no alarm
-    env: {PROBE: ordinary-work}
-
-  # Calls and transitions.
-  call-closed-clique: {use: hakc-probe, env: {PROBE: call-closed-clique}, reason: a call to hakc_closed_peek}
-  call-past-entry: {use: hakc-probe, env: {PROBE: call-past-entry}, reason: a call to hakc_inner_peek}
-  call-unlisted: {use: hakc-probe, env: {PROBE: call-unlisted}, reason: a call to hakc_spare_peek}
-  call-same-colour: {use: hakc-probe, env: {PROBE: call-same-colour}, reason: a call to hakc_alike_peek}
-  direct-call-unlisted: {use: hakc-probe, env: {PROBE: direct-call-unlisted}, reason: a call to hakc_spare_peek}
-  link-unlisted: {use: hakc-probe, env: {PROBE: link-unlisted}, reason: a link to hakc_spare_peek}
-
-  # Transfer and its return.
-  kept-loan: {use: hakc-probe, env: {PROBE: kept-loan}, reason: 'peer\.door .* an access'}
-  replaced-loan: {use: hakc-probe, env: {PROBE: replaced-loan}, reason: 'home\.home .* an access'}
-  lent-member: {<<: *allowed, env: {PROBE: lent-member}}
-
-  # Frees.
-  foreign-free: {use: hakc-probe, env: {PROBE: foreign-free}, reason: 'home\.home .* an offset .*colour'}
-  freed-object: {<<: *kernel, env: {PROBE: freed-object}}
-  freed-pages: {<<: *kernel, env: {PROBE: freed-pages}}
-  dangling-pointer: {<<: *signature, env: {PROBE: dangling-pointer}}
-
-  real-modules:
-    use: hakc-traffic
-    command: sh hakc/traffic.sh 20
+  real-modules: {command: sh traffic.sh 20}

@@ -1,15 +1,20 @@
+# @package _global_
 # The template for your own patch: copy this file, point `patches` and `config` at yours, and
 # replace or delete `checks`. A path is relative to the file that names it.
+defaults:
+  - /workload@workloads.syscalls: syscalls
+  - /workload@workloads.osbench: osbench
+  - /workload@workloads.nginx: nginx
+  - _self_
+  - override /kernel: linux-5.10
+
 description: Linux built from source, against the same with hardening options and a small patch
-kernel: linux-5.10
 systems:
   baseline: {}
   hardened:
-    patches: ../../kernel/example/patches
-    config: ../../kernel/example/hardening.config
+    patches: ${folder:example}/patches
+    config: ${folder:example}/hardening.config
 workloads:
-  syscalls: {}
-  osbench: {}
   nginx:
     params: {client: [wrk, bombardier]}
 repeats: {min: 5, max: 10, within: 2}

@@ -1,31 +1,13 @@
-use: mechanisms-x86
+# @package _global_
+# A mechanism's back end is in its own folder, and is left out where that is.
+defaults:
+  - /experiment/mechanisms-x86
+  - optional /system@systems.arm-none: backend-arm-none
+  - optional /system@systems.utiles: backend-utiles
+  - optional /system@systems.arm64-none: backend-arm64-none
+  - optional /system@systems.capacity: backend-capacity
+  - optional /system@systems.rocket-none: backend-rocket-none
+  - optional /system@systems.securecells: backend-securecells
+  - _self_
+
 description: The same workloads and probes on every mechanism, each against no protection on its own target
-
-systems:
-  arm-none: {use: backend-none, baseline: arm-none, kernel: utiles-base, target: {use: qemu}}
-  utiles: backend-utiles
-
-  arm64-none:
-    use: backend-none
-    baseline: arm64-none
-    kernel: capacity-base
-    target: {use: qemu}
-    build_with:
-      uses: capacity-toolchain
-      first: tar xf capacity-toolchain.tar && CC=toolchain/bin/plain-cc
-  capacity: backend-capacity
-
-  rocket-none:
-    use: backend-none
-    baseline: rocket-none
-    core: {simulator: rocket-simulator, firmware: securecells-runtime}
-    target: {use: verilator, max_cycles: 400000000}
-    build_with:
-      uses: securecells-runtime
-      tools: [riscv64-unknown-elf-gcc, python3]
-      first: |
-        tar xf runtime.tar
-        monolithic() { sh runtime/securecells-cc program "$@" && mv program.sv39 program; }
-        COMPILE=monolithic
-    expect: {file: unsupported, proc-mem: unsupported}
-  securecells: backend-securecells

@@ -1,5 +1,5 @@
 description: A Git repository with a made-up history, the same on every machine
-inputs: ../../benchmarks/applications/git/history.awk
+inputs: ${folder:benchmarks}/applications/git/history.awk
 tools: git
 command: |
   export GIT_CONFIG_NOSYSTEM=1 GIT_CONFIG_GLOBAL=/dev/null

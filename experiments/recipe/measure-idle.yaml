@@ -1,8 +1,8 @@
 description: Our program that measures idle time while a load generator runs
 inputs:
-  - ../../benchmarks/applications/measure-idle.c
-  - ../../benchmarks/applications/command.h
-  - ../../benchmarks/bench.h
-  - ../../guest/init
+  - ${folder:benchmarks}/applications/measure-idle.c
+  - ${folder:benchmarks}/applications/command.h
+  - ${folder:benchmarks}/bench.h
+  - ${folder:guest}/init
 command: $CC $CFLAGS -o measure-idle measure-idle.c machine.c record.c
 products: measure-idle

@@ -1,4 +1,4 @@
 description: A library that keeps Open MPI's launcher on loopback
-inputs: ../../benchmarks/npb/loopback.c
+inputs: ${folder:benchmarks}/npb/loopback.c
 command: $CC -O2 -Wall -Wextra -shared -fPIC -o mpi-loopback.so loopback.c -ldl
 products: mpi-loopback.so

@@ -1,5 +1,5 @@
 description: Our implementation of five NPB kernels, for Open MPI
-inputs: ../../benchmarks/npb/src
+inputs: ${folder:benchmarks}/npb/src
 uses: mpi-loopback
 packages: libopenmpi-dev
 # Not $CFLAGS: Debian's Open MPI cannot be linked statically.

@@ -1,5 +1,5 @@
 description: Our implementation of five NPB kernels, for OpenMP
-inputs: ../../benchmarks/npb/src
+inputs: ${folder:benchmarks}/npb/src
 packages: libgomp1
 # Not $CFLAGS: OpenMP's library is not meant to be linked statically.
 command: $CC -O2 -Wall -Wextra -fopenmp -o npb-omp *.c team/openmp.c -lm

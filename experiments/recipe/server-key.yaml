@@ -1,5 +1,5 @@
 description: A throwaway RSA key of 2,048 bits for a server in a guest
-inputs: ../../benchmarks/utiles/tls/make-key.sh
+inputs: ${folder:benchmarks}/applications/make-key.sh
 tools: openssl
 command: sh ./make-key.sh
 products: [server.key, server.crt, key-pieces]

@@ -1,7 +1,7 @@
 description: Our program that times one command of a script
 inputs:
-  - ../../benchmarks/applications/stopwatch.c
-  - ../../benchmarks/applications/command.h
-  - ../../benchmarks/bench.h
+  - ${folder:benchmarks}/applications/stopwatch.c
+  - ${folder:benchmarks}/applications/command.h
+  - ${folder:benchmarks}/bench.h
 command: $CC $CFLAGS -o stopwatch stopwatch.c
 products: stopwatch

@@ -1,4 +1,4 @@
 description: Our program for system-call latencies
-inputs: [../../benchmarks/syscalls.c, ../../benchmarks/bench.h, ../../benchmarks/loopback.h]
+inputs: ["${folder:benchmarks}/syscalls.c", "${folder:benchmarks}/bench.h", "${folder:benchmarks}/loopback.h"]
 command: $CC $CFLAGS -o syscalls syscalls.c
 products: syscalls

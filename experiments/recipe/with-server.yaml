@@ -1,4 +1,4 @@
 description: Runs a client against a server, as the workloads of the family `server` do
-inputs: ../../benchmarks/with-server.c
+inputs: ${folder:benchmarks}/with-server.c
 command: $CC $CFLAGS -o with-server with-server.c
 products: with-server

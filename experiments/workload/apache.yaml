@@ -6,7 +6,7 @@ category: application
 family: server
 packages: [apache2-bin, apache2-utils]
 build: measure-idle
-directory: ../../benchmarks/applications
+directory: ${folder:benchmarks}/applications
 files: [common.sh, apache]
 server: sh apache/start.sh
 command: measure-idle sh apache/load.sh

@@ -5,7 +5,7 @@ notes: >-
 category: application
 packages: git
 build: [stopwatch, git-repository]
-directory: ../../benchmarks/applications
+directory: ${folder:benchmarks}/applications
 files: [common.sh, git]
 command: sh git/run.sh
 parser: metrics

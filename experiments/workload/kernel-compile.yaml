@@ -5,7 +5,7 @@ notes: >-
 category: application
 packages: gcc
 build: stopwatch
-directory: ../../benchmarks/applications
+directory: ${folder:benchmarks}/applications
 files: [common.sh, kernel-compile]
 command: sh kernel-compile/part.sh
 parser: metrics

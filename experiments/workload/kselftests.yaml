@@ -1,6 +1,6 @@
 description: Linux 5.10's own selftests, which pass or fail and are not timed
 build: kselftests
-directory: ../../benchmarks/kselftests
+directory: ${folder:benchmarks}/kselftests
 command: sh run.sh $group
 parser: metrics
 timeout: 1800

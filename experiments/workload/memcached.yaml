@@ -6,7 +6,7 @@ category: application
 family: server
 packages: [memcached, libmemcached-tools]
 build: measure-idle
-directory: ../../benchmarks/applications
+directory: ${folder:benchmarks}/applications
 files: [common.sh, memcached]
 server: sh memcached/start.sh
 command: measure-idle sh memcached/load.sh

@@ -6,7 +6,7 @@ notes: >-
 category: application
 family: server
 packages: nginx
-directory: ../../benchmarks/nginx
+directory: ${folder:benchmarks}/nginx
 files: .
 server: sh start.sh
 command: >-

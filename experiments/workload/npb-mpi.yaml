@@ -8,7 +8,7 @@ notes:
 category: application
 build: npb-mpi
 packages: openmpi-bin
-directory: ../../benchmarks/npb
+directory: ${folder:benchmarks}/npb
 command: sh expect-workers.sh processes $ranks sh mpirun.sh $ranks npb-mpi $benchmark $class
 parser: npb
 env:

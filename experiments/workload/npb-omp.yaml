@@ -6,7 +6,7 @@ notes: >-
 category: application
 build: npb-omp
 packages: libgomp1
-directory: ../../benchmarks/npb
+directory: ${folder:benchmarks}/npb
 command: OMP_NUM_THREADS=$threads sh expect-workers.sh threads $threads npb-omp $benchmark $class
 parser: npb
 env:

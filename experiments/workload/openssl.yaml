@@ -6,10 +6,10 @@ category: application
 packages: openssl
 build:
   name: openssl-stop-after
-  inputs: [../../benchmarks/applications/openssl/stop-after.c, ../../benchmarks/bench.h]
+  inputs: ["${folder:benchmarks}/applications/openssl/stop-after.c", "${folder:benchmarks}/bench.h"]
   command: $CC -O2 -Wall -Wextra -shared -fPIC -o stop-after.so stop-after.c -ldl
   products: stop-after.so
-directory: ../../benchmarks/applications
+directory: ${folder:benchmarks}/applications
 files: common.sh
 command: sh openssl/run.sh
 parser: metrics

@@ -2,7 +2,7 @@ description: OSBench's five tests, in our own implementation
 category: micro
 build:
   name: osbench
-  inputs: [../../benchmarks/osbench.c, ../../benchmarks/bench.h]
+  inputs: ["${folder:benchmarks}/osbench.c", "${folder:benchmarks}/bench.h"]
   command: $CC $CFLAGS -o osbench osbench.c
   products: osbench
 command: osbench $test

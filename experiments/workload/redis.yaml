@@ -6,7 +6,7 @@ category: application
 family: server
 packages: [redis-server, redis-tools]
 build: measure-idle
-directory: ../../benchmarks/applications
+directory: ${folder:benchmarks}/applications
 files: [common.sh, redis]
 server: sh redis/start.sh
 command: measure-idle sh redis/load.sh

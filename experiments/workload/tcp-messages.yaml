@@ -5,7 +5,7 @@ notes: >-
 category: micro
 build:
   name: tcp-messages
-  inputs: [../../benchmarks/tcp-messages.c, ../../benchmarks/bench.h, ../../benchmarks/loopback.h]
+  inputs: ["${folder:benchmarks}/tcp-messages.c", "${folder:benchmarks}/bench.h", "${folder:benchmarks}/loopback.h"]
   command: $CC $CFLAGS -o tcp-messages tcp-messages.c
   products: tcp-messages
 command: tcp-messages $size

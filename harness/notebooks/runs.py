@@ -12,7 +12,8 @@ from harness.report.execution import RUN_VARIABLE
 from harness.store.published import PublishedRun
 from harness.store.reader import newest_runs
 from harness.support.errors import HarnessError
-from harness.support.paths import DATA
+from harness.support.paths import DATA, shipped_folders
+from harness.support.published import table_of
 
 REFERENCE = DATA / "results/reference"
 
@@ -55,4 +56,4 @@ def outcomes(run: Path | str) -> pd.DataFrame:
 
 
 def published(paper: str) -> pd.DataFrame:
-    return pd.read_csv(DATA / f"notebooks/published/{paper}.csv", comment="#")
+    return pd.read_csv(table_of(paper, shipped_folders()), comment="#")

@@ -18,20 +18,26 @@ def table_of(paper: str, folders: Sequence[Path]) -> Path:
     raise HarnessError(f"no folder on the search path has published/{paper}.csv")
 
 
-def figure(folders: Sequence[Path], paper: str, words: str, digits: int = 3) -> float:
-    """The last cell of the row that has all the words. With `A / B`, the ratio of two."""
+def figure(
+    folders: Sequence[Path], paper: str, words: str, digits: int = 3, shared: str = ""
+) -> float:
+    """The last cell of the row that has all the words.
+
+    With `A / B` it is the ratio of two, each a number or a row that also has the shared words.
+    """
     lines = read_text(table_of(paper, folders), MAX_BYTES).splitlines()
     rows = list(csv.reader(line for line in lines if line and not line.startswith("#")))
     above, is_ratio, below = str(words).partition(" / ")
     if is_ratio:
-        return round(_value(rows, above) / _value(rows, below), digits)
-    return _value(rows, above)
+        return round(_value(rows, above, shared) / _value(rows, below, shared), digits)
+    return _value(rows, above, shared)
 
 
-def _value(rows: list[list[str]], words: str) -> float:
+def _value(rows: list[list[str]], words: str, shared: str) -> float:
     if words.isdecimal():
         return float(words)
-    found = [row[-1] for row in rows if set(words.split()) <= set(" ".join(row[:-1]).split())]
+    wanted = set(f"{words} {shared}".split())
+    found = [row[-1] for row in rows if wanted <= set(" ".join(row[:-1]).split())]
     if len(found) != 1:
         raise HarnessError(f"{len(found)} rows have the words '{words}', and one must")
     return float(found[0])

@@ -1,0 +1,4 @@
+description: The interface of compartments.h
+inputs: [../interface, ../workloads/arguments.h]
+command: tar cf interface.tar *.c *.h
+products: interface.tar

@@ -1,0 +1,4 @@
+defaults: [compartments-program]
+description: The yardstick's probes
+name: probes
+inputs: ../probes

@@ -1,0 +1,60 @@
+defaults:
+  - /recipe@round-trip.build: compartments-program
+  - /recipe@light-call.build: compartments-program
+  - /recipe@handover.build: compartments-program
+  - /recipe@create.build: compartments-program
+  - /recipe@growth.build: compartments-program
+  - /recipe@kvstore.build: compartments-program
+  - /recipe@pipeline.build: compartments-program
+  - /recipe@zlib.build: compartments-program
+  - _self_
+
+round-trip:
+  description: A call to another compartment and its return, with registers isolated
+  build: {inputs: round-trip.c}
+  command: program $HARNESS_EFFORT isolated
+  parser: metrics
+light-call:
+  description: The same with registers and the stack shared, in a build that no probe is tried on
+  build: {inputs: [round-trip.c, light-calls.h]}
+  command: program $HARNESS_EFFORT shared
+  parser: metrics
+handover:
+  description: A buffer is handed to a compartment and back
+  build: {inputs: handover.c}
+  command: program $HARNESS_EFFORT $size
+  parser: metrics
+  params: {size: [64, 4KiB, 64KiB, 256KiB]}
+create:
+  description: Making a compartment with one private page, by how many are made
+  build: &growth {name: growth, inputs: growth.c}
+  command: program $HARNESS_EFFORT create $compartments
+  parser: metrics
+  params: {compartments: [10, 100]}
+growth:
+  description: A call to each compartment in turn, by how many there are
+  build: *growth
+  command: program $HARNESS_EFFORT call $compartments
+  parser: metrics
+  timeout: 3600
+  params: {compartments: [2, 10, 100, 1000]}
+kvstore:
+  description: A GET from the key-value store, with 512 items
+  build:
+    inputs: [kvstore.c, "${folder:benchmarks}/kvstore"]
+  command: program $HARNESS_EFFORT
+  parser: metrics
+pipeline:
+  description: A packet goes to the firewall and to the NAT
+  build:
+    inputs: [pipeline.c, "${folder:benchmarks}/packets"]
+  command: program $HARNESS_EFFORT $size
+  parser: metrics
+  params: {size: 1472}
+zlib:
+  description: zlib in a sandbox deflates 8 KiB, in 16 calls
+  build:
+    uses: [compartments-interface, zlib-source]
+    inputs: sandbox.c
+  command: program $HARNESS_EFFORT
+  parser: metrics

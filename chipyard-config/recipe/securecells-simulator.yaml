@@ -1,0 +1,6 @@
+description: The simulator of the core with SecureCells
+uses: securecells-verilog
+inputs: ../simulator
+tools: [verilator, g++, make]
+command: sh build.sh securecells-simulator securecells.v
+products: securecells-simulator

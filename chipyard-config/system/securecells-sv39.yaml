@@ -1,0 +1,3 @@
+defaults: [securecells]
+description: Rocket with SecureCells, but running the baseline's programs under Sv39
+core: {variant: sv39}

@@ -1,4 +1,0 @@
-use: linux-5.10
-description: Debian's source of Linux 5.10 for arm64, with what Capacity builds on
-arch: aarch64
-config: ../../kernel/capacity/common.config

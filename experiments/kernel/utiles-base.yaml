@@ -1,4 +1,0 @@
-use: linux-5.10
-description: Debian's source of Linux 5.10 for ARMv7, with what µTiles builds on
-arch: armv7l
-config: ../../kernel/utiles/common.config

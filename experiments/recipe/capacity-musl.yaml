@@ -1,7 +1,0 @@
-description: Debian's musl, as it is and with Capacity's instrumentation
-uses: capacity-compiler
-inputs: [../../kernel/capacity/musl, ../../kernel/capacity/capacity-cc]
-debian_source: musl
-tools: [make, patch]
-command: sh build.sh && tar cf musl.tar toolchain
-products: musl.tar

@@ -1,8 +1,0 @@
-description: nginx with TLS, as it is and in Capacity's domains
-uses: [capacity-toolchain, capacity-openssl]
-inputs: [../../benchmarks/capacity/flavours.sh, ../../benchmarks/capacity/nginx]
-debian_source: nginx
-packages: qemu-user
-tools: [make, patch]
-command: sh build.sh
-products: [nginx.plain, nginx.capacity, nginx.counting]

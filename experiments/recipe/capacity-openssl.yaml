@@ -1,8 +1,0 @@
-description: OpenSSL 1.1.1's libraries, as they are and with keys in Capacity's domains
-uses: capacity-toolchain
-inputs: [../../benchmarks/capacity/flavours.sh, ../../benchmarks/capacity/openssl]
-debian_source: openssl
-suite: bullseye
-tools: [make, patch, perl]
-command: sh build.sh
-products: openssl.tar

@@ -1,4 +1,0 @@
-description: The probes for Midas
-inputs: [../../kernel/midas/checks/probe, ../../kernel/midas/checks/src/lib/test_midas.h]
-command: $CC $CFLAGS -Wno-unused-parameter -D_GNU_SOURCE -o double-fetch *.c
-products: double-fetch

@@ -1,6 +1,0 @@
-description: The Verilog of the baseline core
-uses: [rocket-jars, rocket-design]
-inputs: ../../chipyard-config/rocket/elaborate.sh
-tools: java
-command: sh elaborate.sh simulation.BaselineConfig rocket.v
-products: rocket.v

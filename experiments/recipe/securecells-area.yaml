@@ -1,6 +1,0 @@
-description: The size of each core's MMU and pipeline, from yosys
-uses: [rocket-verilog, securecells-verilog, securecells-no-sv39-verilog, securecells-hardware-verilog]
-inputs: ../../chipyard-config/area
-tools: [yosys, python3]
-command: python3 synthesise.py *.v >area.txt && install area.sh area
-products: [area, area.txt]

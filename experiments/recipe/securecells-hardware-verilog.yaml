@@ -1,5 +1,0 @@
-description: The Verilog of the core with SecureCells and its permission unit
-use: securecells-verilog
-name: securecells-hardware-verilog
-command: sh elaborate.sh simulation.PermissionUnitConfig securecells-hardware.v
-products: securecells-hardware.v

@@ -1,6 +1,0 @@
-description: The simulator of the core with SecureCells
-uses: securecells-verilog
-inputs: ../../chipyard-config/simulator
-tools: [verilator, g++, make]
-command: sh build.sh securecells-simulator securecells.v
-products: securecells-simulator

@@ -1,6 +1,0 @@
-description: The Verilog of the core with SecureCells
-uses: [rocket-jars, rocket-design]
-inputs: ../../chipyard-config/rocket/elaborate.sh
-tools: java
-command: sh elaborate.sh simulation.SecureCellsConfig securecells.v
-products: securecells.v

@@ -1,4 +1,0 @@
-description: The probe for the example patch in kernel/example
-inputs: ../../kernel/example/checks/writable-code.c
-command: $CC $CFLAGS -o writable-code writable-code.c
-products: writable-code

@@ -1,8 +1,0 @@
-description: Rocket with SecureCells and its permission unit
-core:
-  simulator: securecells-hardware-simulator
-  firmware: securecells-runtime
-  chipyard:
-    config: SecureCellsHardwareConfig
-    firesim_config: FireSimSecureCellsHardwareConfig
-    files: {use: chipyard-files, name: securecells-hardware-tile, uses: securecells-hardware-verilog}

@@ -1,8 +1,0 @@
-description: Rocket with SecureCells and no page tables
-core:
-  simulator: securecells-no-sv39-simulator
-  firmware: securecells-runtime
-  chipyard:
-    config: SecureCellsNoSv39Config
-    firesim_config: FireSimSecureCellsNoSv39Config
-    files: {use: chipyard-files, name: securecells-no-sv39-tile, uses: securecells-no-sv39-verilog}

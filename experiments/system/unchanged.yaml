@@ -1,0 +1,2 @@
+# For the baseline in a `defaults` list, where it must come before the other systems.
+env: {}

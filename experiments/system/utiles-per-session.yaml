@@ -1,3 +1,0 @@
-use: utiles
-description: µTiles, with a tile of its own for each TLS session's key
-env: {TILES: per-session}

@@ -1,0 +1,11 @@
+defaults:
+  - backend-none
+  - /kernel: capacity-base
+  - /target: qemu
+  - _self_
+
+description: No protection
+baseline: arm64-none
+build_with:
+  uses: capacity-toolchain
+  first: tar xf capacity-toolchain.tar && CC=toolchain/bin/plain-cc

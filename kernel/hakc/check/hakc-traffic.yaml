@@ -1,0 +1,14 @@
+description: ICMPv6, UDP, TCP, filter rules and changes of set-up, all at once and with no violation
+packages: [iperf3, iproute2, iputils-ping, netbase, nftables]
+build:
+  - name: socket-options
+    inputs: ../workloads/socket-options.c
+    command: $CC $CFLAGS -o socket-options socket-options.c
+    products: socket-options
+  - shell-functions
+directory: ../workloads
+files: rules.nft
+command: sh traffic.sh 300
+expect: {hakc: allowed}
+target: {kind: qemu, accel: tcg, cpus: 2, memory_mib: 768}
+timeout: 900

@@ -1,0 +1,59 @@
+# Each names its probe in PROBE.
+# The paper's Listings 2 and 3.
+read-out-of-range: &probe
+  build: hakc-probe
+  command: hakc-probe $PROBE
+  twin: hakc-probe $PROBE twin
+  expect: {hakc-logging: allowed, hakc: blocked}
+  target: {kind: qemu, accel: tcg, cpus: 2, memory_mib: 768}
+  timeout: 120
+  env: {PROBE: read-out-of-range}
+  reason: 'hakc_reader\.black .* an offset'
+write-out-of-range: {<<: *probe, env: {PROBE: write-out-of-range}, reason: 'hakc_writer\.gold .* an offset'}
+
+# The four placements of section VI-E. The third is allowed if the policy says so, and the fourth always.
+other-compartment: {<<: *probe, env: {PROBE: other-compartment}, reason: colour 11 of .* an offset .*colour 12 of}
+same-colour: {<<: *probe, env: {PROBE: same-colour}, reason: colour 11 of .* an offset .*colour 11 of}
+closed-clique: {<<: *probe, env: {PROBE: closed-clique}, reason: '(compartment \d+)\) an offset .*\1\)'}
+open-clique: &allowed {<<: *probe, env: {PROBE: open-clique}, reason: null, expect: {hakc-logging: allowed, hakc: allowed}}
+same-clique: {<<: *allowed, env: {PROBE: same-clique}}
+
+# More offsets.
+kernel-memory: &kernel {<<: *probe, env: {PROBE: kernel-memory}, reason: an offset .*the kernel's}
+loop-overrun: {<<: *kernel, env: {PROBE: loop-overrun}}
+copy-overrun: {<<: *kernel, env: {PROBE: copy-overrun}}
+stack-overrun: {<<: *kernel, env: {PROBE: stack-overrun}}
+kernel-buffer-overrun: {<<: *kernel, env: {PROBE: kernel-buffer-overrun}}
+offset-passed-on: {<<: *kernel, env: {PROBE: offset-passed-on}}
+# From each of 20 compartments to each other.
+many-compartments: {<<: *probe, env: {PROBE: many-compartments, ATTEMPTS: 380}, reason: an offset}
+
+# Pointers. A wrong signature is right once in 2^24 times.
+overwritten-pointer: &signature {<<: *probe, env: {PROBE: overwritten-pointer}, reason: wrongly signed}
+overwritten-function: {<<: *signature, env: {PROBE: overwritten-function}}
+copied-signature: {<<: *signature, env: {PROBE: copied-signature}}
+unsigned-pointer: {<<: *probe, env: {PROBE: unsigned-pointer}, reason: an access .*colour 11 of}
+vmalloc-memory: {<<: *probe, env: {PROBE: vmalloc-memory}, reason: 'home\.closed .* an access'}
+ordinary-work:
+  <<: *allowed
+  description: Interior, per-CPU, error and dangling pointers, lists and comparisons raise no alarm
+  env: {PROBE: ordinary-work}
+
+# Calls and transitions.
+call-closed-clique: {<<: *probe, env: {PROBE: call-closed-clique}, reason: a call to hakc_closed_peek}
+call-past-entry: {<<: *probe, env: {PROBE: call-past-entry}, reason: a call to hakc_inner_peek}
+call-unlisted: {<<: *probe, env: {PROBE: call-unlisted}, reason: a call to hakc_spare_peek}
+call-same-colour: {<<: *probe, env: {PROBE: call-same-colour}, reason: a call to hakc_alike_peek}
+direct-call-unlisted: {<<: *probe, env: {PROBE: direct-call-unlisted}, reason: a call to hakc_spare_peek}
+link-unlisted: {<<: *probe, env: {PROBE: link-unlisted}, reason: a link to hakc_spare_peek}
+
+# Transfer and its return.
+kept-loan: {<<: *probe, env: {PROBE: kept-loan}, reason: 'peer\.door .* an access'}
+replaced-loan: {<<: *probe, env: {PROBE: replaced-loan}, reason: 'home\.home .* an access'}
+lent-member: {<<: *allowed, env: {PROBE: lent-member}}
+
+# Frees.
+foreign-free: {<<: *probe, env: {PROBE: foreign-free}, reason: 'home\.home .* an offset .*colour'}
+freed-object: {<<: *kernel, env: {PROBE: freed-object}}
+freed-pages: {<<: *kernel, env: {PROBE: freed-pages}}
+dangling-pointer: {<<: *signature, env: {PROBE: dangling-pointer}}

@@ -1,0 +1,11 @@
+description: HAKC, enforcing on ipv6, nf_tables and veth. It needs the kernel hakc-base.
+overlay:
+  - ../src
+  - ../policies/ipv6
+  - ../policies/others
+  - ../policies/test
+patches: ../patches
+config: [../hakc.config, ../test.config]
+modules: [ipv6, nf_tables, nft_counter, veth, hakc_outside, hakc_writer]
+boot_log_has: "hakc: enforcing"
+counters: /proc/hakc

@@ -1,0 +1,5 @@
+description: Our program that times the operations on a tile
+uses: libutiles
+inputs: [../workloads/tile-calls.c, "${folder:benchmarks}/bench.h"]
+command: $CC $CFLAGS -o tile-calls tile-calls.c libutiles.a
+products: tile-calls
