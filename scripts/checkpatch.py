@@ -13,8 +13,11 @@ from harness.support.paths import DATA
 # A macro that stands in for unsafe_get_user() must jump to its caller's label, as that does.
 # A filter of system calls does mean "no such call" by ENOSYS.
 IGNORED = "FILE_PATH_CHANGES,MACRO_WITH_FLOW_CONTROL,ENOSYS"
-# A toolchain and its tests are not kernel code, and need C++ or what the kernel's style forbids.
-NOT_KERNEL_CODE = re.compile(r"capacity/(compiler|lib|musl|checks)/|hakc/src/scripts/.*\.h$")
+# Programs, and a toolchain with its tests, need C++ or what the kernel's style forbids.
+NOT_KERNEL_CODE = re.compile(
+    r"^kernel/\w+/(workloads|yardstick|tests)/"
+    r"|capacity/(compiler|lib|musl|checks)/|hakc/src/scripts/.*\.h$"
+)
 OPTIONS = ("--no-tree", "--no-signoff", f"--ignore={IGNORED}", "--show-types", "--quiet")
 
 

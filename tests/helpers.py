@@ -12,6 +12,7 @@ from pathlib import Path
 from harness.config.load import load
 
 REPOSITORY = Path(__file__).resolve().parent.parent
+REFERENCE = REPOSITORY / "results/reference"
 FIXTURES = REPOSITORY / "tests/fixtures"
 HARNESS = [sys.executable, "-m", "harness"]
 

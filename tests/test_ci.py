@@ -10,6 +10,8 @@ import pytest
 import yaml
 from helpers import REPOSITORY, git
 
+from harness.config.load import load
+
 FOLDERS = ("kernel/hakc", "chipyard-config", "kernel/capacity", "kernel/utiles", "kernel/midas")
 FIXED = ["test", "check-hardening", "checkpatch actionlint"]
 
@@ -45,7 +47,7 @@ def test_the_fixed_part_is_followed_by_the_mechanism_that_changed_last(project, 
     commit(project, "chipyard-config/trap.S")
     commit(project, "kernel/hakc/README.md")
     assert ci()[1] == [*FIXED, "check-securecells"]
-    commit(project, "experiments/system/utiles-off.yaml")
+    commit(project, "experiments/experiment/utiles-stress.yaml")
     assert ci()[1] == [*FIXED, "check-utiles"]
 
 
@@ -62,7 +64,7 @@ def test_running_out_of_time_fails_it(ci, limit):
 
 
 def test_a_skipped_test_fails_in_ci_alone(project):
-    shutil.copy(REPOSITORY / "tests/conftest.py", project.folder)
+    shutil.copy(REPOSITORY / "conftest.py", project.folder)
     project.write("import pytest\ndef test_it(): pytest.skip('no redis')", "test_it.py")
     argv = [sys.executable, "-m", "pytest", project.folder]
     for value, status in (("true", 1), ("", 0)):
@@ -79,6 +81,7 @@ def test_check_all_has_every_experiments_checks_and_the_workflow_a_job_for_each_
     groups = dict(re.findall(r"^EXPERIMENTS_(\S+) := (.*)", makefile, re.MULTILINE))
     assert {f"check-{name}" for name in groups} <= set(goals)
     files = (REPOSITORY / "experiments/experiment").glob("*.yaml")
-    with_checks = {file.stem for file in files if "checks" in yaml.safe_load(file.read_text())}
-    # `mechanisms` holds all of `mechanisms-x86`.
-    assert with_checks - set(" ".join(groups.values()).split()) == {"mechanisms-x86"}
+    checked = set(" ".join(groups.values()).split())
+    checks = {file.stem: load([f"experiment={file.stem}"])[0].experiment.checks for file in files}
+    covered = {name for experiment in checked & checks.keys() for name in checks[experiment]}
+    assert {name for own in checks.values() for name in own} == covered

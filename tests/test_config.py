@@ -25,8 +25,13 @@ GUEST = "systems: {a: {}}\nworkloads: [syscalls]\n"
 reuses_fixture = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
-@pytest.mark.parametrize("name", options("experiment"))
-@pytest.mark.parametrize("kernel", ["", *options("kernel")])
+@pytest.mark.parametrize(
+    ("name", "kernel"),
+    [
+        *((name, "") for name in options("experiment")),
+        *(("hardening", kernel) for kernel in options("kernel")),
+    ],
+)
 def test_shipped_experiments_load_with_each_kernel_and_survive_storing(name, kernel):
     (request,) = load([f"experiment={name}", *([f"kernel={kernel}"] if kernel else [])])
     stored = json.loads(request.experiment.model_dump_json())

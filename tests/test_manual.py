@@ -60,6 +60,12 @@ def test_the_guide_adds_a_back_end_and_a_workload(project):
     assert {name for system, name in seen if system == "hiding"} == set(probes.split(","))
 
 
+@pytest.mark.parametrize("name", ["tuned.yaml", "sized.yaml"])
+def test_the_examples_of_composing_have_a_plan(tmp_path, name):
+    follow("composing.md", tmp_path)
+    assert "Workload" in harness("run", f"experiment={name}", "dry_run=true", cwd=tmp_path).stdout
+
+
 def test_the_tutorial_has_a_plan(tmp_path):
     follow("tutorial.md", tmp_path)
     assert (

@@ -11,6 +11,8 @@ import zipfile
 import pytest
 from helpers import REPOSITORY, harness
 
+from harness.support.paths import shipped_folders
+
 # A layer may import itself and what is listed for it.
 BASE = {"support", "shell", "model"}
 LAYERS = {
@@ -41,7 +43,9 @@ def test_imports_point_down(layer):
             elif isinstance(node, ast.Import):
                 modules.update(alias.name for alias in node.names)
     assert {m.split(".")[1] for m in modules if m.startswith("harness.")} <= {layer, *LAYERS[layer]}
-    assert layer == "config" or not any(m.startswith(("hydra", "omegaconf")) for m in modules)
+    of_hydra = [module for module in modules if module.startswith(("hydra", "omegaconf"))]
+    assert layer in ("config", "runner") or not of_hydra  # Slurm's launcher is one of Hydra's.
+    assert not [module for module in of_hydra if "._" in module]
 
 
 def test_help_imports_nothing_heavy():
@@ -59,6 +63,11 @@ def test_the_wheel_works_away_from_the_checkout(project, tmp_path):
     env = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     plan = harness("run", "experiment=hardening", "dry_run=true", env=env).stdout
     assert f"{tmp_path}/site/harness/data/kernel/example/patches" in plan
+    listed = harness("list", env=env).stdout
+    for folder in shipped_folders():
+        assert f"{tmp_path}/site/harness/data/{folder.relative_to(REPOSITORY)}\n" in listed
+    harness("run", "-m", "experiment=hardening", "seed=1,2", "dry_run=true", env=env)
+    assert (tmp_path / "site/hydra_plugins/harness_launcher.py").is_file()
     project.write("target: local\nsystems: [a]\nworkloads: {osbench: {params: {test: files}}}")
     assert project.run("repeats=1", "effort=1", env=env)["status"] == "complete"
 

@@ -1,4 +1,4 @@
-"""The verilator target, short of building a core. tests/securecells/ runs the real ones."""
+"""The verilator target, short of building a core. `make test-rtl` runs the real ones."""
 
 import shlex
 

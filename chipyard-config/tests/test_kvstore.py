@@ -8,7 +8,8 @@ import pytest
 from helpers import REPOSITORY
 from scipy.stats import chisquare
 
-SOURCES = REPOSITORY / "benchmarks/securecells/kvstore"
+SOURCES = REPOSITORY / "chipyard-config/workloads/kvstore"
+STORE = REPOSITORY / "benchmarks/kvstore"
 PUBLISHED, RANDOM, ZIPF = range(3)
 SENTENCE = b"Four score and seven years ago"
 
@@ -23,7 +24,7 @@ class Load(ctypes.Structure):
 @pytest.fixture(scope="module")
 def library(tmp_path_factory):
     file = tmp_path_factory.mktemp("kvstore") / "kvstore.so"
-    argv = ["gcc", "-O2", "-shared", "-fPIC", "-o", file, "hash.c", "load.c"]
+    argv = ["gcc", "-O2", "-shared", "-fPIC", f"-I{STORE}", "-o", file, STORE / "hash.c", "load.c"]
     subprocess.run(argv, cwd=SOURCES, check=True, timeout=120)
     loaded = ctypes.CDLL(str(file))
     loaded.lookup3.argtypes = ctypes.c_char_p, ctypes.c_size_t, ctypes.c_uint32

@@ -7,8 +7,8 @@ from helpers import REPOSITORY, one
 
 pytestmark = [pytest.mark.rtl, pytest.mark.usefixtures("users_cache")]
 
-TESTS = REPOSITORY / "tests/securecells"
-SOURCES = REPOSITORY / "benchmarks/securecells/kvstore"
+TESTS = REPOSITORY / "chipyard-config/tests"
+SOURCES = REPOSITORY / "chipyard-config/workloads/kvstore"
 
 
 def published(project, size, *overrides):
@@ -72,6 +72,7 @@ def test_a_wrong_reply_or_bad_input_fails_the_sample(project):
         "name": "faulty-kvstore",
         "inputs": [
             str(SOURCES),
+            str(REPOSITORY / "benchmarks/kvstore"),
             str(REPOSITORY / "chipyard-config/runtime/common/string.c"),
             str(TESTS / "faulty_store.c"),
         ],

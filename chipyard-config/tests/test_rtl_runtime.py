@@ -332,7 +332,7 @@ def test_an_isolated_program_has_no_entrance_but_its_gates(experiment):
 
 
 def test_the_isolated_firewall_keeps_only_a_buffer_that_it_was_offered(project):
-    nfv = REPOSITORY / "benchmarks/securecells/nfv"
+    home, packets = REPOSITORY / "chipyard-config", REPOSITORY / "benchmarks/packets"
     project.write(f"""
         target: verilator
         repeats: 1
@@ -342,7 +342,7 @@ def test_the_isolated_firewall_keeps_only_a_buffer_that_it_was_offered(project):
             command: program
             build:
               use: securecells-program
-              inputs: ["{nfv}", "{REPOSITORY}/tests/securecells/nfv_pointers.c"]
+              inputs: ["{home}/workloads/nfv", "{packets}", "{home}/tests/nfv_pointers.c"]
               command: tar -xf runtime.tar && sh runtime/securecells-cc program nfv_*.c functions.c
     """)
     project.run(status=1)

@@ -83,14 +83,17 @@ def require_supported(key: str) -> None:
 def _prepared(tree: Tree, is_experiment: bool) -> Tree:
     for_hydra = {key: tree.pop(key) for key in ("defaults", "hydra") if key in tree}
     for_hydra = trees.mapped(for_hydra, str, str)
-    if isinstance(for_hydra.get("hydra"), dict):
+    if "hydra" in for_hydra:
+        if not isinstance(for_hydra["hydra"], dict):
+            raise HarnessError("`hydra` takes `key: value` pairs")
         for key in for_hydra["hydra"]:
             require_supported(f"hydra.{key}")
         for_hydra["hydra"].pop("searchpath", None)  # It is among the folders by now.
     if is_experiment:
         tree = {key: trees.long_form(key, value) for key, value in tree.items()}
         for_hydra["defaults"] = _with_choices_last(for_hydra.get("defaults") or [], tree)
-    return for_hydra | trees.mapped(tree, trees.escaped)
+    prepared: Tree = for_hydra | trees.mapped(tree, trees.escaped)
+    return prepared
 
 
 def _with_choices_last(defaults: Any, tree: Tree) -> Any:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from omegaconf import MISSING, OmegaConf
+from omegaconf import MISSING, DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from harness.config import trees
@@ -27,34 +27,46 @@ Steps = list[Any]
 def resolved(experiment: Tree, folders: Folders, only: str | None = None) -> Tree:
     """With `only`, one key is wanted before the rest is whole."""
     leaves = list(_leaves(experiment, []))
+    variables = {*os.environ, *(_variable(steps) for steps, _ in leaves)}
+    written = [(steps, text) for steps, text in leaves if isinstance(text, Text)]
     open_ones = [
-        (steps, text)
-        for steps, text in leaves
-        if isinstance(text, Text) and (text == MISSING or "${" in text) and only in (None, steps[0])
+        (steps, _our_part(steps, text, experiment, variables))
+        for steps, text in written
+        if text == MISSING or "${" in text
     ]
-    if not open_ones:
-        return experiment
     for name, resolver in (("folder", folder_named), ("published", published.figure)):
         OmegaConf.register_new_resolver(name, functools.partial(resolver, folders), replace=True)
-    variables = {*os.environ, *(_variable(steps) for steps, _ in leaves)}
-    config = trees.to_config(trees.mapped(experiment, trees.escaped))
+    config = _config_for(experiment, open_ones)
     whole: Tree = trees.mapped(experiment, lambda value: value)
     try:
-        for steps, text in leaves:
-            if isinstance(text, Text) and "${" in text:
-                is_shells = _variable(steps) or _COMMANDS.intersection(steps[-2:])
-                ours = _escaped_for_shell(text, experiment, variables) if is_shells else text
-                _at(config, steps[:-1])[steps[-1]] = ours
         for steps, text in open_ones:
-            _at(whole, steps[:-1])[steps[-1]] = _written_as(text, _at(config, steps))
+            if steps[0] in config:
+                _at(config, steps[:-1])[steps[-1]] = text
+        for steps, text in open_ones:
+            if only in (None, steps[0]):
+                value = _at(config, steps) if steps[0] in config else _alone(config, text)
+                _at(whole, steps[:-1])[steps[-1]] = _written_as(text, value)
     except OmegaConfBaseException as error:
         cause = re.sub(r"^\w+ raised while resolving interpolation: ", "", str(error))
         problem = f"cannot resolve '{text[:80]}': {cause.splitlines()[0]}. For text, write \\${{."
         if text == MISSING:
             problem = "it is ???, so it needs a value"
-        where = getattr(text, "origin", "")
-        raise HarnessError(f"{where}: {'.'.join(map(str, steps))}: {problem}") from None
+        raise HarnessError(f"{text.origin}: {'.'.join(map(str, steps))}: {problem}") from None
     return whole
+
+
+def _config_for(experiment: Tree, open_ones: list[tuple[Steps, Text]]) -> DictConfig:
+    """The keys that something may refer to, since OmegaConf is slow to take in the rest."""
+    keys = {steps[0] for steps, text in open_ones if re.search(r"[{:]\s*\.", text)}
+    for _, text in open_ones:
+        keys.update(re.findall(r"[{:]\s*\.*['\"]?(\w+)", text))
+    needed = {key: value for key, value in experiment.items() if key in keys}
+    return trees.to_config(trees.mapped(needed, trees.escaped))
+
+
+def _alone(config: DictConfig, text: Text) -> Any:
+    config["_alone_"] = text
+    return config["_alone_"]
 
 
 def value_of(text: Text, experiment: Tree, folders: Folders) -> Any:
@@ -67,8 +79,10 @@ def _variable(steps: Steps) -> str | None:
     return names[-1] if names[-2:-1] in (["env"], ["params"]) else None
 
 
-def _escaped_for_shell(text: Text, experiment: Tree, variables: set[str | None]) -> str:
-    """`${seed}` is the experiment's, unless the shell could have a variable of that name."""
+def _our_part(steps: Steps, text: Text, experiment: Tree, variables: set[str | None]) -> Any:
+    """Escapes what is the shell's. `${seed}` is not, unless the shell could have that variable."""
+    if not _variable(steps) and _COMMANDS.isdisjoint(steps[-2:]):
+        return text
     ours = [_NEVER_THE_SHELLS]
     for key, value in experiment.items():
         name = re.escape(key)

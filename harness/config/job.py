@@ -49,14 +49,14 @@ class Job:
     def __init__(self, given: Sequence[Override], seed: int) -> None:
         self.seed = seed
         chosen = steering(given)
-        self.folders = _searched(given)
+        self.folders = searched(given)
         if not isinstance(chosen.get("experiment"), Text):
             known = ", ".join(search_path.options("experiment", self.folders))
             raise HarnessError(f"say what to run: experiment=FILE.yaml, or one of {known}")
         self.file = search_path.locate("experiment", chosen["experiment"], self.folders)
         self.options = validate(Options, chosen | {"experiment": self.file})
         written = read_yaml(self.file)
-        self.folders = [self.file.parent, *_searched(given, _own_search_path(written))]
+        self.folders = [self.file.parent, *searched(given, _own_search_path(written))]
         self.primary = composing.primary(written)
         rest = [one for one in given if one.key not in chosen and one.key != "hydra.searchpath"]
         self.changes = [one for one in rest if not self._is_hydras(one.key)]
@@ -120,7 +120,7 @@ def _own_search_path(written: Tree) -> Any:
     return section.get("searchpath") if isinstance(section, dict) else None
 
 
-def _searched(given: Sequence[Override], entries: Any = None) -> list[Path]:
+def searched(given: Sequence[Override], entries: Any = None) -> list[Path]:
     """As in Hydra, a `hydra.searchpath` on the command line replaces the file's."""
     values = {
         one.key: one.value() for one in given if one.key in ("hydra.searchpath", "config_dir")

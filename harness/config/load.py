@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.config import overrides, sweeping, trees
-from harness.config.job import Job, Options, amend, steering
+from harness.config.job import Job, Options, amend, searched, steering
 from harness.config.overrides import Override
 from harness.model.experiment import Experiment
 from harness.model.validation import validate
@@ -25,7 +25,11 @@ class Request(NamedTuple):
 def load(arguments: Sequence[str], sweep: bool = False) -> list[Request]:
     """Every run that the arguments ask for. All are valid before any of them starts."""
     if not sweep:
-        return [_request([overrides.read(text) for text in arguments], new_seed())]
+        given = [overrides.read(text) for text in arguments]
+        for override in given:
+            if override.key.startswith(("hydra/sweeper", "hydra.sweeper")):
+                raise HarnessError(f"{override.key} needs -m")
+        return [_request(given, new_seed())]
     return Multirun(arguments).requests()
 
 
@@ -35,7 +39,11 @@ class Multirun:
     def __init__(self, arguments: Sequence[str]) -> None:
         self.seed = new_seed()
         self.overrides = [overrides.read(text, sweep=True) for text in arguments]
-        self.first = Job(sweeping.first_of(self.overrides), self.seed)
+        # The first run's files have the sweeper's settings, and a `glob` looks beside them.
+        folders = searched([one for one in self.overrides if not one.is_swept()])
+        chosen = [one for one in self.overrides if one.key == "experiment" or not one.is_swept()]
+        folders = Job([sweeping.first_value(one, folders) for one in chosen], self.seed).folders
+        self.first = Job([sweeping.first_value(one, folders) for one in self.overrides], self.seed)
         self.hydra = self.first.composed()
         self.has_plugin = not sweeping.is_basic(self.hydra)
 

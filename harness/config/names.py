@@ -23,7 +23,7 @@ class Names:
 
     def __init__(self, folders: Folders) -> None:
         self.folders = folders
-        self.files: dict[Path, Tree] = {}
+        self.files: dict[tuple[str, str, Path | None], tuple[Path, Tree]] = {}
         # Until the overrides are in, a name that is an interpolation waits.
         self.interpolate: Callable[[Text], Any] | None = None
 
@@ -54,8 +54,8 @@ class Names:
             if not self.interpolate:
                 return node
             return trees.merge(self.resolve(group, self.interpolate(name), depth + 1), own)
-        file = locate(group, name, self.folders)
-        base = self.resolve(group, self._read(group, file), depth + 1)
+        file, content = self._read(group, name)
+        base = self.resolve(group, content, depth + 1)
         if group == "recipe" and "inputs" not in own:  # With other inputs it is another program.
             base.setdefault("name", Text(file.stem))
         if group == "workload" and "command" not in own:
@@ -65,11 +65,13 @@ class Names:
             own = {key: long_form(key, value) for key, value in own.items()}
         return trees.merge(base, own)
 
-    def _read(self, group: str, file: Path) -> Tree:
-        if file not in self.files:
-            self.files[file] = self._composed(group, file)
-        copy: Tree = trees.mapped(self.files[file], lambda value: value)
-        return copy
+    def _read(self, group: str, name: Text) -> tuple[Path, Tree]:
+        asked = (group, name, name.file)
+        if asked not in self.files:
+            file = locate(group, name, self.folders)
+            self.files[asked] = (file, self._composed(group, file))
+        file, content = self.files[asked]
+        return file, trees.mapped(content, lambda value: value)
 
     def _composed(self, group: str, file: Path) -> Tree:
         tree = read_yaml(file)

@@ -38,12 +38,17 @@ class Override(NamedTuple):
     def is_swept(self) -> bool:
         return self.parsed().is_sweep_override()
 
-    def with_value(self, quoted: str) -> "Override":
-        """Its text, which a run records, has quotes only where it must."""
-        written = {"True": "true", "False": "false"}.get(quoted, quoted)
-        if re.fullmatch(r"'[^'\\,]+'", quoted) and quoting.one_value(quoted[1:-1]) == quoted:
-            written = quoted[1:-1]
-        return self._replace(quoted=quoted, text=f"{self.sign}{self.key}={written}")
+    def with_value(self, swept: str) -> "Override":
+        """A sweeper may have dropped our quotes, and a run records only those that it must."""
+        written = {"True": "true", "False": "false"}.get(swept, swept)
+        if not written.startswith(("'", '"', "[", "{")):
+            written = re.sub(r"\\([\\()\[\]{}:=, \t])", r"\1", written)
+            written = quoting.in_quotes(written) if "," in written else written
+        elif re.fullmatch(r"'[^'\\,]+'", written) and quoting.one_value(written[1:-1]) == written:
+            written = written[1:-1]
+        return Override(
+            self.sign, self.key, quoting.one_value(written), f"{self.sign}{self.key}={written}"
+        )
 
     def for_hydra(self) -> str:
         if self.sign == "~" and self.quoted == "null":

@@ -18,7 +18,7 @@ _TOKEN = re.compile(rf"\\.|{_QUOTATION}|.", re.DOTALL)
 # Either something to leave alone, or a word that is a whole item of a list, mapping or function.
 _ITEM = re.compile(
     rf"({_QUOTATION}|(?:range|interval)\([^)]*\))"
-    r"|(?<=[,:\[{(])\s*((?:[\w./+~-]|\$\{[^{}]*\})+)\s*(?=[,\]})])"
+    r"|(?<=[,:\[{(])(?!//)\s*((?:[\w./+~-]|\$\{[^{}]*\})+)\s*(?=[,\]})])"
 )
 _FUNCTION = re.compile(r"(choice|range|interval|glob|sort|shuffle|tag|int|float)\(.*\)", re.DOTALL)
 _QUOTES = ("'", '"')

@@ -46,7 +46,7 @@ def installed() -> Folders:
 
 def options(group: str, folders: Folders = ()) -> dict[str, Path]:
     """The group's files by name. One in an earlier folder hides one in a later."""
-    found = {}
+    found: dict[str, Path] = {}
     for folder in reversed(folders or installed()):
         found |= {file.stem: file for file in (folder / group).glob("*.yaml")}
     return dict(sorted(found.items()))

@@ -40,24 +40,20 @@ def _values(override: Override, folders: Folders) -> list[str]:
     parsed = override.parsed()
     if not parsed.is_discrete_sweep():
         return ["null"]  # An interval, from which a plug-in will choose.
-    parsed.key_or_group, parsed.config_loader = override.key.partition("@")[0], _loader(folders)
+    parsed.key_or_group = override.key.partition("@")[0]
+    parsed.config_loader = _loader(folders)
     values = list(itertools.islice(parsed.sweep_string_iterator(), MAX_SWEEP + 1))
     if not values:
         raise HarnessError(f"{override.text} has no values to sweep over")
     return values
 
 
-def first_of(given: Sequence[Override]) -> list[Override]:
-    """The run whose files have the sweeper's settings."""
-    first = []
-    for one in given:
-        if not one.is_swept():
-            first.append(one)
-        elif one.key.startswith("hydra") or one.key in ("dry_run", "system"):
-            raise HarnessError(f"{one.key} cannot be swept")
-        elif one.key == "experiment" or not one.quoted.startswith(("glob(", "range(")):
-            first.append(one.with_value(_values(one, ())[0]))
-    return first
+def first_value(override: Override, folders: Folders) -> Override:
+    if not override.is_swept():
+        return override
+    if override.key.startswith("hydra") or override.key in ("dry_run", "system"):
+        raise HarnessError(f"{override.key} cannot be swept")
+    return override.with_value(_values(override, folders)[0])
 
 
 def sweep(

@@ -4,7 +4,7 @@ import re
 import subprocess
 
 import pytest
-from helpers import FIXTURES, REPOSITORY
+from helpers import REPOSITORY
 
 from harness.config.load import load
 
@@ -16,7 +16,7 @@ def heap_exerciser(tmp_path_factory):
     program = tmp_path_factory.mktemp("heap") / "exerciser"
     includes = (f"-I{UTILES}/lib", f"-I{UTILES}/src/include/uapi")
     checked = ("-O1", "-pthread", "-fsanitize=undefined", "-fno-sanitize-recover")
-    sources = (FIXTURES / "utiles_heap.c", UTILES / "lib/heap.c")
+    sources = (UTILES / "tests/heap_exerciser.c", UTILES / "lib/heap.c")
     subprocess.run(["gcc", *checked, *includes, "-o", program, *sources], check=True, timeout=300)
     return program
 

@@ -1,0 +1,48 @@
+"""What the manual of release 0.1.0 shows still gives the plan that it gave there.
+
+The fixtures are its examples, with the least added that makes a fragment an experiment.
+`plans.json` has what that release made of each.
+"""
+
+import json
+import shlex
+import shutil
+
+import pytest
+from helpers import FIXTURES, REPOSITORY
+
+from harness.config.load import load
+from harness.runner.describe import describe
+from harness.runner.plan import Plan
+from harness.support import dry_run
+
+EXAMPLES = FIXTURES / "released-examples"
+PLANS = json.loads((EXAMPLES / "plans.json").read_text())
+PATCH = "--- a/README\n+++ b/README\n@@ -1 +1 @@\n-old\n+new\n"
+SOURCES = ("hiding.c", "tally.c", "bench.c", "vault.c", "probe.c", "example.c")
+
+
+def plans_of(command, folder, checkout):
+    """Without the lines that depend on the machine or on where a file is."""
+    shutil.copytree(EXAMPLES, folder, dirs_exist_ok=True)
+    for file in folder.rglob("*.yaml"):
+        file.write_text(file.read_text().replace("CHECKOUT", str(checkout)))
+    for name in ("my.patch", "hide.patch"):
+        (folder / name).write_text(PATCH)
+    for name in (*SOURCES, "my.config", "dummy.config", "corpus.txt"):
+        (folder / name).touch()
+    (folder / "recipe/Small.scala").touch()
+    (folder / "policy").mkdir()
+    (folder / "policy/dummy.yaml").touch()
+    arguments = [word for word in shlex.split(command) if word != "-m"]
+    requests = load([*arguments, "seed=1"], sweep="-m " in command)
+    with dry_run.only_if(True):
+        lines = [line for request in requests for line in describe(Plan(request.experiment))]
+    kept = [line for line in lines if "/" not in line and not line.startswith("To be installed")]
+    return [line.partition(" (")[0] if line.startswith("System") else line for line in kept]
+
+
+@pytest.mark.parametrize("command", PLANS)
+def test_an_example_has_the_plan_that_it_had(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert plans_of(command, tmp_path, REPOSITORY) == PLANS[command]
