@@ -4,8 +4,6 @@
 line starts quickly.
 """
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:

@@ -19,7 +19,8 @@ def make_run(path, levels, *, noise=0.001, repeats=5, seed=1, commit=None, check
     record |= {"deterministic": True, "facts": {}} | changes.pop("record", {})
     check_fidelity = "hardware" if record["fidelity"] == "hardware" else "emulated"
     workloads = {"calls": {"command": "true", "params": {"test": list(levels)}}}
-    experiment = {"name": "made-up", "seed": seed, "repeats": repeats, "workloads": workloads}
+    experiment = {"name": "made-up", "seed": seed, "workloads": workloads}
+    experiment["repeats"] = {"min": repeats, "max": repeats}
     experiment |= {"target": {"kind": "qemu"}, "kernel": {"image": "none"}}
     experiment |= {"systems": {"old": {}, "new": {}}} | changes.pop("experiment", {})
     manifest = {"format": FORMAT, "status": "complete", "started": "2026-01-01T00:00:00+00:00"}

@@ -10,8 +10,6 @@ from made_up import make_run
 
 from harness.analysis.differences import between_runs
 from harness.analysis.gate import compare_runs
-from harness.model.experiment import Experiment
-from harness.model.workload import Workload
 from harness.report import gate as report
 from harness.report.dashboard import build_site
 from harness.store.reader import Run
@@ -128,6 +126,9 @@ def set_at(path, value):
             "/home/there/bench/a",
             "workloads.calls.directory",
         ),
+        ("experiment workloads calls warm_up", 1, "workloads.calls.warm_up"),
+        ("experiment workloads calls static", False, None),
+        ("experiment workloads calls static", True, "workloads.calls.static"),
         ("experiment target cpus", "4", "target.cpus"),
         ("experiment systems new env", {"A": "b"}, "$A"),
         ("experiment systems new counters", "/c", "systems.new.counters"),
@@ -139,23 +140,6 @@ def set_at(path, value):
 )
 def test_each_difference_is_listed_and_a_move_is_none(tmp_path, path, value, what):
     assert differences(tmp_path, set_at(path, value)) == ([what] if what else [])
-
-
-def test_a_key_that_is_added_later_is_compared(tmp_path):
-    class LaterWorkload(Workload):
-        warm_up: int = 0
-
-    class LaterExperiment(Experiment):
-        workloads: dict[str, LaterWorkload]
-
-    runs = [Run(make_run(tmp_path / name, {"t": 1})) for name in "ab"]
-    for number, run in enumerate(runs):
-        tree = run.manifest.experiment.model_dump()
-        tree["workloads"]["calls"] = {"command": "true", "warm_up": number}
-        run.manifest = run.manifest.model_copy(update={"experiment": LaterExperiment(**tree)})
-    assert [one.sentence for one in between_runs(*runs)] == [
-        "workloads.calls.warm_up was 0, and is 1."
-    ]
 
 
 def test_a_table_shows_where_long_texts_differ(tmp_path):

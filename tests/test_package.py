@@ -44,6 +44,20 @@ def test_imports_point_down(layer):
     assert layer == "config" or not any(m.startswith(("hydra", "omegaconf")) for m in modules)
 
 
+def test_what_reads_runs_loads_none_of_the_configs_records():
+    """Otherwise a change to the config's keys or rules could make a stored run unreadable."""
+    layers = ("store", "analysis", "report", "notebooks")
+    files = [file for layer in layers for file in (REPOSITORY / "harness" / layer).glob("[!_]*.py")]
+    # The writer takes a job's results, and a job has the config's programs.
+    modules = {f"harness.{file.parent.name}.{file.stem}" for file in files} - {
+        "harness.store.writer"
+    }
+    code = f"import sys, {', '.join(modules)}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True, timeout=120).split()
+    of_model = {name.split(".")[2] for name in loaded if name.startswith("harness.model.")}
+    assert of_model == {"fields", "validation", "sample", "bisection"}
+
+
 def test_help_imports_nothing_heavy():
     argv = [sys.executable, "-X", "importtime", "-m", "harness", "run", "--help"]
     imported = subprocess.run(argv, capture_output=True, text=True, check=True, timeout=60).stderr

@@ -170,13 +170,13 @@ def test_means_are_geometric_keep_categories_apart_and_admit_gaps():
     ],
 )
 def test_claims(published, fidelity, points, expected):
-    manifest = manifest_of({"w": {}}, 1)
-    samples = [sample(1, "a", 1000), sample(1, "b", 2000)]
-    found = costs.compare(pairs_of(samples, manifest), manifest)
     claim = Claim(
         source="x", published=published, tolerance=5, fidelity=fidelity, system="b", workload="w"
     )
-    judged = judge("c", claim, points, [], found)
+    manifest = manifest_of({"w": {"params": {"n": list(range(points))}}}, 1, claims={"c": claim})
+    samples = [sample(1, "a", 1000), sample(1, "b", 2000)]
+    found = costs.compare(pairs_of(samples, manifest), manifest)
+    judged = judge("c", manifest.experiment, [], found)
     assert (judged.verdict, judged.measured) == (expected, pytest.approx(2))
 
 

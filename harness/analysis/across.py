@@ -7,16 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.analysis import series
-from harness.analysis.cautions import figure_name, some, withheld_verdicts
+from harness.analysis.cautions import some, withheld_verdicts
 from harness.analysis.costs import Comparison, judge, survivors_only
 from harness.analysis.differences import Difference, between_runs, counterparts
 from harness.analysis.machines import machine_of
 from harness.analysis.result import Failure, noting_failures
 from harness.analysis.series import Series, steps_between
 from harness.analysis.statistics import ALPHA, Estimate, UnpairedEstimate
-from harness.model.experiment import HARDWARE_EFFORT
-from harness.model.sample import Observation
-from harness.model.workload import point_label
+from harness.model.sample import HARDWARE_EFFORT, Observation
 from harness.store.manifest import Manifest
 from harness.store.published import PublishedRun
 from harness.support.errors import HarnessError
@@ -68,36 +66,31 @@ def _key(one: Series, system: str) -> object:
 
 def _obstacles(old: Side, new: Side, matches: Sequence[_Match]) -> Iterator[str]:
     systems = counterparts(old.manifest, new.manifest)
+    timed = {match.new.system for match in matches if match.new.fidelity == "hardware"}
     if old.run.path == new.run.path:
         yield "it is the same run"
     for theirs, ours in systems.items():
-        then, now = old.manifest.systems[theirs], new.manifest.systems[ours]
-        for what in ("fidelity", "machine", "target"):
-            if (was := getattr(then, what)) != (value := getattr(now, what)):
-                yield f"the {what} of {ours} was {was}, and is {value}"
-                break
-        else:
-            first, second = machine_of(old.manifest, theirs), machine_of(new.manifest, ours)
-            is_timed = any(m.new.system == ours and m.new.fidelity == "hardware" for m in matches)
-            if is_timed and first.is_surely_not(second):
-                yield (
-                    f"they were timed on two machines, one with {first.description} and "
-                    f"another with {second.description}"
-                )
-    efforts = [side.manifest.experiment.effort for side in (old, new)]
-    usual = HARDWARE_EFFORT if any(m.new.fidelity == "hardware" for m in matches) else 1
-    if matches and (efforts[0] or usual) != (efforts[1] or usual):
-        yield f"the effort was {efforts[0] or usual}, and is {efforts[1] or usual}"
-    for now_, then_ in matches:
-        if (now_.unit, now_.better) != (then_.unit, then_.better):
-            kinds = [f"in {one.unit} with {one.better} better" for one in (then_, now_)]
-            yield f"{figure_name(now_)} was {kinds[0]}, and is {kinds[1]}"
-    names = [
-        {*side.manifest.experiment.workloads, *side.manifest.experiment.checks}
-        for side in (old, new)
-    ]
-    if not names[0] & names[1]:
-        yield f"they share no workload or check: one has {some(sorted(names[0]))}"
+        was, now = dict(old.manifest.systems[theirs]), dict(new.manifest.systems[ours])
+        changed = [what for what in ("fidelity", "machine", "target") if was[what] != now[what]]
+        first, second = machine_of(old.manifest, theirs), machine_of(new.manifest, ours)
+        if changed:
+            yield f"the {changed[0]} of {ours} was {was[changed[0]]}, and is {now[changed[0]]}"
+        elif ours in timed and first.is_surely_not(second):
+            yield (
+                f"they were timed on two machines, one with {first.description} and "
+                f"another with {second.description}"
+            )
+    before, after = old.manifest.experiment, new.manifest.experiment
+    usual = HARDWARE_EFFORT if timed else 1
+    if matches and (before.effort or usual) != (after.effort or usual):
+        yield f"the effort was {before.effort or usual}, and is {after.effort or usual}"
+    for match in matches:
+        new_kind, old_kind = (f"in {one.unit} with {one.better} better" for one in match)
+        if new_kind != old_kind:
+            yield f"{match.new.label} was {old_kind}, and is {new_kind}"
+    names = {*before.workloads, *before.checks}
+    if names.isdisjoint({*after.workloads, *after.checks}):
+        yield f"they share no workload or check: one has {some(sorted(names))}"
     elif old.manifest.systems and new.manifest.systems and not systems:
         yield f"they share no system: one has {some(old.manifest.systems)}"
 
@@ -115,24 +108,14 @@ def _compared(match: _Match, old: Manifest, new: Manifest, alpha: float) -> Comp
         cost = Estimate([sign * (logs[0][block] - logs[1][block]) for block in blocks], 0)
     else:
         cost = UnpairedEstimate([(sign, [*logs[0].values()]), (-sign, [*logs[1].values()])])
-    return judge(
-        now,
-        then,
-        blocks if is_paired else None,
-        cost,
-        corrected_alpha=alpha,
-        exact=len(blocks) == 1 and (is_paired or now.fidelity == "static"),
-        margin=new.experiment.margin,
-    )
+    exact = len(blocks) == 1 and (is_paired or now.fidelity == "static")
+    used = blocks if is_paired else None
+    return judge(now, then, used, cost, alpha, exact, new.experiment.margin)
 
 
 def _has_zero(match: _Match) -> bool:
     lowest = min(*match.new.by_block.values(), *match.old.by_block.values())
     return match.new.can_have_cost and lowest <= 0
-
-
-def _has_cost(match: _Match) -> bool:
-    return match.new.can_have_cost and not _has_zero(match)
 
 
 def _is_unbounded(match: _Match) -> bool:
@@ -164,16 +147,15 @@ def _doubts(old: Side, new: Side, matches: Sequence[_Match]) -> Iterator[tuple[s
     if old.manifest.status == "partial":
         yield "the baseline run", "it was interrupted. `harness resume` finishes it"
     for failure in old.failures:
-        name = f"{point_label(failure.workload, failure.params)} on {failure.system}"
         if failure.workload in new.manifest.experiment.workloads:
             reason = failure.reason.partition("\n")[0]
-            yield name, f"it failed in the baseline run: {reason}"
+            yield failure.label, f"it failed in the baseline run: {reason}"
     for match in filter(_has_zero, matches):
         lost = match.new.lost + match.old.lost
         if lost:
-            yield figure_name(match.new), survivors_only(lost)
+            yield match.new.label, survivors_only(lost)
         elif not _is_unbounded(match) and not _is_no_worse(match):
-            yield figure_name(match.new), "a sample is zero or below, so it has no cost"
+            yield match.new.label, "a sample is zero or below, so it has no cost"
     if _may_be_two_machines(old, new, matches):
         yield "the machine", "its kernel or its system differs, and a run does not identify it"
     was_measured = old.series or new.series
@@ -201,13 +183,16 @@ def _warnings(
             "The runs were timed apart, so a drift of the machine between them reads as a cost. "
             "Instruction counts have no such drift."
         )
-    if changed := [one.what for one in differences if one.what.startswith("workloads.")]:
+    changed = [one.what for one in differences if one.what.startswith("workloads.")]
+    if changed:
         yield f"The runs may not do the same work, since they differ in {some(changed)}."
-    if zero := [figure_name(match.new) for match in matches if _has_zero(match)]:
+    zero = [match.new.label for match in matches if _has_zero(match)]
+    if zero:
         yield f"No cost is given for {some(zero)}: a value is not above zero."
     matched = {id(match.new) for match in matches}
-    if added := [one for one in new.series if one.can_have_cost and id(one) not in matched]:
-        yield f"The baseline run has nothing to compare with {some(map(figure_name, added))}."
+    added = [one.label for one in new.series if one.can_have_cost and id(one) not in matched]
+    if added:
+        yield f"The baseline run has nothing to compare with {some(added)}."
 
 
 def contrast(old: Side, new: Side, alpha: float = ALPHA) -> Contrasted:
@@ -216,22 +201,22 @@ def contrast(old: Side, new: Side, alpha: float = ALPHA) -> Contrasted:
     present = {_key(one, one.system): one for one in new.series}
     matches, missing = [], []
     for one in old.series:
-        if found := present.get(_key(one, systems.get(one.system, one.system))):
+        found = present.get(_key(one, systems.get(one.system, one.system)))
+        if found:
             matches.append(_Match(found, one))
         elif one.better != "neither":
-            missing.append(figure_name(one))
-    if obstacles := list(dict.fromkeys(_obstacles(old, new, matches))):
+            missing.append(one.label)
+    obstacles = some(_obstacles(old, new, matches))
+    if obstacles:
         raise Incomparable(
-            f"{new.run.path} cannot be compared with {old.run.path}: {some(obstacles)}. "
+            f"{new.run.path} cannot be compared with {old.run.path}: {obstacles}. "
             "Run both in the same way."
         )
     seen = {(check.name, check.system) for check in new.checks}
-    missing += [
-        f"the check {check.name} on {check.system}"
-        for check in old.checks
-        if (check.name, systems.get(check.system, check.system)) not in seen
-    ]
-    costly = list(filter(_has_cost, matches))
+    for check in old.checks:
+        if (check.name, systems.get(check.system, check.system)) not in seen:
+            missing.append(check.label)
+    costly = [match for match in matches if match.new.can_have_cost and not _has_zero(match)]
     with_zero = list(filter(_has_zero, matches))
     comparisons = [_compared(m, old.manifest, new.manifest, alpha / len(costly)) for m in costly]
     differences = between_runs(old.run, new.run)
@@ -241,10 +226,10 @@ def contrast(old: Side, new: Side, alpha: float = ALPHA) -> Contrasted:
         commit=new.manifest.revision.commit if new.manifest.revision else None,
         comparisons=comparisons,
         missing=missing,
-        unbounded=[figure_name(match.new) for match in with_zero if _is_unbounded(match)],
-        held=[figure_name(m.new) for m in with_zero if _is_no_worse(m)],
+        unbounded=[match.new.label for match in with_zero if _is_unbounded(match)],
+        held=[m.new.label for m in with_zero if _is_no_worse(m)],
         doubts=dict(_doubts(old, new, matches)),
-        secondary=[figure_name(match.new) for match in matches if _is_secondary(match)],
+        secondary=[match.new.label for match in matches if _is_secondary(match)],
         failures=new.failures,
         checks=new.checks,
         differences=differences,

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.analysis.across import Contrasted, Side, contrast
-from harness.analysis.cautions import figure_name, some
+from harness.analysis.cautions import some
 from harness.analysis.costs import Comparison
 from harness.analysis.series import Series
 from harness.analysis.statistics import average
-from harness.model.workload import point_label
+from harness.model.sample import point_label
 from harness.support.errors import HarnessError
 
 _AGREEING = {"same": "within the margin", "inconclusive": "within their noise"}
@@ -31,31 +31,30 @@ def _are_apart(now: Series, then: Series) -> bool:
 
 
 def _differing_figures(old: Side, new: Side, found: Contrasted) -> Iterator[str]:
-    costs = {figure_name(c): c for c in found.comparisons}
-    present = {figure_name(one): one for one in new.series}
+    costs = {c.label: c for c in found.comparisons}
+    present = {one.label: one for one in new.series}
     repeated = {(one.system, point_label(one.workload, one.params)) for one in new.series}
     for then in old.series:
-        name = figure_name(then)
-        if cost := costs.get(name):
-            if cost.verdict in ("worse", "better"):
-                yield f"{name} ({cost.cost:.3f}×)"
-        elif now := present.get(name):
+        name = then.label
+        if name in costs:
+            if costs[name].verdict in ("worse", "better"):
+                yield f"{name} ({costs[name].cost:.3f}×)"
+        elif name in present:
+            now = present[name]
             is_noise = now.fidelity == "emulated" or now.metric.startswith("counters.")
             if not is_noise and _are_apart(now, then):
                 yield name
-        elif (then.system, point_label(then.workload, then.params)) in repeated:
+        elif (then.system, then.point) in repeated:
             yield f"{name} (missing)"
 
 
 def _differing_outcomes(old: Side, new: Side) -> Iterator[str]:
-    outcomes = {(check.name, check.system): check.observed for check in old.checks}
+    outcomes = {check.label: check.observed for check in old.checks}
     for check in new.checks:
-        if outcomes.get((check.name, check.system), check.observed) != check.observed:
-            yield f"the check {check.name} on {check.system}"
+        if outcomes.get(check.label, check.observed) != check.observed:
+            yield check.label
     known = [(f.system, f.workload, f.params) for f in old.failures]
-    for failure in new.failures:
-        if (failure.system, failure.workload, failure.params) not in known:
-            yield f"{point_label(failure.workload, failure.params)} on {failure.system}"
+    yield from (f.label for f in new.failures if (f.system, f.workload, f.params) not in known)
 
 
 def _doubts(old: Side, new: Side, found: Contrasted) -> Iterator[str]:
@@ -64,11 +63,10 @@ def _doubts(old: Side, new: Side, found: Contrasted) -> Iterator[str]:
     repeated += [(one.system, one.workload, one.params) for one in new.failures]
     for failure in old.failures:
         if (failure.system, failure.workload, failure.params) in repeated:
-            point = point_label(failure.workload, failure.params)
-            yield f"{point} on {failure.system} failed in the original"
+            yield f"{failure.label} failed in the original"
     for c in found.comparisons:
-        if c.withheld and (c.lost or figure_name(c) not in found.secondary):
-            yield f"for {figure_name(c)}, {c.withheld}"
+        if c.withheld and (c.lost or c.label not in found.secondary):
+            yield f"for {c.label}, {c.withheld}"
 
 
 def _kind_of_agreement(cost: Comparison) -> str:
@@ -84,9 +82,11 @@ def agreement(original: Path, repeat: Path) -> Agreement:
         found = contrast(old, new)
     except HarnessError as error:
         return Agreement(False, str(error))
-    if differing := [*_differing_figures(old, new, found), *_differing_outcomes(old, new)]:
+    differing = [*_differing_figures(old, new, found), *_differing_outcomes(old, new)]
+    if differing:
         return Agreement(False, f"It differs from the original in {some(differing)}.")
-    if doubts := some(_doubts(old, new, found)):
+    doubts = some(_doubts(old, new, found))
+    if doubts:
         return Agreement(False, f"It cannot show agreement with the original: {doubts}.")
     costs = found.comparisons
     if costs and not any(c.interval or c.exact for c in costs):

@@ -5,9 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from harness.analysis.costs import Comparison, Figure, Measurement
-from harness.analysis.series import Subject
-from harness.model.sample import Profile
-from harness.model.workload import point_label
+from harness.model.sample import Profile, point_label
 from harness.store.manifest import Manifest
 
 IDLE_SHARE_LIMIT = 0.01
@@ -28,13 +26,12 @@ def notes(manifest: Manifest, measurements: Sequence[Measurement]) -> list[str]:
     known = [_FIDELITY_NOTES[name] for name in fidelities if name in _FIDELITY_NOTES]
     measured = dict.fromkeys(measurement.workload for measurement in measurements)
     own = [note for name in measured for note in manifest.experiment.workloads[name].notes]
-    known += [
-        f"{name} was not run. It is modelled from {model.of}'s metrics: "
-        + "; ".join(f"{metric} is {formula}" for metric, formula in model.metrics.items())
-        + "."
-        for name, model in manifest.experiment.models().items()
-        if name in {measurement.system for measurement in measurements}
-    ]
+    present = {measurement.system for measurement in measurements}
+    for name, system in manifest.experiment.systems.items():
+        model = system.model
+        if model and name in present:
+            sums = "; ".join(f"{metric} is {formula}" for metric, formula in model.metrics.items())
+            known.append(f"{name} was not run. It is modelled from {model.of}'s metrics: {sums}.")
     return list(dict.fromkeys([*known, *manifest.experiment.notes, *own]))
 
 
@@ -43,15 +40,11 @@ def some(names: Iterable[str]) -> str:
     return "; ".join(distinct[:4]) + (f" and {len(distinct) - 4} more" if distinct[4:] else "")
 
 
-def figure_name(figure: Subject) -> str:
-    return f"{figure.metric} of {point_label(figure.workload, figure.params)} on {figure.system}"
-
-
 def withheld_verdicts(comparisons: Iterable[Comparison]) -> Iterator[str]:
     by_reason: defaultdict[str, list[str]] = defaultdict(list)
     for c in comparisons:
         if c.withheld:
-            by_reason[c.withheld].append(figure_name(c))
+            by_reason[c.withheld].append(c.label)
     for reason, names in list(by_reason.items())[:MOST_REASONS]:
         yield f"No verdict is given for {some(names)}: {reason}."
     rest = [name for names in list(by_reason.values())[MOST_REASONS:] for name in names]
@@ -78,9 +71,10 @@ def _wider_than_wanted(
 def _unmatched(measurements: Sequence[Measurement]) -> Iterator[str]:
     systems: defaultdict[str, set[str]] = defaultdict(set)
     for m in measurements:
-        systems[f"{m.metric} of {point_label(m.workload, m.params)}"].add(m.system)
+        systems[f"{m.metric} of {m.point}"].add(m.system)
     everyone = set().union(*systems.values())
-    if partial := [figure for figure, sharing in systems.items() if sharing != everyone]:
+    partial = [figure for figure, sharing in systems.items() if sharing != everyone]
+    if partial:
         yield f"Not every system has {some(partial)}. Is a name or a parameter spelt two ways?"
 
 
@@ -101,13 +95,15 @@ def warnings(
     for record in manifest.systems.values():
         if record.facts.get("kernel log") == "not readable":
             yield "The machine's kernel log is unreadable, so an oops would pass. Log in as root."
-        if original := record.facts.get("stands in for"):
-            yield f"The kernel source is {record.facts['source']}, standing in for {original}."
+        original = record.facts.get("stands in for")
+        if original:
+            yield f"The kernel source is {record.facts.get('source')}, standing in for {original}."
     counted = [m for m in measurements if m.fidelity == "instruction-count"]
-    if idle := [m for m in counted if (m.idle_share or 0) > IDLE_SHARE_LIMIT]:
+    idle = [m for m in counted if (m.idle_share or 0) > IDLE_SHARE_LIMIT]
+    if idle:
         yield (
             f"The guest was idle for up to {max(m.idle_share or 0 for m in idle):.0%} of the time "
-            f"in {some(point_label(m.workload, m.params) for m in idle)}. Their times may "
+            f"in {some(m.point for m in idle)}. Their times may "
             "include waiting, and so not be instruction counts; only `time_seconds` on one CPU "
             "has it taken out."
         )
@@ -119,12 +115,14 @@ def warnings(
     if wide and repeats.min < repeats.max and manifest.status != "partial":
         yield (
             f"The interval is wider than the ±{repeats.within:g}% wanted for "
-            f"{some(point_label(c.workload, c.params) for c in wide)}. More repetitions narrow it."
+            f"{some(c.point for c in wide)}. More repetitions narrow it."
         )
-    if zero := [m for m in measurements if m.better != "neither" and m.n > 1 and not m.interval]:
+    zero = [m for m in measurements if m.better != "neither" and m.n > 1 and not m.interval]
+    if zero:
         yield f"No cost is given for {some(m.metric for m in zero)}: a value was not above zero."
     expected = {name: check.expect.values() for name, check in experiment.checks.items()}
-    if unproven := [n for n, e in expected.items() if "blocked" in e and "allowed" not in e]:
+    unproven = [n for n, e in expected.items() if "blocked" in e and "allowed" not in e]
+    if unproven:
         yield (
             f"No system is expected to let {some(unproven)} through, so nothing shows that such "
             "a check can fail."

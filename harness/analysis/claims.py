@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple, TypeVar
 
 from harness.analysis.costs import Comparison, Figure, Measurement, survivors_only
 from harness.analysis.statistics import average, geometric_mean, widened
-from harness.model.claim import Claim
+from harness.model.sample import points_of
+from harness.store.outline import Outline, StoredClaim
 
 _Verdict = Literal["reproduced", "differs", "not-comparable"]
 _Finding = tuple[float | None, _Verdict, str]  # What was measured, the verdict, and why.
@@ -36,7 +37,7 @@ class _Reading(NamedTuple):
     lost: int
 
 
-def _matching(claim: Claim, system: str | None, figures: Sequence[_Figure]) -> list[_Figure]:
+def _matching(claim: StoredClaim, system: str | None, figures: Sequence[_Figure]) -> list[_Figure]:
     return [
         figure
         for figure in figures
@@ -47,7 +48,7 @@ def _matching(claim: Claim, system: str | None, figures: Sequence[_Figure]) -> l
 
 
 def _readings(
-    claim: Claim,
+    claim: StoredClaim,
     rival: str | None,
     measurements: Sequence[Measurement],
     comparisons: Sequence[Comparison],
@@ -69,13 +70,13 @@ def _readings(
                 yield _Reading(ours, value, value - half, value + half, ours.lost + theirs.lost)
 
 
-def _against_tolerance(claim: Claim, measured: float) -> _Finding:
+def _against_tolerance(claim: StoredClaim, measured: float) -> _Finding:
     close = abs(measured - claim.published) <= abs(claim.published) * claim.tolerance / 100
     why = f"{'within' if close else 'outside'} the tolerance of {claim.tolerance:g}%"
     return measured, "reproduced" if close else "differs", why
 
 
-def _crossover(claim: Claim, along: str, differences: list[tuple[float, Figure]]) -> _Finding:
+def _crossover(claim: StoredClaim, along: str, differences: list[tuple[float, Figure]]) -> _Finding:
     """Where the system gets ahead for good, on a straight line between the two nearest points."""
     lags = sorted(
         (float(figure.params[along]), -difference if figure.better == "higher" else difference)
@@ -87,17 +88,15 @@ def _crossover(claim: Claim, along: str, differences: list[tuple[float, Figure]]
     for (low, behind), (high, ahead) in reversed(list(itertools.pairwise(lags))):
         if behind >= 0 > ahead and lags[-1][1] < 0:
             return _against_tolerance(claim, low + (high - low) * behind / (behind - ahead))
-    why = (
-        f"it is already ahead where {along} is {places[0]:g}"
-        if lags[-1][1] < 0
-        else f"it is not ahead where {along} is {places[-1]:g}"
-    )
+    why = f"it is not ahead where {along} is {places[-1]:g}"
+    if lags[-1][1] < 0:
+        why = f"it is already ahead where {along} is {places[0]:g}"
     margin = abs(claim.published) * claim.tolerance / 100
     was_covered = places[0] <= claim.published - margin and claim.published + margin <= places[-1]
     return None, "differs" if was_covered else "not-comparable", why
 
 
-def _finding(claim: Claim, values: list[float], found: Sequence[_Reading]) -> _Finding:
+def _finding(claim: StoredClaim, values: list[float], found: Sequence[_Reading]) -> _Finding:
     if claim.along:
         figures = (reading.figure for reading in found)
         return _crossover(claim, claim.along, list(zip(values, figures, strict=True)))
@@ -105,7 +104,7 @@ def _finding(claim: Claim, values: list[float], found: Sequence[_Reading]) -> _F
     return _against_tolerance(claim, geometric_mean(values) if is_geometric else average(values))
 
 
-def _rounding_decides(claim: Claim, found: Sequence[_Reading]) -> bool:
+def _rounding_decides(claim: StoredClaim, found: Sequence[_Reading]) -> bool:
     """Whether the verdict depends on digits that were not printed."""
     low, at_low, _ = _finding(claim, [reading.low for reading in found], found)
     high, at_high, _ = _finding(claim, [reading.high for reading in found], found)
@@ -116,14 +115,19 @@ def _rounding_decides(claim: Claim, found: Sequence[_Reading]) -> bool:
 
 def judge(
     name: str,
-    claim: Claim,
-    planned_points: int,
+    experiment: Outline,
     measurements: Sequence[Measurement],
     comparisons: Sequence[Comparison],
-    baseline: str | None = None,
 ) -> Judgement:
-    found = list(_readings(claim, claim.against or baseline, measurements, comparisons))
+    claim = experiment.claims[name]
     stated = (name, claim.source, claim.published)
+    if claim.of not in ("cost", "value", "difference", "crossover"):
+        return Judgement(*stated, None, None, "not-comparable", "this harness lacks its kind")
+    workload = experiment.workloads[claim.workload]
+    suite = points_of(workload.params | workload.choices)
+    planned_points = sum(claim.params.items() <= point.items() for point in suite)
+    rival = claim.against or experiment.baseline_of(claim.system)
+    found = list(_readings(claim, rival, measurements, comparisons))
     values = [reading.value for reading in found]
     is_geometric = claim.of in ("cost", "value") and len(values) > 1
     if not values or (is_geometric and min(values) <= 0):

@@ -115,21 +115,19 @@ def judge(
     baseline: Series,
     blocks: Sequence[int] | None,
     cost: Estimate | UnpairedEstimate,
-    *,
     corrected_alpha: float,
     exact: bool,
     margin: float,
 ) -> Comparison:
     """The values are over `blocks`, or with None, over all that each side has."""
-    used = [[one.by_block[b] for b in blocks or one.by_block] for one in (variant, baseline)]
-    value, baseline_value = map(geometric_mean, used)
+    values = [variant.by_block[block] for block in blocks or variant.by_block]
+    baseline_values = [baseline.by_block[block] for block in blocks or baseline.by_block]
     lost, rounding = variant.lost + baseline.lost, rounding_between(variant, baseline)
     interval, corrected = cost.interval(), cost.interval(corrected_alpha)
     judged = [(cost.value, cost.value)] * 2 if exact else [interval, corrected]
     as_printed = verdict(judged[0], judged[1], margin)
-    found = verdict(
-        _with_rounding(judged[0], rounding), _with_rounding(judged[1], rounding), margin
-    )
+    rounded = [_with_rounding(bounds, rounding) for bounds in judged]
+    found = verdict(rounded[0], rounded[1], margin)
     withheld = None
     # A variant that is slower where it works, and fails where its baseline does not, is worse.
     if baseline.lost or (variant.lost and found != "worse"):
@@ -138,12 +136,12 @@ def judge(
         withheld = too_coarse(rounding)
     return Comparison(
         **subject_of(variant),
-        n=min(map(len, used)),
-        value=value,
+        n=min(len(values), len(baseline_values)),
+        value=geometric_mean(values),
         interval=_with_rounding(interval, rounding),
         lost=lost,
         baseline=baseline.system,
-        baseline_value=baseline_value,
+        baseline_value=geometric_mean(baseline_values),
         cost=cost.value,
         corrected_interval=_with_rounding(corrected, rounding),
         exact=exact,
@@ -157,22 +155,15 @@ def compare(pairs: list[Pair], manifest: Manifest) -> list[Comparison]:
     # Bonferroni's correction: the chance of any false `worse` or `better` in the run is ALPHA.
     corrected_alpha = ALPHA / max(len(pairs), 1)
     once = manifest.experiment.repeats.max == 1
+    margin = manifest.experiment.margin
     comparisons = []
     for pair in pairs:
         variant, baseline, log_costs = pair
         cost = mean_cost([pair], manifest)
         assert cost
-        comparisons.append(
-            judge(
-                variant,
-                baseline,
-                None if manifest.imported else list(log_costs),
-                cost,
-                corrected_alpha=corrected_alpha,
-                exact=once and manifest.systems[variant.system].deterministic,
-                margin=manifest.experiment.margin,
-            )
-        )
+        blocks = None if manifest.imported else list(log_costs)
+        exact = once and manifest.systems[variant.system].deterministic
+        comparisons.append(judge(variant, baseline, blocks, cost, corrected_alpha, exact, margin))
     return comparisons
 
 
@@ -190,9 +181,10 @@ def means(pairs: list[Pair], manifest: Manifest) -> list[Mean]:
             is_whole = not (pair.variant.lost or pair.baseline.lost)
             if is_whole and pair.variant.headline and pair.variant.workload in members:
                 by_system[pair.variant.system].append(pair)
-        whole = sum(workloads[name].point_count(whole_suite=True) for name in members)
+        whole = sum(workloads[name].suite_size for name in members)
         for system, chosen in by_system.items():
-            if len(chosen) < 2 or not (cost := mean_cost(chosen, manifest)):
+            cost = mean_cost(chosen, manifest)
+            if len(chosen) < 2 or not cost:
                 continue
             names = (system, chosen[0].baseline.system, label)
             fidelity = chosen[0].variant.fidelity

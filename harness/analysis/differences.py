@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from harness.analysis import settings
-from harness.model.experiment import Experiment
 from harness.store.manifest import Manifest, SystemRecord
+from harness.store.outline import Outline
 from harness.store.reader import Run
 
 
@@ -29,16 +29,16 @@ def _facts(record: SystemRecord) -> dict[str, str]:
     return {"target": record.target, "machine": record.machine, **facts}
 
 
-def _description(run: Run, name: str) -> dict[str, str]:
-    env = {f"${key}": text for key, text in run.manifest.experiment.systems[name].env.items()}
-    return _facts(run.manifest.systems[name]) | env
-
-
 def _between(ours: tuple[Run, str], theirs: tuple[Run, str]) -> Iterator[Difference]:
-    descriptions = [_description(*side) for side in (ours, theirs)]
-    configs = [run.kernel_config(system) for run, system in (ours, theirs)]
-    for description, text in zip(descriptions, configs, strict=True) if all(configs) else ():
-        description.update(re.findall(r"^(CONFIG_\w+)=(.*)$", text or "", re.MULTILINE))
+    configs = [run.kernel_config(system) or "" for run, system in (ours, theirs)]
+    descriptions = []
+    for (run, system), config in zip((ours, theirs), configs, strict=True):
+        description = _facts(run.manifest.systems[system])
+        for name, text in run.manifest.experiment.systems[system].env.items():
+            description[f"${name}"] = text
+        if all(configs):
+            description.update(re.findall(r"^(CONFIG_\w+)=(.*)$", config, re.MULTILINE))
+        descriptions.append(description)
     return _differing(ours[1], theirs[1], *descriptions)
 
 
@@ -46,22 +46,20 @@ def _differing(
     system: str, baseline: str, ours: Mapping[str, str], theirs: Mapping[str, str]
 ) -> Iterator[Difference]:
     for what in {**ours, **theirs}:
-        values = [ours.get(what, ""), theirs.get(what, "")]
+        value, baseline_value = ours.get(what, ""), theirs.get(what, "")
         if what == "guest packages":  # Dozens, of which few move.
-            new, old = (text.split(", ") for text in values)
-            values = [", ".join(p for p in a if p not in b) for a, b in ((new, old), (old, new))]
-        if values[0] != values[1]:
-            yield Difference(system, baseline, what, *values)
+            new, old = value.split(", "), baseline_value.split(", ")
+            value = ", ".join(package for package in new if package not in old)
+            baseline_value = ", ".join(package for package in old if package not in new)
+        if value != baseline_value:
+            yield Difference(system, baseline, what, value, baseline_value)
 
 
-def differences(run: Run, experiment: Experiment) -> list[Difference]:
-    baselines = {system: experiment.baseline_of(system) for system in run.manifest.systems}
-    return [
-        difference
-        for system, baseline in baselines.items()
-        if baseline and baseline in run.manifest.systems
-        for difference in _between((run, system), (run, baseline))
-    ]
+def differences(run: Run, experiment: Outline) -> Iterator[Difference]:
+    for system in run.manifest.systems:
+        baseline = experiment.baseline_of(system)
+        if baseline and baseline in run.manifest.systems:
+            yield from _between((run, system), (run, baseline))
 
 
 def counterparts(old: Manifest, new: Manifest) -> dict[str, str]:
@@ -77,10 +75,9 @@ def _in_systems(old: Run, new: Run) -> list[Difference]:
     for theirs, ours in counterparts(old.manifest, new.manifest).items():
         found += _between((new, ours), (old, theirs))
     for name, record in new.manifest.check_systems.items():
-        if name in old.manifest.check_systems:
-            found += _differing(
-                name, name, _facts(record), _facts(old.manifest.check_systems[name])
-            )
+        earlier = old.manifest.check_systems.get(name)
+        if earlier:
+            found += _differing(name, name, _facts(record), _facts(earlier))
     sharing: dict[tuple[str, str, str], list[str]] = {}
     for one in found:
         sharing.setdefault((one.what, one.value, one.baseline_value), []).append(one.system)

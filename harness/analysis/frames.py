@@ -14,7 +14,7 @@ import pandas as pd
 from harness.analysis.costs import Comparison
 from harness.analysis.gate import compare_runs
 from harness.analysis.result import analyse
-from harness.model.workload import Params
+from harness.model.sample import Params
 from harness.store.lines import MetricLine, SampleLine
 from harness.store.reader import Run
 from harness.support.errors import HarnessError
@@ -60,7 +60,8 @@ class _Samples:
                 idle_share = math.nan if line.idle_share is None else line.idle_share
                 metrics = _NO_METRIC if failures and line.failure is not None else line.metrics
                 for name, metric in metrics.items():
-                    number = numbers.get(key := (point, name, metric.unit, metric.better))
+                    key = (point, name, metric.unit, metric.better)
+                    number = numbers.get(key)
                     if number is None:
                         number = numbers[key] = len(self.series)
                         self.series.append((_constants(run, line, name, metric), line.params))

@@ -1,24 +1,17 @@
 """`harness compare`: runs against the first, and whether a change may go in."""
 
 import dataclasses
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from harness.analysis import power
 from harness.analysis.across import Contrasted, Side, contrast
-from harness.analysis.cautions import figure_name, some
-from harness.analysis.power import (
-    is_regression,
-    least_cost,
-    looks_worse,
-    more,
-    smallest_visible,
-    why_blind,
-)
+from harness.analysis.cautions import some
 from harness.analysis.result import REPORT_FORMAT
 from harness.analysis.statistics import ALPHA
-from harness.model.workload import point_label
 from harness.support.errors import HarnessError
 
 Kind = Literal["cost", "check", "workload", "missing", "run"]
@@ -35,7 +28,7 @@ class Finding:
     run: str
     kind: Kind
     name: str
-    problem: str | None
+    problem: str | None = None
     doubt: str | None = None
     remark: str | None = None
 
@@ -71,19 +64,17 @@ class Gate:
             if any((run.run, name) not in remarked for name in run.doubts):
                 return None
             for comparison in run.comparisons:
-                name, size = figure_name(comparison), smallest_visible(comparison, self.fail_above)
-                if (run.run, name) in remarked:
+                if (run.run, comparison.label) in remarked:
                     continue
+                size = power.smallest_visible(comparison, self.fail_above)
                 if size is None:
                     return None
-                sizes.append((size, name))
+                sizes.append((size, comparison.label))
         return max(sizes, default=None)
 
     def as_json(self) -> dict[str, Any]:
-        runs = [
-            dataclasses.asdict(run) | {"checks": [check._asdict() for check in run.checks]}
-            for run in self.runs
-        ]
+        runs = list(map(dataclasses.asdict, self.runs))
+        comparisons = [{"run": run["run"], **one} for run in runs for one in run.pop("comparisons")]
         percent, limited_by = self.smallest_visible or (None, None)
         return {
             "format": REPORT_FORMAT,
@@ -95,51 +86,45 @@ class Gate:
             "remarks": [dataclasses.asdict(one) for one in self.findings if one.remark],
             "smallest_visible_regression": percent,
             "limited_by": limited_by,
-            "comparisons": [
-                {"run": run["run"], **one} for run in runs for one in run.pop("comparisons")
-            ],
+            "comparisons": comparisons,
             "runs": runs,
             "left_out": self.left_out,
         }
 
 
 def findings(run: Contrasted, fail_above: float | None) -> Iterator[Finding]:
+    finding = functools.partial(Finding, run.run)
     for check in run.checks:
         problem = f"it is {check.observed}, and should be {check.expected}. {check.detail}".strip()
-        name = f"the check {check.name} on {check.system}"
-        yield Finding(run.run, "check", name, None if check.ok else problem)
+        yield finding("check", check.label, None if check.ok else problem)
     for failure in run.failures:
-        name = f"{point_label(failure.workload, failure.params)} on {failure.system}"
-        yield Finding(run.run, "workload", name, f"it failed: {failure.reason}")
+        yield finding("workload", failure.label, f"it failed: {failure.reason}")
     if fail_above is None:
         return
     if run.status == "partial":
-        yield Finding(
-            run.run, "run", "the run", "it was interrupted. `harness resume` finishes it."
-        )
+        yield finding("run", "the run", "it was interrupted. `harness resume` finishes it.")
     for name in run.missing:
-        yield Finding(run.run, "missing", name, "the baseline has it, and this run has not")
+        yield finding("missing", name, "the baseline has it, and this run has not")
     for name in run.unbounded:
-        yield Finding(run.run, "cost", name, "its cost has no bound, since one value is zero")
+        yield finding("cost", name, "its cost has no bound, since one value is zero")
     secondary = set(run.secondary)
     for name in run.held:
-        yield Finding(run.run, "cost", name, None)
+        yield finding("cost", name)
     for name, doubt in run.doubts.items():
         if name in secondary:
-            yield Finding(run.run, "cost", name, None, remark=doubt)
+            yield finding("cost", name, remark=doubt)
         else:
-            yield Finding(run.run, "run", name, None, doubt)
+            yield finding("run", name, doubt=doubt)
     for c in run.comparisons:
-        if is_regression(c, fail_above):
-            least = least_cost(c) or 1
-            problem = f"it costs {more(c.cost)} more, and at least {more(least)}"
-            yield Finding(run.run, "cost", figure_name(c), problem)
-        elif figure_name(c) in secondary and not looks_worse(c, fail_above):
-            yield Finding(run.run, "cost", figure_name(c), None, remark=why_blind(c, fail_above))
+        if power.is_regression(c, fail_above):
+            cost, least = power.more(c.cost), power.more(power.least_cost(c) or 1)
+            yield finding("cost", c.label, f"it costs {cost} more, and at least {least}")
+        elif c.label in secondary and not power.looks_worse(c, fail_above):
+            yield finding("cost", c.label, remark=power.why_blind(c, fail_above))
         else:
-            yield Finding(run.run, "cost", figure_name(c), None, why_blind(c, fail_above))
+            yield finding("cost", c.label, doubt=power.why_blind(c, fail_above))
     if not (run.comparisons or run.checks or run.held or run.doubts):
-        yield Finding(run.run, "run", "the run", None, "it has no figure and no check to judge")
+        yield finding("run", "the run", doubt="it has no figure and no check to judge")
 
 
 def require_judged(found: Iterable[Finding]) -> None:

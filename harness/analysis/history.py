@@ -13,9 +13,9 @@ from harness.analysis.result import Result
 from harness.analysis.rounding import rounding_factor
 from harness.analysis.states import Places, Row, Sighting, Topic, Visit
 from harness.analysis.statistics import standard_error, widened
-from harness.model.experiment import DEFAULT_SCALE, DEFAULT_SUITE
-from harness.model.workload import point_label
+from harness.model.sample import point_label
 from harness.store.manifest import Manifest
+from harness.store.outline import Outline
 
 
 class Subject(NamedTuple):
@@ -55,8 +55,8 @@ class Line:
 
 def order(manifest: Manifest) -> tuple[float, int, str]:
     """A run that knows no commit stands where it was started."""
-    if revision := manifest.revision:
-        return revision.committed, revision.depth, manifest.started
+    if manifest.revision:
+        return manifest.revision.committed, manifest.revision.depth, manifest.started
     try:
         return datetime.datetime.fromisoformat(manifest.started).timestamp(), 0, manifest.started
     except ValueError:
@@ -65,13 +65,12 @@ def order(manifest: Manifest) -> tuple[float, int, str]:
 
 def title(manifest: Manifest) -> str:
     """Runs of another size, or at another effort, have a history of their own."""
-    experiment = manifest.experiment
-    variants = {
-        "suite": experiment.suite != DEFAULT_SUITE and experiment.suite,
-        "scale": experiment.scale != DEFAULT_SCALE and experiment.scale,
-        "effort": experiment.effort,
-    }
-    return " ".join([experiment.name, *(f"{k}={value}" for k, value in variants.items() if value)])
+    words = [manifest.experiment.name]
+    for key in ("suite", "scale", "effort"):
+        value = getattr(manifest.experiment, key)
+        if value and value != Outline.model_fields[key].default:
+            words.append(f"{key}={value}")
+    return " ".join(words)
 
 
 def _sightings(manifest: Manifest, result: Result) -> Iterator[tuple[Topic, Sighting]]:
@@ -93,24 +92,23 @@ def _sightings(manifest: Manifest, result: Result) -> Iterator[tuple[Topic, Sigh
 
 
 class History:
-    """Of one experiment. Runs may be added in any order, and are sorted at the end."""
+    """Of one experiment. Its runs are added in their `order`."""
 
     def __init__(self) -> None:
-        self.orders: list[tuple[float, int, str]] = []
         self.lines: dict[Subject, Line] = {}
         self.visits: list[Visit] = []
         self.sightings: dict[Topic, dict[int, Sighting]] = {}
 
     def add(self, manifest: Manifest, result: Result) -> None:
-        run = len(self.orders)
+        run = len(self.visits)
         machines = {name: machine_of(manifest, name).key for name in manifest.experiment.systems}
 
         def line_of(figure: Figure, against: str) -> Line:
+            what = (figure.system, figure.point, figure.metric)
             kind = ("ratio", "lower") if against else (figure.unit, figure.better)
             where = (figure.fidelity, manifest.systems[figure.system].machine)
             host = machines.get(figure.system) if figure.fidelity == "hardware" else None
-            point = point_label(figure.workload, figure.params)
-            subject = Subject(figure.system, point, figure.metric, *kind, *where, against, host)
+            subject = Subject(*what, *kind, *where, against, host)
             if subject not in self.lines:
                 self.lines[subject] = Line(figure.headline)
             return self.lines[subject]
@@ -127,39 +125,16 @@ class History:
         for topic, seen in _sightings(manifest, result):
             self.sightings.setdefault(topic, {})[run] = seen
             used.add(seen.machine)
-        self.orders.append(order(manifest))
         commit = manifest.revision.commit if manifest.revision else None
         self.visits.append(Visit(commit, frozenset(used)))
-
-    def sort(self) -> list[int]:
-        """Returns the runs' former places, in their new order."""
-        former = sorted(range(len(self.orders)), key=self.orders.__getitem__)
-        place = {old: new for new, old in enumerate(former)}
-        self.orders.sort()
-        self.visits = [self.visits[run] for run in former]
-        for line in self.lines.values():
-            runs = [place[run] for run in line.runs]
-            moved = sorted(range(len(runs)), key=runs.__getitem__)
-            line.runs = array("l", sorted(runs))
-            for column in (line.values, line.factors, line.errors, line.resolutions):
-                column[:] = array("d", [column[n] for n in moved])
-        self.sightings = {
-            topic: {place[run]: seen for run, seen in sightings.items()}
-            for topic, sightings in self.sightings.items()
-        }
-        return former
 
     def with_steps(self, least_percent: float) -> Iterator[tuple[Subject, Line, list[Step]]]:
         """A counter has no direction, and so no change for the worse."""
         for subject, line in self.lines.items():
-            if subject.better == "neither":
-                yield subject, line, []
-            else:
-                yield (
-                    subject,
-                    line,
-                    steps(line.values, line.errors, least_percent, line.resolutions),
-                )
+            found = []
+            if subject.better != "neither":
+                found = steps(line.values, line.errors, least_percent, line.resolutions)
+            yield subject, line, found
 
     def rows(self) -> Iterator[Row]:
         places = Places(self.visits)

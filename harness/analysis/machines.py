@@ -34,24 +34,22 @@ class Machine(NamedTuple):
 
 def machine_of(manifest: Manifest, system: str, check: str = "") -> Machine:
     """The one that `ssh` reached, or else the one that ran the harness."""
-    experiment = manifest.experiment
-    owners = (experiment.checks.get(check), experiment.systems.get(system))
-    target = next((one.target for one in owners if one and one.target), experiment.target)
-    records = (
-        record
-        for name, record in (manifest.systems | manifest.check_systems).items()
-        if name.partition(" for ")[0] == system and record.target == target.kind == "ssh"
-    )
-    record = next(records, None)
-    if not record:
-        return _host_of(manifest)
-    address = str(target.settings.get("host") or "")
-    facts = record.facts
+    target = manifest.experiment.target_of(system, check)
+    for name, record in (manifest.systems | manifest.check_systems).items():
+        if name.partition(" for ")[0] == system and record.target == target.get("kind") == "ssh":
+            return Machine(
+                processors=f"{record.facts.get('processors', '?')} × {record.machine}",
+                memory=record.facts.get("memory", ""),
+                identity=str(target.get("host") or ""),
+                # Its kernel may be the thing compared.
+                software=record.facts.get("operating system", ""),
+            )
+    host = manifest.host
     return Machine(
-        processors=f"{facts.get('processors', '?')} × {record.machine}",
-        memory=facts.get("memory", ""),
-        identity=address,
-        software=facts.get("operating system", ""),  # Its kernel may be the thing compared.
+        processors=host.get("processor", ""),
+        memory=host.get("memory", ""),
+        identity=host.get("identity", ""),
+        software=", ".join(filter(None, (host.get("operating system"), host.get("kernel")))),
     )
 
 
@@ -64,14 +62,3 @@ def labels(machines: Iterable[Machine]) -> dict[Machine, str]:
         one: f"machine {number} ({'; '.join(filter(None, (one.description, one.software)))})"
         for number, one in enumerate(distinct, 1)
     }
-
-
-def _host_of(manifest: Manifest) -> Machine:
-    host = manifest.host
-    software = (host.get("operating system"), host.get("kernel"))
-    return Machine(
-        processors=host.get("processor", ""),
-        memory=host.get("memory", ""),
-        identity=host.get("identity", ""),
-        software=", ".join(filter(None, software)),
-    )

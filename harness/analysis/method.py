@@ -2,13 +2,12 @@
 
 import contextlib
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from harness.analysis.cautions import some
 from harness.analysis.costs import Comparison
 from harness.analysis.series import Series
 from harness.analysis.statistics import average
-from harness.model.workload import point_label
 from harness.store.manifest import Manifest
 
 FEWEST_REPETITIONS = 5
@@ -20,7 +19,8 @@ MOST_HOST_LOAD = 0.5  # For each processor.
 def weaknesses(
     manifest: Manifest, all_series: Sequence[Series], comparisons: Sequence[Comparison]
 ) -> Iterator[str]:
-    if few := [c.n for c in comparisons if 1 < c.n < FEWEST_REPETITIONS]:
+    few = [c.n for c in comparisons if 1 < c.n < FEWEST_REPETITIONS]
+    if few:
         yield (
             f"Too few repetitions: some costs rest on {min(few)}, which says little of the noise. "
             f"Use repeats={FEWEST_REPETITIONS} or more."
@@ -33,26 +33,25 @@ def weaknesses(
 def _partial_suite(manifest: Manifest, all_series: Sequence[Series]) -> Iterator[str]:
     if manifest.checks_only or manifest.imported:
         return
-    experiment, parts = manifest.experiment, []
-    for name, workload in experiment.workloads.items():
+    parts = []
+    for name, workload in manifest.experiment.workloads.items():
         points = {tuple(s.params.values()) for s in all_series if s.workload == name}
-        if len(points) < (whole := workload.point_count(whole_suite=True)):
-            parts.append(f"{name} ({len(points)} of {whole})")
+        if len(points) < workload.suite_size:
+            parts.append(f"{name} ({len(points)} of {workload.suite_size})")
     if parts:
         yield f"A partial suite: there are no figures for some points of {some(parts)}."
 
 
 def _unsaturated_servers(manifest: Manifest, all_series: Sequence[Series]) -> Iterator[str]:
-    figures = {(s.system, point_label(s.workload, s.params), s.metric): s for s in all_series}
+    figures = {(s.system, s.point, s.metric): s for s in all_series}
     loads = {}
     for (system, point, metric), work in figures.items():
         rate = figures.get((system, point, "requests_per_second"))
         if metric != "server_seconds_per_request" or not rate or work.fidelity == "emulated":
             continue
-        target = manifest.experiment.systems[system].target or manifest.experiment.target
         # On one busy processor, all that the generator leaves goes to the server.
         is_full = work.idle_shares and max(work.idle_shares) < 1 - LEAST_SERVER_LOAD
-        if is_full and str(target.settings.get("cpus", 1)) == "1":
+        if is_full and str(manifest.experiment.target_of(system).get("cpus", 1)) == "1":
             continue
         workers = work.params.get("workers", 1)
         load = math.prod(average(s.by_block.values()) for s in (work, rate))
@@ -77,23 +76,24 @@ def _noisy_host(manifest: Manifest, timed: Sequence[Series]) -> Iterator[str]:
         load, processors = host["load at start"], host["processor"].split()[0]
         if float(load) > MOST_HOST_LOAD * int(processors):
             signs.append(f"its load was {load} on {processors} processors at the start")
-    if (far := max(record.load or 0 for record in records)) > MOST_HOST_LOAD:
+    far = max(record.load or 0 for record in records)
+    if far > MOST_HOST_LOAD:
         signs.append(f"its load was {far:.2f} for each processor at the start")
     governors = {record.facts.get("governor", host.get("governor", "none")) for record in records}
     for governor in sorted(governors - {"none", "performance"}):
         signs.append(f"its frequency governor is {governor}, and not performance")
-    spreads = {
-        point_label(series.workload, series.params): spread
-        for series in timed
-        if series.headline and (spread := _spread(list(series.by_block.values()))) > MOST_SPREAD
-    }
+    spreads = {}
+    for series in timed:
+        spread = _spread(series.by_block.values())
+        if series.headline and spread > MOST_SPREAD:
+            spreads[series.point] = spread
     if spreads:
         signs.append(f"samples vary by up to {max(spreads.values()):.0%} in {some(spreads)}")
     if signs:
         yield f"A noisy host: {'; '.join(signs)}."
 
 
-def _spread(values: Sequence[float]) -> float:
+def _spread(values: Collection[float]) -> float:
     if len(values) < 2 or min(values) <= 0:
         return 0
     mean = average(values)

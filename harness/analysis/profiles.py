@@ -1,16 +1,16 @@
 """Where a system's extra work goes: its profile less its baseline's."""
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from harness.model.experiment import Experiment
 from harness.model.fields import Fidelity
-from harness.model.sample import Profile
-from harness.model.workload import Params, describe
+from harness.model.sample import Params, Profile, describe
 from harness.store.manifest import Manifest
+from harness.store.outline import Outline
 
 OTHER = "other"
 MOST_FUNCTIONS = 12
@@ -26,7 +26,7 @@ class Contrast(NamedTuple):
 
         def own(profile: Profile) -> Profile:
             stacks = {s: n for s, n in profile.stacks.items() if s.partition(";")[0] == name}
-            return profile._replace(stacks=stacks)
+            return replace(profile, stacks=stacks)
 
         return Contrast(own(self.variant), own(self.baseline), self.fidelity)
 
@@ -56,20 +56,22 @@ class Attribution:
 def contrasts(profiles: Iterable[Profile], manifest: Manifest) -> list[Contrast]:
     """In the experiment's order."""
     experiment = manifest.experiment
-    found = {
-        (p.system, p.workload, describe(p.params)): p
-        for p in profiles
-        if sum(p.stacks.values()) > 0
-    }
-    return [
-        Contrast(variant, baseline, record.fidelity)
-        for name, workload in (experiment.workloads.items() if found else ())
-        for point in map(describe, workload.points())
-        for system, record in manifest.systems.items()
-        if (variant := found.get((system, name, point)))
-        and (baseline := found.get((experiment.baseline_of(system) or "", name, point)))
-        and variant.unit == baseline.unit
-    ]
+    by_point: defaultdict[tuple[str, str], dict[str, Profile]] = defaultdict(dict)
+    for profile in profiles:
+        if sum(profile.stacks.values()) > 0:
+            by_point[profile.workload, describe(profile.params)][profile.system] = profile
+    if not by_point:  # The usual case, which need not go through every point.
+        return []
+    found = []
+    for name, workload in experiment.workloads.items():
+        for params in workload.points():
+            by_system = by_point[name, describe(params)]
+            for system, record in manifest.systems.items():
+                variant = by_system.get(system)
+                baseline = by_system.get(experiment.baseline_of(system) or "")
+                if variant and baseline and variant.unit == baseline.unit:
+                    found.append(Contrast(variant, baseline, record.fidelity))
+    return found
 
 
 def _parts(contrast: Contrast, part_of: Callable[[list[str]], str]) -> list[Part]:
@@ -84,22 +86,20 @@ def _parts(contrast: Contrast, part_of: Callable[[list[str]], str]) -> list[Part
 def breakdown(contrast: Contrast, kinds: Mapping[str, str]) -> list[Part]:
     """A stack is of the kind of its innermost function that has one."""
     patterns = {kind: re.compile(pattern) for kind, pattern in kinds.items()}
-    known: dict[str, str | None] = {}
+
+    @functools.cache
+    def own_kind(function: str) -> str | None:
+        name = function.partition(".")[0]  # As in f.part.0, which the compiler split off.
+        return next((kind for kind, pattern in patterns.items() if pattern.fullmatch(name)), None)
 
     def kind_of(stack: list[str]) -> str:
-        for function in reversed(stack):
-            if function not in known:
-                name = function.partition(".")[0]  # As in f.part.0, which the compiler split off.
-                known[function] = next((k for k, p in patterns.items() if p.fullmatch(name)), None)
-            if kind := known[function]:
-                return kind
-        return OTHER
+        return next(filter(None, map(own_kind, reversed(stack))), OTHER)
 
     parts = {part.name: part for part in _parts(contrast, kind_of)}
     return [parts.get(kind, Part(kind, 0, 0, 0)) for kind in dict.fromkeys([*kinds, OTHER])]
 
 
-def attribute(contrast: Contrast, experiment: Experiment) -> Attribution:
+def attribute(contrast: Contrast, experiment: Outline) -> Attribution:
     variant, functions = contrast.variant, _parts(contrast, lambda stack: stack[-1])
     kinds = experiment.systems[variant.system].breakdown
     return Attribution(

@@ -9,8 +9,7 @@ from harness.analysis import cautions, costs, method, series
 from harness.analysis.claims import Judgement, judge
 from harness.analysis.differences import Difference, differences
 from harness.analysis.profiles import Attribution, attribute, contrasts
-from harness.model.sample import Observation, Sample
-from harness.model.workload import Params
+from harness.model.sample import Observation, Params, Sample, point_label
 from harness.store.manifest import Manifest, Status
 from harness.store.reader import Run
 from harness.support.errors import HarnessError, suggest
@@ -27,6 +26,10 @@ class Failure:
     params: Params
     reason: str
     blocks: list[int]
+
+    @property
+    def label(self) -> str:
+        return f"{point_label(self.workload, self.params)} on {self.system}"
 
 
 @dataclass(frozen=True)
@@ -52,13 +55,13 @@ class Result:
         return not (self.failures or self.failed_jobs) and all(check.ok for check in self.checks)
 
     def as_json(self) -> dict[str, Any]:
-        checks = [check._asdict() for check in self.checks]
-        return {"format": REPORT_FORMAT, **dataclasses.asdict(self), "checks": checks}
+        return {"format": REPORT_FORMAT, **dataclasses.asdict(self)}
 
 
 def _against(baseline: str, manifest: Manifest) -> Manifest:
     """A system that cannot be compared with the new baseline is left with none."""
-    if not (chosen := manifest.systems.get(baseline)):
+    chosen = manifest.systems.get(baseline)
+    if not chosen:
         raise HarnessError(f"unknown system '{baseline}'. {suggest(baseline, manifest.systems)}")
     systems = dict(manifest.experiment.systems)
     for name, record in manifest.systems.items():
@@ -78,15 +81,10 @@ def analyse(run: Run, baseline: str | None = None) -> Result:
     measurements = [costs.measure(one, manifest) for one in all_series]
     comparisons = costs.compare(pairs, manifest)
     claims = []
-    for name, claim in () if manifest.checks_only else experiment.claims.items():
-        if experiment.only and claim.workload not in experiment.only:
-            continue
-        workload = experiment.workloads[claim.workload]
-        values = workload.params | workload.choices
-        whole = workload.model_copy(update={"params": values}).points()
-        planned = sum(claim.params.items() <= point.items() for point in whole)
-        own_baseline = experiment.baseline_of(claim.system)
-        claims.append(judge(name, claim, planned, measurements, comparisons, own_baseline))
+    for name, claim in experiment.claims.items():
+        is_chosen = not experiment.only or claim.workload in experiment.only
+        if is_chosen and not manifest.checks_only:
+            claims.append(judge(name, experiment, measurements, comparisons))
     means, profiles = costs.means(pairs, manifest), run.profiles()
     warnings = [
         *cautions.warnings(manifest, measurements, comparisons),
@@ -103,7 +101,7 @@ def analyse(run: Run, baseline: str | None = None) -> Result:
         failures=list(failures.values()),
         checks=run.observations(),
         claims=claims,
-        differences=differences(run, experiment),
+        differences=list(differences(run, experiment)),
         notes=cautions.notes(manifest, measurements),
         warnings=list(dict.fromkeys(warnings)),
         profiles=[attribute(contrast, experiment) for contrast in contrasts(profiles, manifest)],

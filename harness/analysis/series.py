@@ -4,14 +4,13 @@ import functools
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from harness.analysis.rounding import apparent_step, rounding_factor, undithered_step
 from harness.analysis.statistics import Estimate, UnpairedEstimate, average, repetitions_needed
 from harness.model.fields import Direction, Fidelity
-from harness.model.sample import Sample
-from harness.model.workload import Params
+from harness.model.sample import Params, Sample, point_label
 from harness.store.manifest import Manifest
 
 STEPS_THAT_OUTWEIGH_A_GUESS = 10
@@ -34,17 +33,25 @@ class Subject:
     fidelity: Fidelity
 
     @property
+    def point(self) -> str:
+        return point_label(self.workload, self.params)
+
+    @property
+    def label(self) -> str:
+        return f"{self.metric} of {self.point} on {self.system}"
+
+    @property
     def can_have_cost(self) -> bool:
         return self.better != "neither" and self.fidelity not in ("emulated", "modelled")
 
 
 @dataclass(frozen=True)
 class Series(Subject):
-    by_block: dict[int, float] = field(default_factory=dict)
-    idle_shares: list[float] = field(default_factory=list)
-    resolutions: set[float] = field(default_factory=set)  # Those that its parser gave.
-    is_secondary: bool = False  # Its workload's `metric` names another.
-    lost: int = 0  # Samples of its point that failed, or that lacked this metric.
+    by_block: dict[int, float]
+    idle_shares: list[float]
+    resolutions: set[float]  # Those that its parser gave.
+    is_secondary: bool  # Its workload's `metric` names another.
+    lost: int  # Samples of its point that failed, or that lacked this metric.
 
     @functools.cached_property
     def printed_step(self) -> float:
@@ -113,53 +120,60 @@ def mean_cost(chosen: Sequence[Pair], manifest: Manifest) -> Estimate | Unpaired
     return estimate(logs, manifest) if logs else None
 
 
-def _usual_headline(sample: Sample) -> str:
-    directed = (name for name, metric in sample.metrics.items() if metric.better != "neither")
-    return next(directed, next(iter(sample.metrics), ""))
+@dataclass
+class _Gathered:
+    """One metric of one point on one system, while its samples arrive."""
+
+    first: Sample
+    name: str
+    by_block: dict[int, float] = field(default_factory=dict)
+    idle_shares: list[float] = field(default_factory=list)
+    resolutions: set[float] = field(default_factory=set)
+
+    def series(self, manifest: Manifest, lost: int) -> Series:
+        first, name = self.first, self.name
+        _, unit, better, _ = first.metrics[name]
+        chosen = manifest.experiment.workloads[first.workload].metric
+        directed = [key for key, metric in first.metrics.items() if metric.better != "neither"]
+        is_headline = name == (chosen or next(iter(directed or first.metrics)))
+        subject = (first.system, first.workload, first.params, name, unit, better, is_headline)
+        target = manifest.systems[first.system].target
+        fidelity = manifest.fidelity_of(first.system, first.workload)
+        readings = (self.by_block, self.idle_shares, self.resolutions)
+        return Series(*subject, target, fidelity, *readings, chosen not in (None, name), lost)
 
 
 def collect(samples: Iterable[Sample], manifest: Manifest) -> list[Series]:
     """In the experiment's order, whatever order the samples arrived in. Failures count too."""
-    experiment = manifest.experiment
-    found: dict[tuple[object, ...], Series] = {}
+    found: dict[tuple[object, ...], _Gathered] = {}
     tried: Counter[object] = Counter()
     failed: Counter[object] = Counter()
     for sample in samples:
-        chosen = experiment.workloads[sample.workload].metric
-        headline = chosen or _usual_headline(sample)
-        point = sample.point
-        tried[point, sample.system] += 1
+        attempt = (sample.point, sample.system)
+        tried[attempt] += 1
         if sample.failure is not None:
-            failed[point, sample.system] += 1
+            failed[attempt] += 1
             continue
         for name, (value, unit, better, resolution) in sample.metrics.items():
-            if not (series := found.get(key := (point, sample.system, name, unit, better))):
-                target = manifest.systems[sample.system].target
-                fidelity = manifest.fidelity_of(sample.system, sample.workload)
-                identity = (sample.system, sample.workload, sample.params, name, unit, better)
-                is_secondary = chosen not in (None, name)
-                series = found[key] = Series(
-                    *identity, name == headline, target, fidelity, is_secondary=is_secondary
-                )
-            series.by_block[sample.block] = value
+            key = (*attempt, name, unit, better)
+            one = found.get(key) or found.setdefault(key, _Gathered(sample, name))
+            one.by_block[sample.block] = value
             if resolution > 0:
-                series.resolutions.add(resolution)
+                one.resolutions.add(resolution)
             if sample.idle_share is not None:
-                series.idle_shares.append(sample.idle_share)
-    for place, series in found.items():
-        attempt = place[:2]  # Its point and its system.
-        # An imported table may simply have more rows of one metric than of another.
-        lost = failed[attempt] if manifest.imported else tried[attempt] - len(series.by_block)
-        if lost > 0:
-            found[place] = replace(series, lost=lost)
-    points = [
-        (name, tuple(p.values())) for name, w in experiment.workloads.items() for p in w.points()
-    ]
-    rank: dict[object, int] = {
-        key: number for number, key in enumerate([*points, *experiment.systems])
-    }
-    ordered = sorted(found, key=lambda key: (rank.get(key[0], len(rank)), rank.get(key[1], 0)))
-    return [found[key] for key in ordered]
+                one.idle_shares.append(sample.idle_share)
+
+    order: list[object] = list(manifest.experiment.systems)
+    for name, workload in manifest.experiment.workloads.items():
+        order += ((name, tuple(params.values())) for params in workload.points())
+    rank = {key: number for number, key in enumerate(order)}
+    result = []
+    for place in sorted(found, key=lambda key: (rank.get(key[0], len(rank)), rank.get(key[1], 0))):
+        lost = tried[place[:2]] - len(found[place].by_block)
+        if manifest.imported:  # A table may simply have more rows of one metric than of another.
+            lost = failed[place[:2]]
+        result.append(found[place].series(manifest, lost))
+    return result
 
 
 def pairs(all_series: list[Series], manifest: Manifest) -> list[Pair]:

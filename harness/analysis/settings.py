@@ -9,15 +9,20 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from harness.model import places
+from harness.store import texts
 from harness.store.manifest import Inputs, Manifest
 
-# How a run went and how it was typed, which are no settings.
+# How a run went, how it was typed and where it was, which are no settings.
 _ITS_COURSE = {"format", "status", "sample_count", "check_count", "started", "jobs", "overrides"}
-_WHERE_IT_WAS = {"home"}
-_COMPARED_APART = {"experiment", "host", "revision", "inputs", "systems", "check_systems"}
+_ITS_COURSE |= {"home"}
+_COMPARED_APART = {"host", "revision", "inputs", "systems", "check_systems"}
 # A branch or `accel: auto` says little. A system's facts and its fidelity have what it came to.
 _RESOLVED_IN_FACTS = re.compile(r"(.*\.)?(kernel\.revision|target\.accel)")
+# The defaults of keys that format 1 gained in its time. An earlier run did the same without them.
+_IMPLIED = re.compile(
+    r"scale=small|suite=default|profile=false"
+    r"|.*(?<!\.env)\.(static=false|per_system=false|chance=0\.0|suite=bookworm)"
+)
 _ABSENT: tuple[object, ...] = (None, "", [], {})
 
 
@@ -41,20 +46,20 @@ class Settings:
     def without_places(self, text: str) -> str:
         return self._roots.sub(lambda found: self._names[found[1]], text)
 
-    def _short(self, path: Path) -> Path:
+    def _short(self, text: str, place: texts.Place) -> str:
         """What is not among the inputs, such as a kernel's tree, has a hash among the facts."""
-        named = self.without_places(str(path))
-        return Path(named if named.startswith(tuple(self._names.values())) else path.name)
+        if place.field not in (*texts.PATHS, *texts.LOCATIONS) or not text.startswith(("/", "<")):
+            return text
+        named = self.without_places(text)
+        return named if named.startswith(tuple(self._names.values())) else Path(text).name
 
     def tree(self) -> dict[str, Any]:
-        manifest = self.manifest
-        moves = {path: self._short(path) for _, path in places.paths(manifest.experiment)}
-        experiment = places.moved(manifest.experiment, moves)
-        rest = manifest.model_dump(
-            mode="json", exclude=_ITS_COURSE | _WHERE_IT_WAS | _COMPARED_APART
-        )
-        host = {f"host's {k}": text for k, text in manifest.host.items() if k != "load at start"}
-        return rest | host | experiment.model_dump(mode="json")
+        """A copy, which the caller may change."""
+        rest = self.manifest.model_dump(mode="json", exclude=_ITS_COURSE | _COMPARED_APART)
+        experiment: dict[str, Any] = texts.rewritten(rest.pop("experiment"), self._short)
+        host = {f"host's {what}": text for what, text in self.manifest.host.items()}
+        host.pop("host's load at start", None)
+        return rest | host | experiment
 
 
 def _text(value: Any) -> str:
@@ -102,7 +107,8 @@ def changed_settings(old: Settings, new: Settings, renamed: Mapping[str, str]) -
             tree["systems"].get(name, {}).pop("env", None)
     for change in _changes("", then, now):
         has_moved = old.without_places(change.was) == new.without_places(change.now)
-        if not has_moved and not _RESOLVED_IN_FACTS.fullmatch(change.what):
+        is_implied = _IMPLIED.fullmatch(f"{change.what}={change.was}{change.now}")
+        if not (has_moved or is_implied or _RESOLVED_IN_FACTS.fullmatch(change.what)):
             yield change
 
 

@@ -114,7 +114,8 @@ class UnpairedEstimate(NamedTuple):
         parts = [
             (weight**2 * variance(logs) / len(logs), len(logs) - 1) for weight, logs in self.groups
         ]
-        if not (total := math.fsum(part for part, _ in parts)):
+        total = math.fsum(part for part, _ in parts)
+        if not total:
             return self.value, self.value
         degrees = 1 / math.fsum((part / total) ** 2 / own for part, own in parts)
         return _around(self._logarithm, _t(degrees, alpha) * math.sqrt(total))

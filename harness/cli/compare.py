@@ -38,7 +38,10 @@ def main(arguments: argparse.Namespace) -> int:
         raise
     _write(arguments.markdown, report.markdown(gate))
     _write(arguments.junit, report.junit(gate))
-    shared.print_json(gate.as_json()) if arguments.json else report.print_gate(gate)
+    if arguments.json:
+        shared.print_json(gate.as_json())
+    else:
+        report.print_gate(gate)
     if gate.problems:
         return 1
     require_judged(gate.findings)

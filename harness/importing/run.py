@@ -15,9 +15,8 @@ from harness.importing.secret_labels import without_secrets
 from harness.model.experiment import Experiment
 from harness.model.fields import Fidelity, ParamValue
 from harness.model.job import Execution
-from harness.model.sample import Sample
+from harness.model.sample import Sample, point_label
 from harness.model.validation import validate
-from harness.model.workload import point_label
 from harness.store.manifest import Manifest, SystemRecord
 from harness.store.writer import RunWriter, new_directory, require_unused
 from harness.support.errors import HarnessError, suggest
@@ -36,7 +35,8 @@ def _names(kind: str, texts: Iterable[str]) -> dict[str, str]:
     names: dict[str, str] = {}
     for text in dict.fromkeys(texts):
         name = re.sub(r"[^\w.+-]+", "-", text).strip("-").lstrip(".+-")[:60] or kind
-        if (other := names.setdefault(name, text)) != text:
+        other = names.setdefault(name, text)
+        if other != text:
             raise HarnessError(
                 f"the {kind}s '{other}' and '{text}' would both be {name}. Rename one."
             )
@@ -55,10 +55,11 @@ def _require_one_unit(measured: Sequence[Measured]) -> None:
         for name, metric in one.metrics.items():
             kind = f"in {metric.unit} with {metric.better} better"
             key = one.workload, frozenset(one.params.items()), name
-            if (earlier := first.setdefault(key, (kind, one.origin)))[0] != kind:
+            first_kind, origin = first.setdefault(key, (kind, one.origin))
+            if first_kind != kind:
                 raise HarnessError(
-                    f"{name} of {point_label(one.workload, one.params)} is {earlier[0]} at "
-                    f"{earlier[1]}, but {kind} at {one.origin}. Make them agree, or rename one."
+                    f"{name} of {point_label(one.workload, one.params)} is {first_kind} at "
+                    f"{origin}, but {kind} at {one.origin}. Make them agree, or rename one."
                 )
 
 
@@ -116,11 +117,11 @@ def store(
     samples = []
     for system, workload, given, failure, metrics, origin in measured:
         params = {name: given[name] for name in matrices[workload] if name in given}
-        blocks[key := (system, workload, tuple(params.items()))] += 1
+        key = (system, workload, tuple(params.items()))
+        blocks[key] += 1
         reason = failure and f"{origin}: {failure}"
-        samples.append(
-            (Sample(blocks[key], system, workload, params, 0, 0, reason, metrics, None), origin)
-        )
+        sample = Sample(blocks[key], system, workload, params, 0, 0, reason, metrics, None)
+        samples.append((sample, Execution(None, stderr=f"Imported from {origin}")))
     tree: dict[str, Any] = {
         "name": labels.name,
         "target": {"kind": "imported"},
@@ -145,7 +146,7 @@ def store(
         harness=__version__,
         overrides=(),
         host={},
-        experiment=validate(Experiment, tree),
+        experiment=validate(Experiment, tree),  # So that `export` can take it.
         systems=dict.fromkeys(systems, record),
     )
     path = path or new_directory(labels.name)
@@ -158,8 +159,8 @@ def store(
                 (path / folder).mkdir()
             for number, file in enumerate(filter(Path.is_file, files), 1):
                 shutil.copyfile(file, path / "logs" / f"{number:03}-{file.name[-200:]}")
-            for sample, origin in samples:
-                writer.add_sample(sample, Execution(None, "", f"Imported from {origin}", 0))
+            for sample, execution in samples:
+                writer.add_sample(sample, execution)
             writer.write_manifest(manifest)  # Last, so that half an import is never a run.
         except BaseException:
             writer.discard()

@@ -96,6 +96,6 @@ ARCHITECTURES = {architecture.name: architecture for architecture in (X86_64, AR
 
 
 def host_architecture() -> Architecture:
-    if not (found := ARCHITECTURES.get(platform.machine())):
+    if platform.machine() not in ARCHITECTURES:
         raise HarnessError(f"this machine is {platform.machine()}, which the harness does not know")
-    return found
+    return ARCHITECTURES[platform.machine()]

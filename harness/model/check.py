@@ -1,15 +1,15 @@
 """A check: a probe that tries an access, and the outcome expected on each system."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
 from harness.model.fields import Command, Name, Regex
 from harness.model.program import Program
+from harness.model.sample import Expected
 from harness.model.target import TargetSpec
 
-Expected = Literal["allowed", "blocked", "unsupported"]
-Outcome = Literal["allowed", "blocked", "unsupported", "error"]
+__all__ = ["Check", "Expected"]
 
 
 class Check(Program):

@@ -15,8 +15,6 @@ from harness.support.errors import suggest
 
 DEFAULT_SCALE = "small"
 DEFAULT_SUITE = "default"
-# Hardware needs far more operations than a count of instructions does to rise above its noise.
-HARDWARE_EFFORT = 50
 
 Count = Annotated[int, Field(ge=1, le=1_000_000)]
 
@@ -76,25 +74,25 @@ class Experiment(Record):
         cls, checks: dict[str, Check], info: ValidationInfo
     ) -> dict[str, Check]:
         systems: dict[str, System] = info.data.get("systems", {})
-
-        def completed(name: str, check: Check) -> Check:
+        completed = {}
+        for name, check in checks.items():
             more = {key: one.expect[name] for key, one in systems.items() if name in one.expect}
-            return check.model_copy(update={"expect": check.expect | more})
-
-        return {name: completed(name, check) for name, check in checks.items()}
+            completed[name] = check.model_copy(update={"expect": check.expect | more})
+        return completed
 
     @model_validator(mode="after")
     def _names_resolve(self) -> Self:
         if not self.workloads and not self.checks:
             raise ValueError("there is nothing to run. Add `workloads` or `checks`.")
-        if (first := next(iter(self.systems))) in self.models():
+        first = next(iter(self.systems))
+        if self.systems[first].model:
             raise ValueError(f"the first system is the baseline, so {first} cannot be a model")
         for name, system in self.systems.items():
             self._require_run(f"systems.{name}.baseline", [system.baseline])
+            if system.model:
+                self._require_run(f"systems.{name}.model.of", [system.model.of])
             if self.checks:
                 _require("check", f"systems.{name}.expect", system.expect, self.checks)
-        for name, model in self.models().items():
-            self._require_run(f"systems.{name}.model.of", [model.of])
         for name, workload in self.workloads.items():
             self._require_run(f"workloads.{name}.systems", workload.systems)
         for name, check in self.checks.items():
@@ -103,9 +101,8 @@ class Experiment(Record):
             _require("system", f"claims.{name}", [claim.system, claim.against], self.systems)
             if claim.of != "value":
                 self._require_run(f"claims.{name}", [claim.system, claim.against])
-            if claim.of in ("difference", "crossover") and (
-                claim.against or self.baseline_of(claim.system)
-            ) in (None, claim.system):
+            rival = claim.against or self.baseline_of(claim.system)
+            if claim.of in ("difference", "crossover") and rival in (None, claim.system):
                 raise ValueError(
                     f"claims.{name}: name another system to compare with, in `against`"
                 )
@@ -119,15 +116,14 @@ class Experiment(Record):
 
     def _require_run(self, where: str, names: Collection[str | None]) -> None:
         _require("system", where, names, self.systems)
-        if modelled := [name for name in self.models() if name in names]:
-            raise ValueError(f"{where}: {modelled[0]} is a model. Name a system that is run.")
+        for name in self.models():
+            if name in names:
+                raise ValueError(f"{where}: {name} is a model. Name a system that is run.")
 
     def models(self) -> dict[str, Model]:
         return {name: system.model for name, system in self.systems.items() if system.model}
 
     def baseline_of(self, system: str) -> str | None:
         """A model has none, since a comparison never mixes two fidelities."""
-        if self.systems[system].model:
-            return None
         baseline = self.systems[system].baseline or next(iter(self.systems))
-        return None if baseline == system else baseline
+        return None if baseline == system or self.systems[system].model else baseline

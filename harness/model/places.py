@@ -42,12 +42,12 @@ def rewritten(node: T, change: Callable[[str, Any], Any], field: str = "") -> T:
     return changed
 
 
-def _text_path(field: str, value: Any) -> tuple[Path, str] | None:
-    """The path in a text, and what follows it."""
+def _path_in(field: str, value: Any) -> Path | None:
+    if isinstance(value, Path):
+        return value
     if field not in _MAY_BE_PATHS or not isinstance(value, str) or value[:1] not in ("/", "<"):
         return None
-    file, is_plugin, name = value.rpartition(".py:")
-    return (Path(f"{file}.py"), f":{name}") if is_plugin else (Path(value), "")
+    return Path(value.rpartition(":")[0] if ".py:" in value else value)
 
 
 def paths(node: Any) -> Iterator[tuple[str, Path]]:
@@ -56,26 +56,24 @@ def paths(node: Any) -> Iterator[tuple[str, Path]]:
         for field in type(record).model_fields:
             value = getattr(record, field)
             for item in value if isinstance(value, tuple) else [value]:
-                if isinstance(item, Path):
-                    yield field, item
-                elif found := _text_path(field, item):
-                    yield field, found[0]
+                path = _path_in(field, item)
+                if path:
+                    yield field, path
 
 
 def moved(node: T, moves: Mapping[Path, Path], staying: tuple[str, ...] = ()) -> T:
     """What was under a key is under its value. The fields in `staying` are left alone."""
     deepest_first = sorted(moves, key=lambda old: -len(old.parts))
 
-    def move(path: Path) -> Path:
-        old = next((old for old in deepest_first if path.is_relative_to(old)), None)
-        return moves[old] / path.relative_to(old) if old else path
-
     def change(field: str, value: Any) -> Any:
-        if field in staying:
+        path = _path_in(field, value)
+        if not path or field in staying:
             return value
-        if found := _text_path(field, value):
-            return f"{move(found[0])}{found[1]}"
-        return move(value) if isinstance(value, Path) else value
+        old = next(filter(path.is_relative_to, deepest_first), None)
+        new = moves[old] / path.relative_to(old) if old else path
+        if isinstance(value, Path):
+            return new
+        return f"{new}:{value.rpartition(':')[2]}" if ".py:" in value else str(new)
 
     return rewritten(node, change)
 

@@ -1,10 +1,31 @@
-"""What a run measures. These are tuples, since a run may hold a million of them."""
+"""What a run measures. Samples are tuples, since a run may hold a million of them."""
 
-from typing import NamedTuple
+import itertools
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
-from harness.model.check import Expected, Outcome
-from harness.model.fields import Direction
-from harness.model.workload import Params
+from harness.model.fields import Direction, ParamValue, param_text
+
+Params = dict[str, ParamValue]  # One point of a workload.
+Matrix = dict[str, tuple[ParamValue, ...]]  # The values of each parameter.
+Expected = Literal["allowed", "blocked", "unsupported"]
+Outcome = Literal["allowed", "blocked", "unsupported", "error"]
+
+# Hardware needs far more operations than a count of instructions does to rise above its noise.
+HARDWARE_EFFORT = 50
+
+
+def points_of(matrix: Matrix) -> list[Params]:
+    """Every combination of the parameters' values."""
+    return [dict(zip(matrix, row, strict=True)) for row in itertools.product(*matrix.values())]
+
+
+def describe(params: Params) -> str:
+    return " ".join(f"{name}={param_text(value)}" for name, value in params.items())
+
+
+def point_label(workload: str, params: Params) -> str:
+    return f"{workload} {describe(params)}".rstrip()
 
 
 class Metric(NamedTuple):
@@ -41,7 +62,8 @@ class Sample(NamedTuple):
         return self.workload, tuple(self.params.values())
 
 
-class Profile(NamedTuple):
+@dataclass(frozen=True)
+class Profile:
     """Where the work of one point on one system went. A failure has a reason and no stacks."""
 
     system: str
@@ -52,7 +74,8 @@ class Profile(NamedTuple):
     stacks: dict[str, float]
 
 
-class Observation(NamedTuple):
+@dataclass(frozen=True)
+class Observation:
     """What one check saw on one system."""
 
     name: str
@@ -65,3 +88,7 @@ class Observation(NamedTuple):
     fidelity: str
     attempts: int | None = None
     successes: int | None = None
+
+    @property
+    def label(self) -> str:
+        return f"the check {self.name} on {self.system}"

@@ -24,7 +24,8 @@ def choose_implementation(written: Any) -> Any:
 
 
 def _take(tree: dict[str, Any], key: str) -> dict[str, Any]:
-    if not isinstance(node := tree.pop(key, None), dict | None):
+    node = tree.pop(key, None)
+    if not isinstance(node, dict | None):
         raise ValueError(f"`{key}` takes `key: value` pairs")
     return node or {}
 

@@ -1,6 +1,5 @@
 """A workload: a program with parameters, and a parser for what it prints."""
 
-import itertools
 import math
 import re
 from decimal import Decimal
@@ -23,9 +22,11 @@ from harness.model.fields import (
     param_text,
 )
 from harness.model.program import Program, Recipe
+from harness.model.sample import Params, describe, point_label, points_of
 from harness.support.errors import suggest
 
-Params = dict[str, ParamValue]
+__all__ = ["Params", "Workload", "describe", "point_label", "size_in_bytes"]
+
 Values = Annotated[tuple[Param, ...], OneOrMany, Field(min_length=1)]
 
 _BYTES = {"": 1, "B": 1, "kB": 10**3, "MB": 10**6, "GB": 10**9}
@@ -34,8 +35,10 @@ _BYTES |= {"KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
 
 def size_in_bytes(value: ParamValue) -> int:
     match = re.fullmatch(r"(\d{1,18}(?:\.\d{1,9})?(?:e\d)?) ?(\w*)", str(value))
-    if match and match[2] in _BYTES and (size := Decimal(match[1]) * _BYTES[match[2]]) % 1 == 0:
-        return int(size)
+    if match and match[2] in _BYTES:
+        size = Decimal(match[1]) * _BYTES[match[2]]
+        if size % 1 == 0:
+            return int(size)
     units = ", ".join(filter(None, _BYTES))
     raise ValueError(f"the size '{value}' is not a whole number of bytes. Its units are {units}.")
 
@@ -95,9 +98,7 @@ class Workload(Program):
         return self
 
     def points(self) -> list[Params]:
-        """Every combination of the parameters' values."""
-        rows = itertools.product(*self.params.values())
-        return [dict(zip(self.params, row, strict=True)) for row in rows]
+        return points_of(self.params)
 
     def point_count(self, whole_suite: bool = False) -> int:
         """With `whole_suite`, as if each parameter with `choices` took all of them."""
@@ -117,11 +118,3 @@ class Workload(Program):
             }
             chosen = chosen.model_copy(update=changes)
         return chosen
-
-
-def describe(params: Params) -> str:
-    return " ".join(f"{name}={param_text(value)}" for name, value in params.items())
-
-
-def point_label(workload: str, params: Params) -> str:
-    return f"{workload} {describe(params)}".rstrip()

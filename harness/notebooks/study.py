@@ -1,10 +1,10 @@
 """One run's systems, or several runs, against a baseline, and narrowed to what is wanted."""
 
-import dataclasses
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -13,7 +13,6 @@ from harness.analysis import costs, series
 from harness.analysis.gate import compare_runs
 from harness.analysis.result import analyse
 from harness.model.fields import ParamValue
-from harness.model.workload import point_label
 from harness.notebooks.runs import REFERENCE, own_runs
 from harness.report import formats
 from harness.report.distributions import distributions
@@ -38,6 +37,11 @@ def _attributes(subject: series.Subject) -> dict[str, ParamValue]:
     return {**subject.params, **own}
 
 
+def _in_run(records: Sequence[Any], run: str) -> list[Any]:
+    """Each with its system renamed, so that several runs can stand side by side."""
+    return [replace(one, system=f"{one.system} in {run}") for one in records]
+
+
 class Study:
     def __init__(
         self,
@@ -60,22 +64,19 @@ class Study:
         else:
             self._open_several(paths, baseline)
 
-    def _kept(self, subjects: Sequence[S], run: str = "") -> list[S]:
-        """With `run`, each system is renamed for it. A metric that is asked for is a headline."""
-        return [
-            dataclasses.replace(
-                one,
-                system=f"{one.system} in {run}" if run else one.system,
-                headline=one.headline or "metric" in self.only,
-            )
-            for one in subjects
-            if all(_attributes(one).get(key) in values for key, values in self.only.items())
-        ]
+    def _kept(self, subjects: Sequence[S]) -> list[S]:
+        """A metric that is asked for is a headline."""
+        kept = []
+        for one in subjects:
+            if all(_attributes(one).get(key) in values for key, values in self.only.items()):
+                kept.append(replace(one, headline=one.headline or "metric" in self.only))
+        return kept
 
     def _require_known(self, measured: Sequence[costs.Measurement]) -> None:
         every = list(map(_attributes, measured))
         for key, values in self.only.items():
-            if not (known := [one[key] for one in every if key in one]):
+            known = [one[key] for one in every if key in one]
+            if not known:
                 keys = (name for one in every for name in one)
                 raise HarnessError(f"there is no '{key}' to filter by. {suggest(key, keys)}")
             for value in (value for value in values if value not in known):
@@ -86,7 +87,7 @@ class Study:
         whole = analyse(run, baseline)
         self._require_known(whole.measurements)
         self.series = self._kept(series.collect(run.samples(), run.manifest))
-        self.result = dataclasses.replace(
+        self.result = replace(
             whole,
             measurements=self._kept(whole.measurements),
             comparisons=self._kept(whole.comparisons),
@@ -97,58 +98,49 @@ class Study:
         resolved = [Path(path).expanduser().resolve() for path in paths]
         names = formats.short_names(resolved)
         if baseline:
-            matching = [
-                p for p in resolved if baseline == names[p] or Path(baseline).resolve() == p
-            ]
+            as_path = Path(baseline).resolve()
+            matching = [path for path in resolved if baseline == names[path] or as_path == path]
             if not matching:
                 raise HarnessError(f"unknown run '{baseline}'. {suggest(baseline, names.values())}")
             resolved.sort(key=lambda path: path != matching[0])
         gate = compare_runs(resolved)
-        runs = [PublishedRun(path) for path in (gate.baseline, *(later.run for later in gate.runs))]
-        results = {names[run.path]: analyse(run) for run in runs}
-        self._require_known([m for result in results.values() for m in result.measurements])
-        for run in runs:
-            self.series += self._kept(series.collect(run.samples(), run.manifest), names[run.path])
+        first = names[Path(gate.baseline)]
         warnings = [f"Left out: {reason}" for reason in gate.left_out]
-        warnings += (warning for later in gate.runs for warning in later.warnings)
-        warnings += (f"{name}: {text}" for name, one in results.items() for text in one.warnings)
-        self.result = dataclasses.replace(
-            results[first := names[runs[0].path]],
-            measurements=[m for n, one in results.items() for m in self._kept(one.measurements, n)],
-            comparisons=[
-                dataclasses.replace(comparison, baseline=first)
-                for later in gate.runs
-                for comparison in self._kept(later.comparisons, names[Path(later.run)])
-            ],
+        comparisons = []
+        for later in gate.runs:
+            warnings += later.warnings
+            own = _in_run(self._kept(later.comparisons), names[Path(later.run)])
+            comparisons += [replace(comparison, baseline=first) for comparison in own]
+        results, measured, failures, checks, machines = [], [], [], [], {}
+        for path in (gate.baseline, *(later.run for later in gate.runs)):
+            run, name = PublishedRun(path), names[Path(path)]
+            result = analyse(run)
+            results.append(result)
+            self.series += _in_run(self._kept(series.collect(run.samples(), run.manifest)), name)
+            measured += _in_run(self._kept(result.measurements), name)
+            failures += _in_run(result.failures, name)
+            checks += _in_run(result.checks, name)
+            warnings += (f"{name}: {text}" for text in result.warnings)
+            for system, machine in result.machines.items():
+                machines[f"{system} in {name}"] = machine
+        self._require_known([m for result in results for m in result.measurements])
+        self.result = replace(
+            results[0],
+            measurements=measured,
+            comparisons=comparisons,
             means=[],
-            failures=[
-                dataclasses.replace(failure, system=f"{failure.system} in {name}")
-                for name, one in results.items()
-                for failure in one.failures
-            ],
-            checks=[
-                check._replace(system=f"{check.system} in {name}")
-                for name, one in results.items()
-                for check in one.checks
-            ],
+            failures=failures,
+            checks=checks,
             warnings=warnings,
-            machines={
-                f"{system} in {name}": machine
-                for name, one in results.items()
-                for system, machine in one.machines.items()
-            },
+            machines=machines,
         )
 
     def costs(self) -> pd.DataFrame:
         columns = ["workload", "metric", "system", "baseline", "cost", "low", "high", "verdict"]
-        rows = [
-            (
-                *(point_label(c.workload, c.params), c.metric, c.system, c.baseline, c.cost),
-                *(c.interval or (None, None)),
-                *(c.verdict, c.fidelity),
-            )
-            for c in self.result.comparisons
-        ]
+        rows = []
+        for c in self.result.comparisons:
+            cost = (c.cost, *(c.interval or (None, None)), c.verdict)
+            rows.append((c.point, c.metric, c.system, c.baseline, *cost, c.fidelity))
         return pd.DataFrame(rows, columns=[*columns, "fidelity"])
 
     def cost_figures(self) -> Iterator[tuple[str, Figure]]:
@@ -156,7 +148,7 @@ class Study:
 
     def value_figures(self) -> Iterator[tuple[str, Figure]]:
         """A workload with one numeric parameter that varies is drawn as a sweep."""
-        return figures(dataclasses.replace(self.result, comparisons=[]))
+        return figures(replace(self.result, comparisons=[]))
 
     def distributions(self) -> Iterator[tuple[str, Figure]]:
         return distributions(self.series, self.result.machines)

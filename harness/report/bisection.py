@@ -14,16 +14,11 @@ def print_outcome(outcome: Outcome, percent: float) -> None:
             "is nothing to look for. Try more repetitions, a lower --fail-above, or other commits."
         )
     else:
-        rows: list[tuple[str, ...]] = [
-            (
-                trial.commit[:12],
-                f"{formats.ratio(trial.cost)}×" if trial.cost else "",
-                trial.verdict,
-                trial.subject[:60],
-                trial.why.partition("\n")[0][:100] if trial.verdict == "skip" else "",
-            )
-            for trial in outcome.trials
-        ]
+        rows = []
+        for trial in outcome.trials:
+            cost = f"{formats.ratio(trial.cost)}×" if trial.cost else ""
+            why = trial.why.partition("\n")[0][:100] if trial.verdict == "skip" else ""
+            rows.append((trial.commit[:12], cost, trial.verdict, trial.subject[:60], why))
         screen.tables([Table(outcome.symptom, ("Commit", "Cost", "Verdict", "Subject", ""), rows)])
         hidden = "Skipped commits hide the first bad one. It is one of these:"
         screen.say(f"\n{'The first bad commit is:' if outcome.culprit else hidden}", "title")

@@ -38,7 +38,8 @@ def _require_ours(out: Path) -> None:
     if out.exists() and not out.is_dir():
         raise HarnessError(f"--out {out} is a file. Name a directory.")
     taken = {"index.html", "data.js", "runs", "run.json", *(f.name for f in _assets())}
-    if not (out / _MARKER).exists() and (found := [n for n in sorted(taken) if (out / n).exists()]):
+    found = [name for name in sorted(taken) if (out / name).exists()]
+    if found and not (out / _MARKER).exists():
         raise HarnessError(f"{out} has a '{found[0]}' of its own. Choose another --out.")
 
 
@@ -98,27 +99,19 @@ def _spans(states: dict[int, str]) -> list[list[Any]]:
 
 
 def _experiment(title: str, found: History, runs: list[Json], least_percent: float) -> Json:
-    runs = [runs[former] for former in found.sort()]
     lines, rows = list(found.with_steps(least_percent)), list(found.rows())
     shown = {subject.host for subject, _, _ in lines} | {row.machine for row in rows}
     visited = [machine for visit in found.visits for machine in sorted(visit.machines)]
     names = labels([*visited, *(row.machine for row in rows if row.machine)])
     for run, visit in zip(runs, found.visits, strict=True):
         run["hosts"] = sorted(names[machine] for machine in visit.machines & shown)
-    return {
-        "title": title,
-        "runs": runs,
-        "lines": [_line(*parts, names) for parts in lines],
-        "states": [
-            {
-                **row.topic._asdict(),
-                "host": names[row.machine] if row.machine else "",
-                "now": row.now,
-                "spans": _spans(row.states),
-            }
-            for row in rows
-        ],
-    }
+    states = []
+    for row in rows:
+        host = names[row.machine] if row.machine else ""
+        spans = _spans(row.states)
+        states.append({**row.topic._asdict(), "host": host, "now": row.now, "spans": spans})
+    drawn = [_line(*parts, names) for parts in lines]
+    return {"title": title, "runs": runs, "lines": drawn, "states": states}
 
 
 def _changes(experiment: Json) -> Iterator[Json]:
@@ -132,9 +125,17 @@ def _changes(experiment: Json) -> Iterator[Json]:
             yield {"experiment": experiment["title"], **subject, **step, **ends}
 
 
+def _order(path: Path) -> tuple[float, int, str]:
+    try:
+        return history.order(Run(path).manifest)
+    except HarnessError:  # It is left out when its turn comes.
+        return 0, 0, ""
+
+
 def build_site(folder: Path, out: Path, least_percent: float) -> Site:
     folder, out = folder.expanduser().resolve(), out.expanduser().resolve()
-    if not (paths := runs_under(folder)):
+    paths = sorted(runs_under(folder), key=_order)
+    if not paths:
         raise HarnessError(f"there is no run in {folder}. Name a folder of runs, as results/runs.")
     _require_ours(out)
     own_folder(out / "runs")
@@ -146,7 +147,8 @@ def build_site(folder: Path, out: Path, least_percent: float) -> Site:
             task.advance()
             name = homes.hidden(str(path.relative_to(folder if path != folder else folder.parent)))
             try:
-                result = analyse(run := PublishedRun(path))
+                run = PublishedRun(path)
+                result = analyse(run)
                 if result.status == "partial":
                     raise HarnessError(f"{path} was interrupted, or is still running.")
             except HarnessError as error:
@@ -159,9 +161,7 @@ def build_site(folder: Path, out: Path, least_percent: float) -> Site:
             write_atomically(out / runs[-1]["page"], html)
     if not histories:
         raise HarnessError("\n".join(["no run can be shown.", *left_out[:10]]))
-    experiments = [
-        _experiment(title, *histories[title], least_percent) for title in sorted(histories)
-    ]
+    experiments = [_experiment(name, *histories[name], least_percent) for name in sorted(histories)]
     data = {"experiments": experiments, "leftOut": left_out, "leastPercent": least_percent}
     # A browser lets a page that is opened as a file load a script, but not fetch JSON.
     text = json.dumps(json.dumps(data, separators=(",", ":")))

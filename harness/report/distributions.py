@@ -8,7 +8,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from harness.analysis.series import Series
-from harness.model.workload import describe
+from harness.model.sample import describe
 from harness.report import figures
 
 MOST_SAMPLES_DRAWN = 200

@@ -18,7 +18,6 @@ from harness.analysis.result import Result
 from harness.analysis.series import Subject
 from harness.analysis.statistics import Interval
 from harness.model.sample import UNSUPPORTED
-from harness.model.workload import describe
 from harness.report import formats
 from harness.report.tables import point_names
 
@@ -61,9 +60,9 @@ def drawable(value: float) -> float:
     return value and math.copysign(max(_SMALLEST, min(abs(value), _LARGEST)), value)
 
 
-def _dot(row: str, system: str, value: float, interval: Interval | None) -> Dot:
+def _dot(row: str, system: str, value: float, interval: Interval | None, lost: int = 0) -> Dot:
     ends = (drawable(interval[0]), drawable(interval[1])) if interval else None
-    return Dot(row, system, drawable(value), ends)
+    return Dot(row, system, drawable(value), ends, bool(lost))
 
 
 class _Plotter:
@@ -110,7 +109,8 @@ class _Plotter:
         axes = figure.add_subplot()
         for number, system in enumerate(systems):
             shift = (number - (len(systems) - 1) / 2) * 0.7 / len(systems)
-            if own := [dot for dot in dots if dot.system == system and dot.row in rows]:
+            own = [dot for dot in dots if dot.system == system and dot.row in rows]
+            if own:
                 self.draw(axes, own, [rows.index(dot.row) + shift for dot in own], upright=False)
         axes.set_yticks(range(len(rows)), labels)
         axes.set_ylim(len(rows) - 0.4, -0.6)
@@ -127,13 +127,10 @@ class _Plotter:
         means = [m for m in self.result.means if (m.baseline, m.fidelity) == (baseline, fidelity)]
         metrics = {(c.workload, c.metric) for c in shown}
         name_metrics = len(metrics) > len({workload for workload, _ in metrics})
-        dots = [
-            _dot(
-                self.names[c.workload, describe(c.params)] + f": {c.metric}" * name_metrics,
-                *(c.system, c.cost, c.interval),
-            )._replace(is_of_survivors=bool(c.lost))
-            for c in shown
-        ]
+        dots = []
+        for c in shown:
+            row = self.names[c.point] + f": {c.metric}" * name_metrics
+            dots.append(_dot(row, c.system, c.cost, c.interval, c.lost))
         dots += [_dot(formats.mean_label(m), m.system, m.cost, m.interval) for m in means]
         label = f"Cost against {baseline} (above 1× is worse){_with_interval(dots)}"
         figure, axes = self.dot_plot(dots, f"{self.result.experiment} ({fidelity})", label)
@@ -148,21 +145,18 @@ class _Plotter:
         first = shown[0]
         divisor, unit = formats.scale(max(abs(m.value) for m in shown), first.unit)
         direction = "" if first.better == "neither" else f"{first.better} is better"
-        remarks = [
-            text for text in (unit or first.unit, direction) if text not in ("", first.metric)
-        ]
+        remarks = [one for one in (unit or first.unit, direction) if one not in ("", first.metric)]
         label = f"{first.metric} ({', '.join(remarks)})" if remarks else first.metric
         title = f"{first.workload} ({first.fidelity})"
 
         def dot(m: Measurement) -> Dot:
             interval = m.interval and (m.interval[0] / divisor, m.interval[1] / divisor)
-            row = self.names[m.workload, describe(m.params)]
-            found = _dot(row, m.system, m.value / divisor, interval)
-            return found._replace(is_of_survivors=bool(m.lost))
+            return _dot(self.names[m.point], m.system, m.value / divisor, interval, m.lost)
 
-        values = [dot(m).value for m in shown]
-        if not (swept := _swept_number(shown)):
-            dots = [dot(m) for m in shown]
+        dots = [dot(m) for m in shown]
+        values = [one.value for one in dots]
+        swept = _swept_number(shown)
+        if not swept:
             figure, axes = self.dot_plot(dots, title, f"{label}{_with_interval(dots)}")
             _fit_value_axis(axes, "x", values, from_zero=True)
             return figure
@@ -194,14 +188,12 @@ def _fit_value_axis(
     axes: Axes, which: str, values: list[float], from_zero: bool, suffix: str = ""
 ) -> None:
     axis = axes.xaxis if which == "x" else axes.yaxis
-    if min(values) > 0 and max(values) / min(values) > 20:
+    spread = max(values) / min(values) if min(values) > 0 else 1
+    # One large cost would press all the others against the axis.
+    if spread > (20 if from_zero else 3):
+        sparse = (1, 3) if spread < 1e4 else (1,)
         axes.set(**{f"{which}scale": "log"})
-        axis.set_major_locator(LogLocator(subs=(1, 3) if max(values) / min(values) < 1e4 else (1,)))
-        axis.set_minor_formatter(NullFormatter())
-    elif not from_zero and min(values) > 0 and max(values) / min(values) > 3:
-        # One large cost would press all the others against the axis.
-        axes.set(**{f"{which}scale": "log"})
-        axis.set_major_locator(LogLocator(subs=(1, 1.5, 2, 3, 5, 7)))
+        axis.set_major_locator(LogLocator(subs=sparse if spread > 20 else (1, 1.5, 2, 3, 5, 7)))
         axis.set_minor_formatter(NullFormatter())
     elif from_zero and min(values) >= 0:
         axes.set(**{f"{which}lim": (0, max(axis.get_view_interval()[1], max(values) * 1.08) or 1)})

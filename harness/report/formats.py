@@ -7,7 +7,7 @@ from pathlib import Path
 from harness.analysis.costs import Comparison, Mean
 from harness.analysis.result import Failure, Result
 from harness.analysis.statistics import Interval
-from harness.model.workload import point_label
+from harness.model.sample import point_label
 
 _TIME_SCALES = ((1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"))
 _COUNT_SCALES = ((1e9, "G"), (1e6, "M"), (1e3, "k"), (1, ""))

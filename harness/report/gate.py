@@ -1,18 +1,19 @@
 """`harness compare` as tables, as Markdown for a pull request, and as JUnit XML."""
 
+import os
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from xml.etree import ElementTree
 
 from harness.analysis.across import Contrasted
 from harness.analysis.cautions import some
 from harness.analysis.costs import Comparison
-from harness.analysis.gate import Finding, Gate
+from harness.analysis.gate import Gate
 from harness.analysis.power import ceiling, is_regression, more
-from harness.model.workload import point_label
 from harness.report import formats, terminal
-from harness.report.markup import as_markdown, markdown_text, publishable
-from harness.report.tables import Table
+from harness.report.markup import as_markdown, markdown_text
+from harness.report.tables import Row, Table
+from harness.report.templating import template
 
 MOST_PROBLEMS_LISTED = 30
 MOST_CHARACTERS = 80
@@ -54,11 +55,10 @@ def reach(gate: Gate) -> str:
 
 def _problems(gate: Gate) -> list[str]:
     are_several = bool(gate.runs[1:] or gate.left_out)
-    lines = [
-        f"{_name(gate, found.run)}: " * are_several
-        + f"{found.name}: {found.problem or f'not judged: {found.doubt}'}"
-        for found in (*gate.problems, *gate.unjudged)
-    ]
+    lines = []
+    for found in (*gate.problems, *gate.unjudged):
+        line = f"{found.name}: " + (found.problem or f"not judged: {found.doubt}")
+        lines.append(f"{_name(gate, found.run)}: {line}" if are_several else line)
     rest = len(lines) - MOST_PROBLEMS_LISTED
     return lines[:MOST_PROBLEMS_LISTED] + [f"And {rest} more."] * (rest > 0)
 
@@ -69,17 +69,13 @@ def _fails(gate: Gate, comparison: Comparison) -> bool:
 
 def _costs(gate: Gate, run: Contrasted, shown: list[Comparison]) -> Iterator[Table]:
     columns = ("Workload", "System", "Metric", "Before", "After", "Cost", "95% interval", "Verdict")
-    for fidelity in dict.fromkeys(c.fidelity for c in shown):
-        rows: list[tuple[str, ...]] = [
-            (
-                *(point_label(c.workload, c.params), c.system, c.metric),
-                *(formats.quantity(value, c.unit) for value in (c.baseline_value, c.value)),
-                *(f"{formats.ratio(c.cost)}×", formats.cost_interval(c)),
-                "FAILED" if _fails(gate, c) else c.verdict,
-            )
-            for c in shown
-            if c.fidelity == fidelity
-        ]
+    by_fidelity: defaultdict[str, list[Row]] = defaultdict(list)
+    for c in shown:
+        values = (formats.quantity(c.baseline_value, c.unit), formats.quantity(c.value, c.unit))
+        cost = (f"{formats.ratio(c.cost)}×", formats.cost_interval(c))
+        verdict = "FAILED" if _fails(gate, c) else c.verdict
+        by_fidelity[c.fidelity].append((c.point, c.system, c.metric, *values, *cost, verdict))
+    for fidelity, rows in by_fidelity.items():
         title = f"{_name(gate, run.run)} against {_name(gate, gate.baseline)} ({fidelity})"
         yield Table(title, columns, rows)
 
@@ -88,9 +84,8 @@ def _excerpts(old: str, new: str) -> tuple[str, str]:
     """Of long texts, the part where they begin to differ."""
     start = 0
     if max(len(old), len(new)) > MOST_CHARACTERS:
-        shorter = min(len(old), len(new))
-        first = next((n for n in range(shorter) if old[n] != new[n]), shorter)
-        start = max(first - MOST_CHARACTERS // 4, 0)
+        alike = len(os.path.commonprefix([old, new]))  # noqa: RUF071 - they are no paths
+        start = max(alike - MOST_CHARACTERS // 4, 0)
 
     def excerpt(text: str) -> str:
         end = start + MOST_CHARACTERS
@@ -101,18 +96,16 @@ def _excerpts(old: str, new: str) -> tuple[str, str]:
 
 
 def _differences(gate: Gate, run: Contrasted) -> Iterator[Table]:
-    rows: list[tuple[str, ...]] = [
-        (d.what, d.system, *_excerpts(d.baseline_value, d.value)) for d in run.differences
-    ]
+    rows = [(d.what, d.system, *_excerpts(d.baseline_value, d.value)) for d in run.differences]
     if rows:
-        yield Table(
-            f"What differs in {_name(gate, run.run)}", ("What", "System", "Was", "Is"), rows
-        )
+        columns = ("What", "System", "Was", "Is")
+        yield Table(f"What differs in {_name(gate, run.run)}", columns, rows)
 
 
 def _warnings(gate: Gate) -> list[str]:
     found = [f"Left out: {reason}" for reason in gate.left_out]
-    if remarked := [finding.name for finding in gate.findings if finding.remark]:
+    remarked = [finding.name for finding in gate.findings if finding.remark]
+    if remarked:
         found.append(
             f"A regression could go unseen in {some(remarked)}. These are not their workloads' "
             "`metric`, and the size that the gate states leaves them out."
@@ -154,41 +147,16 @@ def markdown(gate: Gate) -> str:
             "What differs between the runs": _differences(gate, run),
         }
         for title, tables in folded.items():
-            if body := "\n".join(map(as_markdown, tables)):
-                fits = sum(map(len, parts)) + len(body) < MOST_MARKDOWN
-                body = body if fits else "There is no room here. Use `--json`.\n"
+            body = "\n".join(map(as_markdown, tables))
+            if body and sum(map(len, parts)) + len(body) >= MOST_MARKDOWN:
+                body = "There is no room here. Use `--json`.\n"
+            if body:
                 parts.append(f"<details><summary>{title}</summary>\n\n{body}\n</details>\n")
     return "\n".join(filter(None, parts))
 
 
 def junit(gate: Gate) -> str:
-    def counts(findings: list[Finding]) -> dict[str, str]:
-        failures = sum(bool(finding.problem) for finding in findings)
-        errors = sum(bool(finding.doubt) for finding in findings)
-        return {"tests": str(len(findings)), "failures": str(failures), "errors": str(errors)}
-
-    root = ElementTree.Element("testsuites", counts(gate.findings), name="harness compare")
-    for run in dict.fromkeys(finding.run for finding in gate.findings):
-        own = [finding for finding in gate.findings if finding.run == run]
-        name = publishable(_name(gate, run))
-        suite = ElementTree.SubElement(root, "testsuite", counts(own), name=name)
-        if gate.smallest_visible:
-            properties = ElementTree.SubElement(suite, "properties")
-            value = f"{gate.smallest_visible[0]:.4g}%"
-            ElementTree.SubElement(
-                properties, "property", name="smallest_visible_regression", value=value
-            )
-        for finding in own:
-            names = {"classname": f"harness.{finding.kind}", "name": publishable(finding.name)}
-            case = ElementTree.SubElement(suite, "testcase", names)
-            if text := publishable(finding.problem or finding.doubt or ""):
-                tag = "failure" if finding.problem else "error"
-                ElementTree.SubElement(case, tag, message=text.partition("\n")[0]).text = text
-            elif finding.remark:
-                ElementTree.SubElement(case, "skipped", message=publishable(finding.remark))
-        if reach(gate):
-            ElementTree.SubElement(suite, "system-out").text = publishable(reach(gate))
-    return _document(root)
+    return template("junit.xml").render(gate=gate, name_of=_name, reach=reach(gate))
 
 
 def markdown_refusal(reason: str) -> str:
@@ -196,14 +164,4 @@ def markdown_refusal(reason: str) -> str:
 
 
 def junit_refusal(reason: str) -> str:
-    counts = {"tests": "1", "failures": "0", "errors": "1", "name": "harness compare"}
-    root = ElementTree.Element("testsuites", counts)
-    suite = ElementTree.SubElement(root, "testsuite", counts)
-    case = ElementTree.SubElement(suite, "testcase", classname="harness.run", name="the runs")
-    ElementTree.SubElement(case, "error", message="not compared").text = publishable(reason)
-    return _document(root)
-
-
-def _document(root: ElementTree.Element) -> str:
-    ElementTree.indent(root)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
+    return template("junit.xml").render(refusal=reason)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from harness.analysis.profiles import Contrast, contrasts
 from harness.analysis.result import Result
-from harness.model.workload import point_label
+from harness.model.sample import point_label
 from harness.report import flame, formats, summary, tables
 from harness.report.markup import printable
 from harness.report.table_files import write_tables

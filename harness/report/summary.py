@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from harness.analysis.result import Result
-from harness.model.workload import point_label
 from harness.report import formats
 
 
@@ -21,9 +20,10 @@ def _counted(verdicts: Counter[str]) -> str:
 
 
 def _checks(result: Result) -> Line:
-    if not (count := len(result.checks)):
+    count, failed = len(result.checks), sum(not check.ok for check in result.checks)
+    if not count:
         return Line("Checks", "", "None was run, so this does not show that a defence holds.", "")
-    if failed := sum(not check.ok for check in result.checks):
+    if failed:
         return Line("Checks", "checks", f"{failed} of {count} outcomes are not as expected.", "bad")
     seen = _counted(Counter(check.observed for check in result.checks))
     return Line("Checks", "checks", f"Every outcome is as expected: {seen}.", "good")
@@ -38,11 +38,10 @@ def _costs(result: Result, system: str) -> Line:
         text = f"Against {timed[0].baseline}, unknown: samples failed, and survivors prove nothing."
         return Line(f"Cost of {system}", "costs", text, "unsure")
     dearest, cheapest = (pick(shown, key=lambda c: c.cost) for pick in (max, min))
-    where = point_label(dearest.workload, dearest.params)
     lowest = f"from {formats.ratio(cheapest.cost)}× up to " if shown[1:] else ""
     verdicts = _counted(Counter(c.verdict for c in timed))
     text = (
-        f"Against {dearest.baseline}, {lowest}{formats.ratio(dearest.cost)}× on {where} "
+        f"Against {dearest.baseline}, {lowest}{formats.ratio(dearest.cost)}× on {dearest.point} "
         f"({dearest.fidelity}): {verdicts}."
     )
     return Line(f"Cost of {system}", "costs", text, "")

@@ -1,13 +1,14 @@
 """One page, and one table of costs, for all the runs of a sweep."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.analysis.result import Result, analyse
 from harness.report import summary, tables
 from harness.report.table_files import flat, write_table
-from harness.report.tables import Table
+from harness.report.tables import Row, Table
 from harness.report.templating import template
 from harness.store.published import PublishedRun
 from harness.store.reader import runs_at
@@ -25,7 +26,8 @@ def _members(paths: Sequence[Path]) -> tuple[list[Member], list[str]]:
     found, left_out = [], []
     for path in paths:
         try:
-            found.append((run := PublishedRun(path), analyse(run)))
+            run = PublishedRun(path)
+            found.append((run, analyse(run)))
         except HarnessError as error:
             left_out.append(str(error))
     members = []
@@ -36,30 +38,29 @@ def _members(paths: Sequence[Path]) -> tuple[list[Member], list[str]]:
     return members, left_out
 
 
-def _joined(members: Sequence[Member], kind: str) -> list[Table]:
+def _joined(members: Sequence[Member], kind: Callable[[Result], Iterator[Table]]) -> list[Table]:
     """Tables with the same title become one, with a column for the run."""
-    joined: dict[tuple[str, ...], Table] = {}
+    joined: defaultdict[tuple[str, Row], list[Row]] = defaultdict(list)
     for member in members:
-        result = member.result
-        for table in tables.costs(result) if kind == "costs" else tables.values(result, False):
-            empty = table._replace(columns=("Run", *table.columns), rows=[])
-            whole = joined.setdefault((table.title, *table.columns), empty)
-            whole.rows.extend((member.label, *row) for row in table.rows)
-    return list(joined.values())
+        for table in kind(member.result):
+            joined[table.title, table.columns] += ((member.label, *row) for row in table.rows)
+    return [Table(title, ("Run", *columns), rows) for (title, columns), rows in joined.items()]
 
 
 def write_sweep_page(root: Path) -> Path | None:
     """None for a single run."""
     paths = runs_at(root)
-    if (folder := paths[0].parent) != root.expanduser().resolve():
+    folder = paths[0].parent
+    if folder != root.expanduser().resolve():
         return None
     members, left_out = _members(paths)
-    costs, values = _joined(members, "costs"), _joined(members, "values")
-    for name, shown, records in (
-        ("costs", costs, [(m, c) for m in members for c in m.result.comparisons]),
-        ("values", values, [(m, v) for m in members for v in m.result.measurements]),
-    ):
-        if rows := [{"run": m.folder, "swept": m.label, **flat(record)} for m, record in records]:
+    costs, values = _joined(members, tables.costs), _joined(members, tables.values)
+    for name, shown, kind in (("costs", costs, "comparisons"), ("values", values, "measurements")):
+        rows = []
+        for member in members:
+            own = {"run": member.folder, "swept": member.label}
+            rows += [own | flat(record) for record in getattr(member.result, kind)]
+        if rows:
             write_table(folder / "tables" / name, shown, rows)
     warnings = [member.result.warnings for member in members]
     common = [text for text in next(iter(warnings), []) if all(text in own for own in warnings)]

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from harness.analysis.result import Result
-from harness.model.workload import describe
+from harness.model.sample import describe
 from harness.report import markup, tables
 from harness.report.tables import Table
 from harness.support.files import own_folder, write_atomically
 
 
 def flat(record: Any) -> dict[str, object]:
-    fields = record._asdict() if isinstance(record, tuple) else dataclasses.asdict(record)  # type: ignore[attr-defined]
+    fields = dataclasses.asdict(record)
     row: dict[str, object] = {}
     for name, value in fields.items():
         if name.endswith("interval"):

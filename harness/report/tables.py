@@ -1,19 +1,21 @@
 """A result as tables of text, which the terminal and the page both show."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from harness.analysis.profiles import Attribution
 from harness.analysis.result import Result
-from harness.model.sample import COUNTER_PREFIX, UNSUPPORTED
-from harness.model.workload import Params, describe
+from harness.model.sample import COUNTER_PREFIX, UNSUPPORTED, Params, point_label
 from harness.report import formats
+
+Row = tuple[str, ...]
 
 
 class Table(NamedTuple):
     title: str
     columns: tuple[str, ...]
-    rows: list[tuple[str, ...]]
+    rows: Sequence[Row]
     numbers: tuple[str, ...] = ()  # Columns of numbers, besides the usual ones.
 
     def is_numeric(self, column: int) -> bool:
@@ -42,17 +44,17 @@ TONES = {
 }
 
 
-def point_names(result: Result) -> dict[tuple[str, str], str]:
-    """Labels for points, which leave out a parameter that has the same value throughout."""
-    points: dict[str, list[Params]] = {}
+def point_names(result: Result) -> dict[str, str]:
+    """For each point's label, a shorter one without the parameters that never vary."""
+    points: defaultdict[str, list[Params]] = defaultdict(list)
     for measurement in result.measurements:
-        points.setdefault(measurement.workload, []).append(measurement.params)
+        points[measurement.workload].append(measurement.params)
     names = {}
     for workload, all_params in points.items():
         varying = [k for k in all_params[0] if len({params.get(k) for params in all_params}) > 1]
         for params in all_params:
             shown = {key: params[key] for key in varying or params if key in params}
-            names[workload, describe(params)] = f"{workload} {describe(shown)}".rstrip()
+            names[point_label(workload, params)] = point_label(workload, shown)
     return names
 
 
@@ -68,14 +70,13 @@ def check_overview(result: Result) -> Iterator[Table]:
     ]
     fidelities = ", ".join(sorted({check.fidelity for check in result.checks}))
     count = f"{sum(check.ok for check in result.checks)} of {len(result.checks)}"
-    yield Table(
-        f"Checks: {count} outcomes are as expected ({fidelities})", ("Check", *systems), rows
-    )
+    title = f"Checks: {count} outcomes are as expected ({fidelities})"
+    yield Table(title, ("Check", *systems), rows)
 
 
 def checks(result: Result, in_full: bool = False) -> Iterator[Table]:
     """Beside an overview, only those that failed or that count their attempts."""
-    rows: list[tuple[str, ...]] = []
+    rows = []
     is_brief = not in_full and len(result.checks) > MAX_LISTED_CHECKS
     for check in result.checks:
         if is_brief and check.ok and check.attempts is None:
@@ -92,7 +93,7 @@ def checks(result: Result, in_full: bool = False) -> Iterator[Table]:
 
 
 def claims(result: Result) -> Iterator[Table]:
-    rows: list[tuple[str, ...]] = []
+    rows = []
     for claim in result.claims:
         measured = "" if claim.measured is None else formats.plain(claim.measured)
         figures = (formats.plain(claim.published), measured, claim.fidelity or "")
@@ -105,54 +106,40 @@ def claims(result: Result) -> Iterator[Table]:
 def costs(result: Result) -> Iterator[Table]:
     names = point_names(result)
     columns = ("Workload", "Metric", "Baseline", "Variant", "Cost", "95% interval", "n", "Verdict")
-    for system, baseline, fidelity in dict.fromkeys(
-        (c.system, c.baseline, c.fidelity) for c in result.comparisons
-    ):
-        rows: list[tuple[str, ...]] = []
-        for c in (c for c in result.comparisons if (c.system, c.fidelity) == (system, fidelity)):
-            values = (formats.quantity(value, c.unit) for value in (c.baseline_value, c.value))
-            interval = "*" * formats.is_lost_to_correction(c) + formats.cost_interval(c)
-            cost = (f"{formats.ratio(c.cost)}×", interval, str(c.n), c.verdict)
-            rows.append((names[c.workload, describe(c.params)], c.metric, *values, *cost))
-        yield Table(f"{system} against {baseline} ({fidelity})", columns, rows)
+    groups: defaultdict[str, list[Row]] = defaultdict(list)
+    for c in result.comparisons:
+        values = (formats.quantity(c.baseline_value, c.unit), formats.quantity(c.value, c.unit))
+        interval = "*" * formats.is_lost_to_correction(c) + formats.cost_interval(c)
+        cost = (f"{formats.ratio(c.cost)}×", interval, str(c.n), c.verdict)
+        title = f"{c.system} against {c.baseline} ({c.fidelity})"
+        groups[title].append((names[c.point], c.metric, *values, *cost))
+    return (Table(title, columns, rows) for title, rows in groups.items())
 
 
 def means(result: Result) -> Iterator[Table]:
-    rows: list[tuple[str, ...]] = [
-        (
-            formats.mean_label(m),
-            m.system,
-            m.baseline,
-            f"{formats.ratio(m.cost)}×",
-            formats.cost_interval(m),
-            m.fidelity,
-        )
-        for m in result.means
-    ]
+    rows = []
+    for m in result.means:
+        cost = (f"{formats.ratio(m.cost)}×", formats.cost_interval(m))
+        rows.append((formats.mean_label(m), m.system, m.baseline, *cost, m.fidelity))
     if rows:
-        yield Table(
-            "Means", ("Over", "System", "Against", "Cost", "95% interval", "Fidelity"), rows
-        )
+        columns = ("Over", "System", "Against", "Cost", "95% interval", "Fidelity")
+        yield Table("Means", columns, rows)
 
 
-def values(result: Result, uncompared_only: bool) -> Iterator[Table]:
+def values(result: Result, uncompared_only: bool = False) -> Iterator[Table]:
     names = point_names(result)
-    compared = {
-        (system, c.workload, describe(c.params), c.metric)
-        for c in (result.comparisons if uncompared_only else [])
-        for system in (c.system, c.baseline)
-    }
-    rows: list[tuple[str, ...]] = []
+    compared = set()
+    for c in result.comparisons:
+        compared |= {(c.system, c.point, c.metric), (c.baseline, c.point, c.metric)}
+    rows = []
     for m in result.measurements:
-        if m.metric.startswith(COUNTER_PREFIX):
+        is_shown_elsewhere = uncompared_only and (m.system, m.point, m.metric) in compared
+        if is_shown_elsewhere or m.metric.startswith(COUNTER_PREFIX):
             continue
-        if (m.system, m.workload, describe(m.params), m.metric) not in compared:
-            value = (formats.quantity(m.value, m.unit), formats.plus_minus(m.interval), str(m.n))
-            if m.metric == UNSUPPORTED:
-                value = ("", "", "")
-            rows.append(
-                (names[m.workload, describe(m.params)], m.metric, m.system, *value, m.fidelity)
-            )
+        value = (formats.quantity(m.value, m.unit), formats.plus_minus(m.interval), str(m.n))
+        if m.metric == UNSUPPORTED:
+            value = ("", "", "")
+        rows.append((names[m.point], m.metric, m.system, *value, m.fidelity))
     if rows:
         columns = ("Workload", "Metric", "System", "Value", "95% interval", "n", "Fidelity")
         yield Table("Values", columns, rows)
@@ -165,7 +152,7 @@ def counters(result: Result) -> Iterator[Table]:
     for m in result.measurements:
         if m.metric.startswith(COUNTER_PREFIX):
             points = by_system.setdefault(m.system, {})
-            rises = points.setdefault(names[m.workload, describe(m.params)], {})
+            rises = points.setdefault(names[m.point], {})
             rises[m.metric.removeprefix(COUNTER_PREFIX)] = round(m.value)
     for system, points in by_system.items():
         known = dict.fromkeys(name for rises in points.values() for name in rises)
@@ -181,25 +168,19 @@ def counters(result: Result) -> Iterator[Table]:
 
 def profile_overview(result: Result) -> Iterator[Table]:
     names = point_names(result)
-    for system, baseline, fidelity in dict.fromkeys(
-        (p.system, p.baseline, p.fidelity) for p in result.profiles
-    ):
-        rows: list[tuple[str, ...]] = [
-            (
-                names.get((p.workload, describe(p.params)), p.workload),
-                f"{p.extra:+.1%}",
-                ", ".join(f"{part.name} {part.extra:+.1%}" for part in p.functions[:3]),
-            )
-            for p in result.profiles
-            if (p.system, p.fidelity) == (system, fidelity)
-        ]
-        title = f"Where {system} does more than {baseline} ({fidelity})"
+    groups: defaultdict[str, list[Row]] = defaultdict(list)
+    for p in result.profiles:
+        name = names.get(point_label(p.workload, p.params), p.workload)
+        mostly = ", ".join(f"{part.name} {part.extra:+.1%}" for part in p.functions[:3])
+        title = f"Where {p.system} does more than {p.baseline} ({p.fidelity})"
+        groups[title].append((name, f"{p.extra:+.1%}", mostly))
+    for title, rows in groups.items():
         yield Table(title, ("Workload", "Extra", "Mostly in"), rows)
 
 
 def profile(found: Attribution) -> Iterator[Table]:
     for what, parts in (("Kind of work", found.breakdown), ("Function", found.functions)):
-        rows: list[tuple[str, ...]] = [
+        rows = [
             (part.name, f"{part.baseline_share:.2%}", f"{part.share:.2%}", f"{part.extra:+.2%}")
             for part in parts
         ]
@@ -210,14 +191,10 @@ def profile(found: Attribution) -> Iterator[Table]:
 
 
 def differences(result: Result) -> Iterator[Table]:
-    for system, baseline in dict.fromkeys((d.system, d.baseline) for d in result.differences):
-        rows: list[tuple[str, ...]] = [
-            (d.what, d.baseline_value or "(none)", d.value or "(none)")
-            for d in result.differences
-            if d.system == system
-        ]
-        yield Table(
-            f"How {system} differs from {baseline}",
-            ("What", f"In {baseline}", f"In {system}"),
-            rows,
-        )
+    groups: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
+    for d in result.differences:
+        row = (d.what, d.baseline_value or "(none)", d.value or "(none)")
+        groups[d.system, d.baseline].append(row)
+    for (system, baseline), rows in groups.items():
+        columns = ("What", f"In {baseline}", f"In {system}")
+        yield Table(f"How {system} differs from {baseline}", columns, rows)

@@ -72,7 +72,8 @@ def _lines(table: tables.Table, room: int) -> Iterator[Text]:
     """
     widths = [max(map(cell_len, cells)) for cells in zip(table.columns, *table.rows, strict=True)]
     shown, title, gap = list(range(len(widths))), table.title, "  "
-    if is_narrow := sum(widths) + 2 * len(widths) > room:
+    is_narrow = sum(widths) + 2 * len(widths) > room
+    if is_narrow:
         shown, gap = shown[1:], " "
         for column in list(shown):
             values = {row[column] for row in table.rows}

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from harness.analysis.across import Contrasted, Incomparable, Side, contrast
-from harness.analysis.cautions import figure_name
 from harness.analysis.costs import Comparison, survivors_only
 from harness.analysis.gate import findings, require_judged
 from harness.analysis.power import is_regression, least_cost
@@ -17,7 +16,7 @@ from harness.model.bisection import Outcome, Trial, Verdict
 from harness.model.experiment import Repeats
 from harness.runner import lifecycle
 from harness.runner.checkout import Checkout
-from harness.runner.plan import Plan
+from harness.runner.plan import Plan, stored_experiment
 from harness.runner.revision import followed_repository, revision_at
 from harness.runner.rewind import Rewinder
 from harness.store.manifest import Revision
@@ -55,24 +54,26 @@ def _or_unmeasurable() -> Iterator[None]:
 
 def _symptom(ends: Contrasted, percent: float) -> _Symptom | None:
     """The surest regression, or else the first failure."""
-    if regressions := [c for c in ends.comparisons if is_regression(c, percent)]:
+    regressions = [c for c in ends.comparisons if is_regression(c, percent)]
+    if regressions:
         surest = max(regressions, key=lambda c: least_cost(c) or 0)
-        return _Symptom(figure_name(surest), surest)
+        return _Symptom(surest.label, surest)
     failed = next((f.name for f in findings(ends, percent) if f.problem), None)
     return _Symptom(failed, None, _outcomes(ends).get(failed)) if failed else None
 
 
 def _outcomes(run: Contrasted) -> dict[str, str]:
-    return {f"the check {check.name} on {check.system}": check.observed for check in run.checks}
+    return {check.label: check.observed for check in run.checks}
 
 
 class Bisection:
     def __init__(self, request: Request, good: str, bad: str, percent: float) -> None:
         self.request, self.percent = request, percent
         self.experiment, options = request.experiment, request.options
-        plan = Plan(self.experiment)
-        tools.require(plan.needs() | tools.tools("git"))
-        if not (repository := followed_repository(plan, options.repository, options.experiment)):
+        self.plan = Plan(self.experiment)
+        tools.require(self.plan.needs() | tools.tools("git"))
+        repository = followed_repository(self.plan, options.repository, options.experiment)
+        if not repository:
             raise HarnessError(
                 "neither the kernel nor the experiment's file is in a git repository. Name one "
                 "with repository=DIR, or use kernel={git: DIR, revision: HEAD}."
@@ -81,11 +82,11 @@ class Bisection:
         self.good, self.bad = map(self._commit, (good, bad))
         if self.good == self.bad or git(repository, "rev-list", "-1", f"{self.bad}..{self.good}"):
             raise HarnessError(f"{good} is not an ancestor of {bad}. Name the older commit first.")
-        self.plan = plan
         self.trials: list[Trial] = []
 
     def _commit(self, name: str) -> str:
-        if not (commit := commit_in(self.repository, name)):
+        commit = commit_in(self.repository, name)
+        if not commit:
             raise HarnessError(f"{self.repository} has no commit, tag or branch '{name}'")
         return commit
 
@@ -104,14 +105,14 @@ class Bisection:
             progress.note(f"The runs are in {self.root}")
             start, end = self._end("good", self.good), self._end("bad", self.bad)
             ends = contrast(start, end)
-            if not (symptom := _symptom(ends, self.percent)):
+            symptom = _symptom(ends, self.percent)
+            if not symptom:
                 self.rewinder.require_a_difference()
                 require_judged(findings(ends, self.percent))
                 return Outcome(None, [], self.trials, str(self.root))
             progress.note(f"Following {symptom.name}.")
-            self._record(
-                self.good, "good", "the good end", 1.0 if symptom.regression else None, start
-            )
+            usual_cost = 1.0 if symptom.regression else None
+            self._record(self.good, "good", "the good end", usual_cost, start)
             self._record(self.bad, *self._judged(ends, symptom), end)
             git(self.clone, "bisect", "start", "--no-checkout", self.bad, self.good, "--")
             while self._untried():
@@ -129,12 +130,10 @@ class Bisection:
         """The same command with the same `run_dir` goes on from the runs that are there."""
         for path in runs_under(self.root)[:1]:
             manifest = Run(path).manifest
-            if list(manifest.overrides) != self._overrides():
+            overrides = map(Redaction(self.experiment).override, self.request.overrides)
+            if manifest.overrides != tuple(overrides):
                 raise HarnessError(f"{self.root} holds runs of another command. Choose another.")
             self.experiment = self.experiment.model_copy(update={"seed": manifest.experiment.seed})
-
-    def _overrides(self) -> list[str]:
-        return list(map(Redaction(self.experiment).override, self.request.overrides))
 
     @contextlib.contextmanager
     def _clone(self) -> Iterator[None]:
@@ -164,7 +163,9 @@ class Bisection:
         experiment = experiment.model_copy(update={"repeats": repeats or experiment.repeats})
         if is_stored:
             stored = Run(path).manifest
-            if stored.experiment.model_dump_json() != without_secrets(experiment).model_dump_json():
+            # As text, since the order of the systems counts.
+            then = stored_experiment(stored).model_dump_json()
+            if then != without_secrets(experiment).model_dump_json():
                 raise HarnessError(
                     f"the experiment has changed since {path} was run. Choose another run_dir."
                 )
@@ -206,7 +207,7 @@ class Bisection:
             is_alike = _outcomes(found).get(symptom.name) == symptom.outcome
             is_hidden = symptom.name in found.missing and found.failures
             return "bad" if is_alike and not is_hidden else "skip", problems[symptom.name], None
-        c = next((c for c in found.comparisons if figure_name(c) == symptom.name), None)
+        c = next((c for c in found.comparisons if c.label == symptom.name), None)
         if not c:
             return "skip", next(iter(problems.values()), "it gave no such figure"), None
         if c.lost:

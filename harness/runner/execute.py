@@ -1,10 +1,11 @@
 """Runs whatever a run does not hold yet. Starting and resuming are the same thing."""
 
 import contextlib
-import functools
+import math
 import threading
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from harness.analysis.series import repetitions
@@ -14,7 +15,7 @@ from harness.runner import judging, modelling, watched
 from harness.runner.dispatch import Work, dispatch
 from harness.runner.frozen import Frozen, InputsChanged, Watch
 from harness.runner.order import block_seed, system_order
-from harness.runner.plan import Placement, Plan, Probe, Step
+from harness.runner.plan import Placement, Plan
 from harness.store.reader import Run
 from harness.store.writer import RunWriter
 from harness.support import progress
@@ -46,6 +47,7 @@ class Executor:
         self.cancelled = threading.Event()
         self.measured = {p.system: p for p in plan.placements if p.steps}
         self.models = plan.experiment.models()
+        self.repeats = plan.experiment.repeats
         self.logs = run.path / "logs"
         self.frozen = Frozen.load(run.path)
         self.unverified: list[int] = []  # The blocks that a change to a file may have reached.
@@ -61,15 +63,10 @@ class Executor:
         """Returns whether every workload and check in the run succeeded."""
         self._add_missing_models()
         self._run_checks()
-        repeats = self.plan.experiment.repeats
         if self.measured:
-            self._run_blocks(1, repeats.min)
-            if repeats.max > repeats.min:
-                self._run_blocks(
-                    repeats.min + 1, repetitions(self.run.samples(), self.run.manifest)
-                )
-        if self.plan.experiment.profile:
-            self._run_profiles()
+            self._run_blocks(1, self.repeats.min)
+            self._run_blocks(self.repeats.min + 1, self._blocks_needed())
+        self._run_profiles()
         return self.all_well()
 
     def all_well(self) -> bool:
@@ -78,18 +75,20 @@ class Executor:
     def next_parts(self, most: int) -> list[Part]:
         """Up to `most` parts that can run side by side, and must before any other."""
         self._add_missing_models()
-        if self._pending_checks():
+        if any(self._pending_checks()):
             return [Part("checks")]
-        repeats = self.plan.experiment.repeats
-        due = self._due_blocks(repeats.min)
-        if self.measured and not due and repeats.max > repeats.min:
-            due = self._due_blocks(repetitions(self.run.samples(), self.run.manifest))
-        if size := -(-len(due) // most):
-            groups = (due[start : start + size] for start in range(0, len(due), size))
-            return [Part("blocks", group[0], group[-1]) for group in groups]
-        return (
-            [Part("profiles")] if self.plan.experiment.profile and self._pending_profiles() else []
-        )
+        due = self._due_blocks(self.repeats.min) or self._due_blocks(self._blocks_needed())
+        if not due:
+            return [Part("profiles")] if any(self._pending_profiles()) else []
+        size = math.ceil(len(due) / most)
+        groups = (due[start : start + size] for start in range(0, len(due), size))
+        return [Part("blocks", group[0], group[-1]) for group in groups]
+
+    def _blocks_needed(self) -> int:
+        """It is known once the first stage is whole."""
+        if self.repeats.max == self.repeats.min:
+            return self.repeats.max
+        return repetitions(self.run.samples(), self.run.manifest)
 
     def execute_part(self, part: Part) -> None:
         if part.kind == "blocks":
@@ -101,7 +100,7 @@ class Executor:
 
     def set_unfinished_aside(self) -> None:
         """The rest of a block would meet a machine that has drifted, or another node."""
-        for block in self._due_blocks(self.plan.experiment.repeats.max):
+        for block in self._due_blocks(self.repeats.max):
             self.writer.set_aside(block)
 
     def _due_blocks(self, last: int) -> list[int]:
@@ -119,64 +118,51 @@ class Executor:
         else:
             self.failures[sample.system, sample.point] += 1
 
-    def _pending_checks(self) -> list[tuple[Placement, list[Probe]]]:
+    def _pending_checks(self) -> Iterator[Placement]:
+        """Each with only the probes that the run lacks."""
         seen = {(one.name, one.system) for one in self.run.observations()}
-        return [
-            (placement, probes)
-            for placement in self.plan.placements
-            if (probes := [p for p in placement.probes if (p.name, placement.system) not in seen])
-        ]
+        for placement in self.plan.placements:
+            probes = [one for one in placement.probes if (one.name, placement.system) not in seen]
+            if probes:
+                yield placement._replace(probes=probes)
 
     def _run_checks(self) -> None:
-        pending = self._pending_checks()
+        pending = list(self._pending_checks())
         if not pending:
             return
         watch = Watch(self.frozen, watched.read_by_checks(self.plan))
-        with progress.task("Checking", sum(len(probes) for _, probes in pending)) as task:
-            work = (
-                (placement, functools.partial(self._check, placement, probes, task))
-                for placement, probes in pending
-            )
-            dispatch(work, self.cancelled)
+        with progress.task("Checking", sum(len(one.probes) for one in pending)) as task:
+            dispatch(((one, partial(self._check, one, task)) for one in pending), self.cancelled)
         try:
             watch.after_block()
         except InputsChanged:
             self.writer.set_checks_aside()
             raise
 
-    def _check(self, placement: Placement, probes: list[Probe], task: progress.Task) -> None:
-        programs = [program for probe in probes for program in probe.programs]
-        seed = block_seed(self.plan.experiment.seed, 0)
-        log = (
-            self.logs / f"checks-{placement.system}-{self.plan.targets.index(placement.target)}.log"
-        )
-        job = Job(placement.system, programs, seed, str(log), self.cancelled, is_timed=False)
+    def _check(self, placement: Placement, task: progress.Task) -> None:
+        system, seed = placement.system, block_seed(self.plan.experiment.seed, 0)
+        log = f"{self.logs}/checks-{system}-{self.plan.targets.index(placement.target)}.log"
+        job = Job(system, placement.check_programs, seed, log, self.cancelled, is_timed=False)
         with contextlib.closing(placement.target.run(job)) as stream:
-            for probe in probes:
+            for probe in placement.probes:
                 executions = [next(stream) for _ in probe.programs]
-                self.writer.add_observation(
-                    judging.observe(placement, probe, executions), executions
-                )
+                observation = judging.observe(placement, probe, executions)
+                self.writer.add_observation(observation, executions)
                 task.advance()
 
     def _run_blocks(self, first: int, last: int) -> None:
         if last < first:
             return
         total = (last - first + 1) * sum(len(p.steps) for p in self.measured.values())
-        label = (
-            f"Measuring, repetitions {first} to {last}"
-            if last > first
-            else f"Measuring, repetition {last}"
-        )
         try:
-            with progress.task(label, total) as task:
+            with progress.task(f"Measuring, {Part('blocks', first, last).label}", total) as task:
                 dispatch(self._blocks(range(first, last + 1), task), self.cancelled)
         except InputsChanged:
             for block in self.unverified:
                 self.writer.set_aside(block)
             raise
 
-    @functools.cached_property
+    @cached_property
     def watch(self) -> Watch:
         return Watch(self.frozen, watched.read_by_workloads(self.plan))
 
@@ -189,10 +175,7 @@ class Executor:
             order = system_order(self.plan.experiment.seed, block, self.measured)
             for position, system in enumerate(order, 1):
                 placement = self.measured[system]
-                yield (
-                    placement,
-                    functools.partial(self._measure, placement, block, seed, position, task),
-                )
+                yield placement, partial(self._measure, placement, block, seed, position, task)
             if watch.stamps and self.samples_added > stored_before:
                 self.unverified.append(block)
                 watch.after_block()
@@ -226,31 +209,29 @@ class Executor:
                 self._add_models(sample)
                 task.advance()
 
-    def _pending_profiles(self) -> list[tuple[Placement, list[Step]]]:
+    def _pending_profiles(self) -> Iterator[Placement]:
+        """Each with only the steps that have worked, and that the run has no profile of."""
         stored = {(p.system, (p.workload, tuple(p.params.values()))) for p in self.run.profiles()}
         due = self.has_worked - stored
-        return [
-            (placement, steps)
-            for system, placement in self.measured.items()
-            if (steps := [step for step in placement.steps if (system, step.point) in due])
-        ]
+        for system, placement in self.measured.items():
+            steps = [step for step in placement.steps if (system, step.point) in due]
+            if steps and self.plan.experiment.profile:
+                yield placement._replace(steps=steps)
 
     def _run_profiles(self) -> None:
         """Apart from the blocks, since sampling would disturb them."""
-        if pending := self._pending_profiles():
-            with progress.task("Profiling", sum(len(steps) for _, steps in pending)) as task:
-                work = (
-                    (placement, functools.partial(self._profile, placement, steps, task))
-                    for placement, steps in pending
-                )
-                dispatch(work, self.cancelled)
+        pending = list(self._pending_profiles())
+        if not pending:
+            return
+        with progress.task("Profiling", sum(len(one.steps) for one in pending)) as task:
+            dispatch(((one, partial(self._profile, one, task)) for one in pending), self.cancelled)
 
-    def _profile(self, placement: Placement, steps: list[Step], task: progress.Task) -> None:
+    def _profile(self, placement: Placement, task: progress.Task) -> None:
         system, seed = placement.system, block_seed(self.plan.experiment.seed, 1)
-        programs, log = [step.program for step in steps], f"{self.logs}/profiles-{system}.log"
-        job = Job(system, programs, seed, log, self.cancelled, is_profiled=True)
+        log = f"{self.logs}/profiles-{system}.log"
+        job = Job(system, placement.workload_programs, seed, log, self.cancelled, is_profiled=True)
         with contextlib.closing(placement.target.run(job)) as stream:
-            for step, execution in zip(steps, stream, strict=True):
+            for step, execution in zip(placement.steps, stream, strict=True):
                 self.writer.add_profile(judging.read_profile(system, step, execution))
                 task.advance()
 
@@ -258,5 +239,5 @@ class Executor:
         for name, model in self.models.items():
             if model.of == source.system and (source.block, name, source.point) not in self.stored:
                 sample = modelling.sample(name, model, source)
-                self.writer.add_sample(sample, Execution(None, "", "", 0))
+                self.writer.add_sample(sample, Execution(None))
                 self._count(sample)

@@ -1,7 +1,6 @@
 """Packs a run, with all that it read and nothing that looks like a credential, for someone else."""
 
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 from harness.build.cache import Cache, remove_tree
@@ -9,11 +8,13 @@ from harness.model import places
 from harness.model.experiment import Experiment
 from harness.model.kernel import Kernel
 from harness.runner import inputs, kernel_packing
+from harness.runner.anonymous import Anonymiser, other_hosts
+from harness.runner.plan import stored_experiment
 from harness.store import archive, credential_files, links, logs, withheld
-from harness.store.anonymous import Anonymiser, other_hosts
 from harness.store.manifest import Inputs, Manifest
 from harness.store.reader import Run
 from harness.store.secrets import Redaction
+from harness.store.writer import line_files
 from harness.support import progress
 from harness.support.errors import HarnessError
 from harness.support.files import file_digest, files_under
@@ -23,13 +24,13 @@ _SOURCES = "kernel-sources"
 _LINK = "it is a link"
 
 
-def built_sources(manifest: Manifest) -> dict[Kernel, str]:
+def built_sources(manifest: Manifest, experiment: Experiment) -> dict[Kernel, str]:
     """Each kernel that the run built, with its source's hash: for git, the commit."""
-    experiment, found = manifest.experiment, {}
+    found = {}
     for name, record in (manifest.check_systems | manifest.systems).items():
         system = experiment.systems.get(name.partition(" for ")[0])
-        if system and (content := record.facts.get("source hash")):
-            found[system.kernel or experiment.kernel] = content
+        if system and record.facts.get("source hash"):
+            found[system.kernel or experiment.kernel] = record.facts["source hash"]
     return found
 
 
@@ -47,7 +48,7 @@ def export(run: Run, out: Path, results_only: bool) -> dict[str, str]:
     scratch = Path(tempfile.mkdtemp(prefix=".export-", dir=out.parent))
     try:
         packing = _Packing(run)
-        if not results_only:
+        if run.manifest.inputs and not results_only:
             packing.add_inputs(scratch)
         packing.add_results(with_logs=not results_only)
         if out.name.endswith(archive.SUFFIX):
@@ -65,46 +66,45 @@ class _Packing:
     def __init__(self, run: Run) -> None:
         self.run = run
         # The run may hold secrets that were not known for such when it was stored.
-        self.redaction = Redaction(run.manifest.experiment)
+        self.redaction = Redaction(run.manifest.experiment.data)
         self.manifest = self.redaction.manifest(run.manifest)
+        self.experiment = stored_experiment(self.manifest)
+        self.inputs = self.manifest.inputs or Inputs()
         self.contents: dict[str, Path | bytes] = {}
         self.left_out: dict[str, str] = {}
         self.credentials: dict[str, str] = {}  # Those of them that a rerun goes on without.
 
     def add_inputs(self, scratch: Path) -> None:
-        if not (recorded := self.manifest.inputs):
-            return
-        never_kept = inputs.never_kept(recorded, self.run.path)
-        for name in recorded.files:
+        never_kept = inputs.never_kept(self.inputs, self.run.path)
+        for name in self.inputs.files:
             if name in never_kept:
                 self.credentials[name] = never_kept[name]
             elif links.first_link(self.run.path, f"inputs/{name}"):
                 self.left_out[name] = _LINK
             else:
-                self._add_input(recorded, name)
-        self._add_kernel_sources(recorded, scratch)
+                self._add_input(name)
+        self._add_kernel_sources(scratch)
         self.left_out |= self.credentials
         if self.credentials:
             self.contents[withheld.NAME] = withheld.encoded(self.credentials)
 
-    def _add_input(self, recorded: Inputs, name: str) -> None:
-        if not (file := inputs.as_it_was(recorded, self.run.path, name)):
+    def _add_input(self, name: str) -> None:
+        file = inputs.as_it_was(self.inputs, self.run.path, name)
+        if not file:
             self.left_out[name] = "it has changed, and the run has no copy"
-        elif reason := self._objection(file, recorded.files[name]):
+            return
+        # A release of Linux has test keys, and without a file it would not match its checksum.
+        is_pinned = self.inputs.files[name] in (k.sha256 for k in places.kernels(self.experiment))
+        reason = not is_pinned and credential_files.objection(file, self.redaction.scrub)
+        if reason:
             self.credentials[name] = reason
         else:
             self.contents[f"inputs/{name}"] = file
 
-    def _objection(self, file: Path, checksum: str) -> str | None:
-        # A release of Linux has test keys, and without a file it would not match its checksum.
-        if any(kernel.sha256 == checksum for kernel in places.kernels(self.manifest.experiment)):
-            return None
-        return credential_files.objection(file, self.redaction.scrub)
-
-    def _add_kernel_sources(self, recorded: Inputs, scratch: Path) -> None:
+    def _add_kernel_sources(self, scratch: Path) -> None:
         """A kernel's tree or repository on this machine becomes a tarball."""
-        packed, files = {}, dict(recorded.files)
-        for kernel, content in built_sources(self.manifest).items():
+        packed, files = {}, dict(self.inputs.files)
+        for kernel, content in built_sources(self.manifest, self.experiment).items():
             if not (kernel.tree or Path(kernel.git or "")).is_absolute():
                 continue
             file = scratch / kernel_packing.tarball_name(content)
@@ -119,19 +119,16 @@ class _Packing:
             source = {"tarball": str(file), "sha256": files[name]}
             packed[kernel] = kernel.model_copy(update=gone | source)
         if packed:
-            roots = recorded.roots | {_SOURCES: str(scratch)}
-            changes = {
-                "experiment": places.with_kernels(self.manifest.experiment, packed),
-                "inputs": recorded.model_copy(update={"roots": roots, "files": files}),
-            }
-            self.manifest = self.manifest.model_copy(update=changes)
+            self.experiment = places.with_kernels(self.experiment, packed)
+            roots = self.inputs.roots | {_SOURCES: str(scratch)}
+            self.inputs = Inputs(roots=roots, folders=self.inputs.folders, files=files)
+            self.manifest = self.manifest.model_copy(update={"inputs": self.inputs})
 
     def add_results(self, with_logs: bool) -> None:
         run, anonymiser = self.run.path, self._anonymiser()
-        self.contents["run.json"] = anonymiser.manifest(self.manifest)
-        for pattern in ("blocks/*.jsonl", "checks.jsonl", "profiles.jsonl"):
-            for file in sorted(run.glob(pattern)):
-                self.contents[str(file.relative_to(run))] = anonymiser.lines(file)
+        self.contents["run.json"] = anonymiser.manifest(self.manifest, self.experiment)
+        for file in line_files(run):
+            self.contents[str(file.relative_to(run))] = anonymiser.lines(file)
         texts = [*run.glob("systems/*/kernel.config")]
         if with_logs and (run / "logs").is_symlink():
             self.left_out["logs"] = _LINK
@@ -146,17 +143,12 @@ class _Packing:
                 self.contents[name] = logs.cleaned(file.read_bytes(), anonymiser.text)
 
     def _anonymiser(self) -> Anonymiser:
-        manifest = self.manifest
         names = {Cache().root: "<cache>", DATA: f"<{inputs.SHIPPED}>", self.run.path: "<run>"}
-        if manifest.inputs:
-            names |= {Path(folder): f"<{name}>" for name, folder in manifest.inputs.roots.items()}
-        homes = [Path.home(), Path(manifest.home)]
-        names |= dict(_elsewhere(manifest.experiment, [*names, *homes]))
-        return Anonymiser(names, other_hosts(manifest), manifest.home, self.redaction)
-
-
-def _elsewhere(experiment: Experiment, named: list[Path]) -> Iterator[tuple[Path, str]]:
-    """What the experiment names and the run did not read, or cannot hold."""
-    for _, path in places.paths(experiment):
-        if path.is_absolute() and not any(map(path.is_relative_to, named)):
-            yield path, f"<elsewhere>/{path.name}"
+        names |= {Path(folder): f"<{name}>" for name, folder in self.inputs.roots.items()}
+        named = [*names, Path.home(), Path(self.manifest.home)]
+        # What the experiment names and the run did not read, or cannot hold.
+        for _, path in places.paths(self.experiment):
+            if path.is_absolute() and not any(map(path.is_relative_to, named)):
+                names[path] = f"<elsewhere>/{path.name}"
+        hosts = other_hosts(self.manifest, self.experiment)
+        return Anonymiser(names, hosts, self.manifest.home, self.redaction)

@@ -6,6 +6,7 @@ the first two blocks counts as rewritten by the workload, and any other change i
 
 import json
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -53,13 +54,13 @@ def _stamp(file: Path) -> tuple[int, ...]:
     return status.st_ino, status.st_size, status.st_ctime_ns
 
 
+@dataclass
 class Frozen:
     """Each file's content at the start of a run, and which of them the run itself rewrites."""
 
-    def __init__(self, run: Path, contents: dict[Path, str], rewritten: set[Path]) -> None:
-        self.run = run
-        self.contents = contents
-        self.rewritten = rewritten
+    run: Path
+    contents: dict[Path, str]
+    rewritten: set[Path]
 
     @classmethod
     def take(cls, run: Path, files: Iterable[Path]) -> Self:

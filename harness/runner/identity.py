@@ -19,7 +19,7 @@ from harness.targets import BuiltSystem, Inspectable, mitigations
 Systems = list[tuple[Placement, BuiltSystem]]
 
 
-def record(plan: Plan, systems: Systems, manifest: Manifest, writer: RunWriter) -> Manifest:
+def record(plan: Plan, systems: Systems, manifest: Manifest, writer: RunWriter) -> None:
     own: dict[str, SystemRecord] = {}
     others: dict[str, SystemRecord] = {}
     inspected = _inspect(plan, writer.path / "logs")
@@ -44,14 +44,12 @@ def record(plan: Plan, systems: Systems, manifest: Manifest, writer: RunWriter) 
             own[name] = modelling.record(model, own[model.of])
     if manifest.is_built:
         _require_unchanged(manifest.systems | manifest.check_systems, own | others)
-        return manifest
+        return
     for placement, system in systems:
         config = system.products.get("kernel config")
         if config:
             writer.keep_kernel_config(placement.system, config)
-    manifest = manifest.model_copy(update={"systems": own, "check_systems": others})
-    writer.write_manifest(manifest)
-    return manifest
+    writer.write_manifest(manifest.model_copy(update={"systems": own, "check_systems": others}))
 
 
 def _inspect(plan: Plan, logs: Path) -> dict[int, Facts]:
@@ -80,25 +78,24 @@ def _require_mitigations_to_differ(plan: Plan, records: dict[str, SystemRecord])
             mitigations.require_effect(name, ours.facts, baseline, records[baseline].facts)
 
 
-def _require_unchanged(stored: dict[str, SystemRecord], current: dict[str, SystemRecord]) -> None:
-    def flat(records: dict[str, SystemRecord]) -> dict[str, str]:
-        return {
-            f"{name}: {what}": text
-            for name, record in records.items()
-            for what, text in (
-                {"fidelity": record.fidelity, "machine": record.machine} | record.facts
-            ).items()
-        }
+def _flat(records: dict[str, SystemRecord]) -> dict[str, str]:
+    flat: dict[str, str] = {}
+    for name, record in records.items():
+        facts = {"fidelity": record.fidelity, "machine": record.machine} | record.facts
+        flat |= {f"{name}: {what}": text for what, text in facts.items()}
+    return flat
 
-    before, now = flat(stored), flat(current)
+
+def _require_unchanged(stored: dict[str, SystemRecord], current: dict[str, SystemRecord]) -> None:
+    before, now = _flat(stored), _flat(current)
     # A new file may be one that the workload wrote, and a first boot may have failed before.
     may_be_new = (": file ", f": {mitigations.FACT} ")
-    changes = [
-        f"    {what} was {before.get(what) or 'absent'}, and is {now.get(what) or 'absent'}"[:400]
-        for what in before | now
-        if before.get(what) != now.get(what)
-        and (what in before or not any(kind in what for kind in may_be_new))
-    ]
+    changes = []
+    for what in before | now:
+        was, value = before.get(what), now.get(what)
+        is_excused = was is None and any(kind in what for kind in may_be_new)
+        if was != value and not is_excused:
+            changes.append(f"    {what} was {was or 'absent'}, and is {value or 'absent'}"[:400])
     if changes:
         raise HarnessError(
             "the systems have changed since the run began, and one run must measure one thing. "

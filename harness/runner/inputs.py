@@ -48,13 +48,10 @@ def _roots(folders: set[Path], known: Mapping[str, Path]) -> dict[str, Path]:
         if not any(map(folder.is_relative_to, roots.values())):
             names = (f"own-{n}" if n > 1 else "own" for n in range(1, len(roots) + 2))
             roots[next(name for name in names if name not in roots)] = folder
-    return {
-        name: root for name, root in roots.items() if name not in known or _holds(root, folders)
-    }
-
-
-def _holds(root: Path, folders: set[Path]) -> bool:
-    return any(folder.is_relative_to(root) for folder in folders)
+    for name, root in known.items():
+        if not any(folder.is_relative_to(root) for folder in folders):
+            del roots[name]
+    return roots
 
 
 def find(plan: Plan, known_roots: Mapping[str, Path]) -> Inputs:
@@ -62,7 +59,7 @@ def find(plan: Plan, known_roots: Mapping[str, Path]) -> Inputs:
     named |= {plan.experiment.notebook} if plan.experiment.notebook else set()
     for placement in plan.placements:
         named.update(patch_files(plan.experiment.systems[placement.system].patches))
-    programs = Programs([p for placement in plan.placements for p in placement.programs], None)
+    programs = Programs(plan.programs, None)
     folders = set(filter(Path.is_dir, named))
     files = {file for folder in folders for file in files_in(folder)} | (named - folders)
     files |= {file for top, own in programs.files.items() for file in outside_runs(own, top)}
@@ -90,6 +87,13 @@ def original_of(inputs: Inputs, name: str) -> Path | None:
     return folder / rest if folder.is_absolute() else None
 
 
+def originals_of(inputs: Inputs) -> Iterator[tuple[str, Path]]:
+    for name in inputs.files:
+        file = original_of(inputs, name)
+        if file:
+            yield name, file
+
+
 def _smallest(files: Mapping[str, Path]) -> list[str]:
     """Those that a run has room for."""
     sizes = {name: file.stat().st_size for name, file in files.items()}
@@ -101,15 +105,16 @@ def _smallest(files: Mapping[str, Path]) -> list[str]:
 def keep(inputs: Inputs, run: Path, scrub: Scrubber) -> None:
     """Lists what it withholds, since `export` may be called where the secrets are not known."""
     shutil.rmtree(run / "inputs", ignore_errors=True)
-    originals = {name: path for name in inputs.files if (path := original_of(inputs, name))}
+    originals = dict(originals_of(inputs))
     kept, reasons = set(_smallest(originals)), {}
     for name, file in originals.items():
-        if name not in kept:
-            if credential_files.holds_known_secret(file, scrub):
-                reasons[name] = credential_files.BY_CONTENT
-        elif reason := credential_files.objection(file, scrub):
-            reasons[name] = reason
+        if name in kept:
+            reason = credential_files.objection(file, scrub)
         else:
+            reason = credential_files.known_secret_in(file, scrub)
+        if reason:
+            reasons[name] = reason
+        elif name in kept:
             (run / "inputs" / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(file, run / "inputs" / name)
     if reasons:
@@ -141,13 +146,14 @@ def as_it_was(inputs: Inputs, run: Path, name: str) -> Path | None:
 
 
 def changed_since(inputs: Inputs) -> Iterator[str]:
-    for name, recorded in inputs.files.items():
-        if (file := original_of(inputs, name)) and not file.is_file():
+    for name, file in originals_of(inputs):
+        if not file.is_file():
             yield f"{file} is gone"
-        elif file and file_digest(file) != recorded:
+        elif file_digest(file) != inputs.files[name]:
             yield f"{file} has changed"
     for name in inputs.folders:
-        if (folder := original_of(inputs, name)) and folder.is_dir():
+        folder = original_of(inputs, name)
+        if folder and folder.is_dir():
             for file in files_in(folder):
                 if str(name / file.relative_to(folder)) not in inputs.files:
                     yield f"{file} is new"

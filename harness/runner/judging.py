@@ -3,18 +3,16 @@
 import math
 import re
 
-from harness.model.check import Outcome
 from harness.model.job import Execution
-from harness.model.sample import Metric, Metrics, Observation, Profile
+from harness.model.sample import Metric, Metrics, Observation, Outcome, Profile
 from harness.parsers import Invalid, counters, outcome
 from harness.runner.plan import Placement, Probe, Step
 from harness.support.errors import last_lines, suggest
 
 
 def _with_output(reason: str, execution: Execution) -> str:
-    return "\n".join(
-        filter(None, [reason, last_lines(f"{execution.stdout}\n{execution.stderr}", 8)])
-    )
+    output = last_lines(f"{execution.stdout}\n{execution.stderr}", 8)
+    return "\n".join(filter(None, [reason, output]))
 
 
 def read_metrics(

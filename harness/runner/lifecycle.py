@@ -13,7 +13,7 @@ from harness.build.named_files import is_script
 from harness.runner import identity, inputs, watched
 from harness.runner.execute import Executor, Part
 from harness.runner.frozen import ChangedAtFirst, Frozen, InputsChanged
-from harness.runner.plan import Placement, Plan
+from harness.runner.plan import Placement, Plan, stored_plan
 from harness.store import secrets
 from harness.store.manifest import Inputs, Manifest, Revision
 from harness.store.reader import Run
@@ -39,7 +39,8 @@ def built(plan: Plan) -> Iterator[list[tuple[Placement, BuiltSystem]]]:
 
 def install(plan: Plan, undo: bool) -> str:
     """Returns a line for each file that changed."""
-    if not (targets := [target for target in plan.targets if isinstance(target, Installable)]):
+    targets = [target for target in plan.targets if isinstance(target, Installable)]
+    if not targets:
         raise HarnessError("there is nothing to install into. Add target=chipyard or firesim.")
     tools.require(() if undo else plan.needs())
     cache, changes = Cache(), []
@@ -67,10 +68,11 @@ def create(
         revision=revision,
         inputs=Inputs(roots={name: str(folder) for name, folder in (roots or {}).items()}),
     )
+    secrets.without_secrets(plan.experiment)  # Refuses what a run could not record.
     writer = RunWriter(path, str)
     with writer.exclusive():
         require_unused(path)
-        writer.write_manifest(secrets.as_stored(manifest))
+        writer.write_manifest(secrets.Redaction(manifest.experiment.data).manifest(manifest))
 
 
 def finish(path: Path, plan: Plan | None = None) -> Run:
@@ -80,7 +82,7 @@ def finish(path: Path, plan: Plan | None = None) -> Run:
     if manifest.status != "partial":
         progress.note(f"{path} has already finished.")
         return Run(path)
-    plan = plan or Plan(secrets.with_secrets(manifest.experiment), manifest.checks_only)
+    plan = plan or stored_plan(manifest)
     writer = RunWriter(path, secrets.scrubber(plan.experiment))
     with writer.exclusive():
         progress.note(f"The run is in {path}")
@@ -99,73 +101,63 @@ def _measure_from_a_steady_start(plan: Plan, writer: RunWriter) -> bool:
     try:
         return _measure(plan, writer)
     except ChangedAtFirst as change:
-        if _has_samples(Run(writer.path)):
+        if any(Run(writer.path).sample_lines()):
             raise
         progress.note(f"{change.files[0]} changed in the first repetition, so the run starts anew.")
     writer.set_checks_aside()
-    unbuilt: dict[str, object] = {"systems": {}, "check_systems": {}}
-    writer.write_manifest(Run(writer.path).manifest.model_copy(update=unbuilt))
+    writer.amend(systems={}, check_systems={})
     return _measure(plan, writer)
 
 
 def _measure(plan: Plan, writer: RunWriter) -> bool:
     """Returns whether every workload and check succeeded."""
     path = writer.path
-    manifest = Run(path).manifest
     # With one seed, an exact target gives the rest of a block just as it would have then.
     if not all(one.target.traits.deterministic for one in plan.placements if one.steps):
         Executor(plan, Run(path), writer).set_unfinished_aside()
     read = watched.read_by_programs(plan)
-    if manifest.is_built:
-        _require_resumable(plan, read, writer)
-    else:
-        _freeze(plan, writer)
+    hold_to_inputs(plan, read, writer)
     with built(plan) as systems:
         Frozen.load(path).require_unchanged(read)
         identity.record(plan, systems, Run(path).manifest, writer)
         return Executor(plan, Run(path), writer).execute()
 
 
-def _require_resumable(plan: Plan, read: set[Path], writer: RunWriter) -> None:
-    frozen = Frozen.load(writer.path)
-    gone = {file for file in frozen.contents if not file.exists()}
-    changed = frozen.changed(read | gone)
-    if changed and not _has_samples(Run(writer.path)) and not any(map(is_script, changed)):
+def hold_to_inputs(plan: Plan, read: set[Path], writer: RunWriter) -> None:
+    """A new run records its files. One that goes on must find them unchanged."""
+    run = Run(writer.path)
+    if run.manifest.is_built:
+        frozen = Frozen.load(writer.path)
+        gone = {file for file in frozen.contents if not file.exists()}
+        changed = frozen.changed(read | gone)
+        if not changed:
+            return
+        if any(run.sample_lines()) or any(map(is_script, changed)):
+            raise InputsChanged(changed)
         # It stopped before it could tell the workload's outputs from its inputs.
         writer.set_checks_aside()
-        _freeze(plan, writer)
-    elif changed:
-        raise InputsChanged(changed)
-
-
-def _has_samples(run: Run) -> bool:
-    return any(run.sample_lines())
+    # Just before the build, during which the user may well go on editing.
+    Frozen.take(writer.path, read)
+    roots = (run.manifest.inputs or Inputs()).roots
+    found = inputs.find(plan, {name: Path(folder) for name, folder in roots.items()})
+    inputs.keep(found, writer.path, secrets.scrubber(plan.experiment))
+    writer.amend(inputs=found)
 
 
 def conclude(run: Run, writer: RunWriter, all_well: bool) -> None:
-    ending = {
-        "status": "complete" if all_well else "failed",
-        "sample_count": sum(map(len, run.sample_lines())),
-        "check_count": len(run.observations()),
-    }
-    writer.write_manifest(run.manifest.model_copy(update=ending))
-
-
-def hand_to_cluster(path: Path, plan: Plan, writer: RunWriter, launcher: Sequence[str]) -> None:
-    manifest = Run(path).manifest.model_copy(update={"launcher": tuple(launcher)})
-    writer.write_manifest(manifest)
-    if manifest.is_built:
-        _require_resumable(plan, watched.read_by_programs(plan), writer)
-    else:
-        _freeze(plan, writer)
+    writer.amend(
+        status="complete" if all_well else "failed",
+        sample_count=sum(map(len, run.sample_lines())),
+        check_count=len(run.observations()),
+    )
 
 
 def finish_part(path: Path, part: Part) -> None:
     """On a cluster's node. It builds what the cache lacks, and must find the same systems."""
     manifest = Run(path).manifest
-    plan = Plan(secrets.with_secrets(manifest.experiment), manifest.checks_only)
+    plan = stored_plan(manifest)
     writer = RunWriter(path, secrets.scrubber(plan.experiment))
-    with writer.shared(), built(plan) as systems:
+    with writer.locked(shared=True), built(plan) as systems:
         # Not those read in place, which another part may be rewriting. Each block sees to them.
         Frozen.load(path).require_unchanged(watched.copied_to_targets(plan))
         identity.record(plan, systems, manifest.model_copy(update={"host": host_facts()}), writer)
@@ -175,13 +167,3 @@ def finish_part(path: Path, part: Part) -> None:
 def is_full_disk(error: BaseException) -> bool:
     full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
     return full or "No space left" in str(error)
-
-
-def _freeze(plan: Plan, writer: RunWriter) -> None:
-    """Just before the build, during which the user may well go on editing."""
-    manifest = Run(writer.path).manifest
-    Frozen.take(writer.path, watched.read_by_programs(plan))
-    roots = manifest.inputs.roots if manifest.inputs else {}
-    found = inputs.find(plan, {name: Path(folder) for name, folder in roots.items()})
-    inputs.keep(found, writer.path, secrets.scrubber(plan.experiment))
-    writer.write_manifest(manifest.model_copy(update={"inputs": found}))

@@ -2,16 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from harness.build.tools import Need
 from harness.build.variables import SystemVariables
 from harness.model.check import Check
-from harness.model.experiment import HARDWARE_EFFORT, Experiment
+from harness.model.experiment import Experiment
 from harness.model.fields import param_text
 from harness.model.program import Program
+from harness.model.sample import HARDWARE_EFFORT
 from harness.model.target import TargetSpec
-from harness.model.workload import Params, Workload
+from harness.model.validation import validate
+from harness.model.workload import Params
+from harness.store.manifest import Manifest
+from harness.store.secrets import with_secrets
 from harness.support.errors import HarnessError
 from harness.targets import Assignment, Target, make_target
 from harness.workloads import Family, family_of
@@ -79,9 +84,18 @@ class Plan:
             raise HarnessError(f"there is no check to run in {experiment.name}. Add `checks`.")
         self._require_sane_size()
         self._variables = SystemVariables({n: one.env for n, one in experiment.systems.items()})
+        self._points = [
+            (name, workload, params, family_of(workload.at(params)))
+            for name, workload in self.workloads.items()
+            for params in workload.points()
+        ]
         self.placements = list(self._place())
         self.targets = list({id(p.target): p.target for p in self.placements}.values())
         self._require_comparable()
+
+    @property
+    def programs(self) -> list[Program]:
+        return [program for placement in self.placements for program in placement.programs]
 
     def needs(self) -> set[Need]:
         return set().union(*(target.needs() for target in self.targets))
@@ -101,10 +115,11 @@ class Plan:
                 f"the plan is past the limit of {MAX_SAMPLES:,} samples. Lower `repeats`."
             )
 
-    def _program(self, program: Program, system: str, params: Params) -> Program:
+    def _program(self, program: Program, system: str, params: Params, effort: int) -> Program:
         values = {name: param_text(value) for name, value in params.items()}
         system_env = self.experiment.systems[system].env
-        if hidden := system_env.keys() & values.keys():
+        hidden = system_env.keys() & values.keys()
+        if hidden:
             raise HarnessError(
                 f"systems.{system}.env sets {min(hidden)}, which is also a workload's parameter. "
                 "Rename one of them."
@@ -113,81 +128,71 @@ class Plan:
         build = tuple(more.added_to(one, system) if more else one for one in program.build)
         build = tuple(self._variables.given_to(one, system) for one in build)
         env = {**program.env, **system_env, **values}
+        env.setdefault("HARNESS_EFFORT", str(effort))
         return program.model_copy(update={"env": env, "build": build})
 
-    def _steps(self, system: str, points: list[tuple[str, Workload, Params, Family]]) -> list[Step]:
-        return [
-            Step(name, params, family, self._program(family.program(), system, params))
-            for name, workload, params, family in points
-            if not workload.systems or system in workload.systems
-        ]
+    def _steps(self, system: str, effort: int) -> Iterator[Step]:
+        for name, workload, params, family in self._points:
+            if not workload.systems or system in workload.systems:
+                program = self._program(family.program(), system, params, effort)
+                yield Step(name, params, family, program)
 
-    def _probe(self, system: str, name: str, check: Check) -> Probe:
-        program = self._program(check, system, {})
-        twin = [program.model_copy(update={"command": check.twin})] if check.twin else []
-        return Probe(name, check, [program, *twin])
+    def _probes(self, system: str, key: str, effort: int) -> Iterator[Probe]:
+        for name, check in self.checks.items():
+            if system in check.expect and self._key(self._spec(system, check), system) == key:
+                program = self._program(check, system, {}, effort)
+                twin = [program.model_copy(update={"command": check.twin})] if check.twin else []
+                yield Probe(name, check, [program, *twin])
+
+    def _spec(self, system: str, check: Check | None = None) -> TargetSpec:
+        own = self.experiment.systems[system].target or self.experiment.target
+        return check.target if check and check.target else own
 
     def _place(self) -> Iterator[Placement]:
-        experiment = self.experiment
-        points = [
-            (name, workload, params, family_of(workload.at(params)))
-            for name, workload in self.workloads.items()
-            for params in workload.points()
-        ]
-        specs: dict[str, TargetSpec] = {}
-        work: defaultdict[str, dict[str, tuple[list[Step], list[Probe]]]] = defaultdict(dict)
+        users: defaultdict[str, dict[str, TargetSpec]] = defaultdict(dict)  # Of each target.
+        for name, system in self.experiment.systems.items():
+            if system.model:
+                continue
+            specs = [self._spec(name, one) for one in self.checks.values() if name in one.expect]
+            if any(not one.systems or name in one.systems for one in self.workloads.values()):
+                specs.insert(0, self._spec(name))
+            for spec in specs:
+                users[self._key(spec, name)][name] = spec
+        for key, by_system in users.items():
+            placements = self._on_target(key, by_system, self.experiment.effort or 1)
+            # Only a target that has been made knows its fidelity, and so the usual effort.
+            if not self.experiment.effort and placements[0].target.traits.fidelity == "hardware":
+                placements = self._on_target(key, by_system, HARDWARE_EFFORT)
+            yield from placements
 
-        def work_of(spec: TargetSpec, system: str) -> tuple[list[Step], list[Probe]]:
-            key = self._key(spec, system)
-            specs[key] = spec
-            return work[key].setdefault(system, ([], []))
-
-        own = {
-            name: system.target or experiment.target
-            for name, system in experiment.systems.items()
-            if not system.model
-        }
-        for system, spec in own.items():
-            if steps := self._steps(system, points):
-                work_of(spec, system)[0].extend(steps)
-            for name, check in self.checks.items():
-                if system in check.expect:
-                    work_of(check.target or spec, system)[1].append(
-                        self._probe(system, name, check)
-                    )
-
-        for key, by_system in work.items():
-            programs = [step.program for steps, _ in by_system.values() for step in steps]
-            programs += [
-                p for _, probes in by_system.values() for one in probes for p in one.programs
-            ]
-            systems = {name: experiment.systems[name] for name in by_system}
-            spec = specs[key]
-            will_profile = experiment.profile and any(steps for steps, _ in by_system.values())
-            assignment = Assignment(
-                spec.settings, systems, experiment.kernel, programs, will_profile
+    def _on_target(self, key: str, users: dict[str, TargetSpec], effort: int) -> list[Placement]:
+        experiment, spec = self.experiment, next(iter(users.values()))
+        is_own = {name: self._key(self._spec(name), name) == key for name in users}
+        steps = {name: list(self._steps(name, effort)) if is_own[name] else [] for name in users}
+        probes = {name: list(self._probes(name, key, effort)) for name in users}
+        all_steps = list(chain(*steps.values()))
+        programs = [step.program for step in all_steps]
+        for probe in chain(*probes.values()):
+            programs += probe.programs
+        systems = {name: experiment.systems[name] for name in users}
+        will_profile = experiment.profile and bool(all_steps)
+        assignment = Assignment(spec.settings, systems, experiment.kernel, programs, will_profile)
+        target = make_target(spec.kind, assignment)
+        if will_profile and not target.traits.profiles:
+            raise HarnessError(
+                f"the target {spec.kind} cannot profile at {target.traits.fidelity} fidelity. "
+                "Use profile=false, or another target or accel."
             )
-            target = make_target(spec.kind, assignment)
-            if will_profile and not target.traits.profiles:
+        for name, system in systems.items():
+            if system.core and not target.traits.simulates_core:
                 raise HarnessError(
-                    f"the target {spec.kind} cannot profile at {target.traits.fidelity} fidelity. "
-                    "Use profile=false, or another target or accel."
+                    f"systems.{name} has a `core`, which the target {spec.kind} cannot run. "
+                    "Use target=verilator, chipyard or firesim."
                 )
-            for name, one in systems.items():
-                if one.core and not target.traits.simulates_core:
-                    raise HarnessError(
-                        f"systems.{name} has a `core`, which the target {spec.kind} cannot run. "
-                        "Use target=verilator, chipyard or firesim."
-                    )
-            if target.traits.fidelity == "static":
-                self._require_parsers(step for steps, _ in by_system.values() for step in steps)
-            usual_effort = HARDWARE_EFFORT if target.traits.fidelity == "hardware" else 1
-            for program in programs:
-                program.env.setdefault("HARNESS_EFFORT", str(experiment.effort or usual_effort))
-            for system, (steps, probes) in by_system.items():
-                kind = spec.kind.rpartition(":")[2]
-                is_own = key == self._key(own[system], system)
-                yield Placement(system, kind, target, steps, probes, is_own)
+        if target.traits.fidelity == "static":
+            self._require_parsers(all_steps)
+        kind = spec.kind.rpartition(":")[2]
+        return [Placement(n, kind, target, steps[n], probes[n], is_own[n]) for n in users]
 
     def _key(self, spec: TargetSpec, system: str) -> str:
         """Systems share a target if they have its settings and their architecture in common."""
@@ -214,3 +219,18 @@ class Plan:
                     f"compared: set systems.{system}.baseline to a system on the same target, or "
                     "to itself."
                 )
+
+
+def stored_experiment(manifest: Manifest) -> Experiment:
+    """To run it again, it must obey today's rules. To be read, it need not."""
+    try:
+        return validate(Experiment, manifest.experiment.data)
+    except HarnessError as error:
+        raise HarnessError(
+            "this harness can report the run, but cannot take its experiment. Use the release "
+            f"that made it ({manifest.harness}), or mend `experiment` in its run.json.\n{error}"
+        ) from None
+
+
+def stored_plan(manifest: Manifest) -> Plan:
+    return Plan(with_secrets(stored_experiment(manifest)), manifest.checks_only)

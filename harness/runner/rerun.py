@@ -15,7 +15,7 @@ from harness.model.experiment import Experiment
 from harness.model.target import TargetSpec
 from harness.runner import inputs, lifecycle
 from harness.runner.export import built_sources
-from harness.runner.plan import Plan
+from harness.runner.plan import Plan, stored_experiment
 from harness.store import archive, secrets, texts
 from harness.store.homes import HOME
 from harness.store.manifest import Inputs, Manifest
@@ -40,11 +40,11 @@ def opened(path: Path) -> Iterator[Run]:
         yield Run(folder)
 
 
-def _pinned(manifest: Manifest) -> Experiment:
+def _pinned(manifest: Manifest, experiment: Experiment) -> Experiment:
     """What the run left open, such as a branch or `accel: auto`, is what it then came to."""
     commits = {
         kernel: kernel.model_copy(update={"revision": content})
-        for kernel, content in built_sources(manifest).items()
+        for kernel, content in built_sources(manifest, experiment).items()
         if kernel.git
     }
     records = (manifest.systems | manifest.check_systems).values()
@@ -61,7 +61,7 @@ def _pinned(manifest: Manifest) -> Experiment:
             pinned["emulated_cpu"] = next(iter(models))
         return value.model_copy(update=pinned)
 
-    return places.rewritten(places.with_kernels(manifest.experiment, commits), pin)
+    return places.rewritten(places.with_kernels(experiment, commits), pin)
 
 
 class Rerun:
@@ -79,7 +79,8 @@ class Rerun:
         self.in_place = with_current_files or not self.changed_files
         self.copied = [name for name in homes if name not in self.homes or not self.in_place]
         self.withheld = inputs.never_kept(self.recorded, original.path)
-        _, self.options = amended(manifest.experiment, overrides)
+        self.experiment = _pinned(manifest, stored_experiment(manifest))
+        _, self.options = amended(self.experiment, overrides)
 
     @contextlib.contextmanager
     def planned(self, path: Path) -> Iterator[Plan]:
@@ -90,9 +91,8 @@ class Rerun:
             self._restore(path / "work")
             moves = {Path(self.recorded.roots[name]): home for name, home in self.homes.items()}
             moves = {Path(f"<{inputs.SHIPPED}>"): DATA, Path(HOME): Path.home()} | moves
-            experiment = _pinned(self.original.manifest)
             # Sources are never among the copies. Those of an archive are tarballs by now.
-            experiment = places.moved(experiment, moves, staying=("tree", "git"))
+            experiment = places.moved(self.experiment, moves, staying=("tree", "git"))
             if self.original.manifest.home == HOME:
                 experiment = texts.rewritten(experiment, _in_our_home)
             experiment, _ = amended(experiment, self.overrides)
@@ -133,7 +133,9 @@ class Rerun:
                 continue
             if name not in self.recorded.files:
                 (work / name).mkdir(parents=True, exist_ok=True)
-            elif file := self._source_of(name):
+                continue
+            file = self._source_of(name)
+            if file:
                 (work / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(file, work / name)
             elif name not in self.withheld:

@@ -13,8 +13,7 @@ from harness.support.git import commit_in, git, repository_of
 def local_repository(kernel: Kernel) -> Path | None:
     """The repository on this machine that the kernel's source is, if it is one."""
     folder = kernel.tree or Path(kernel.git or "")
-    if not folder.is_absolute() or not (top := repository_of(folder)):
-        return None
+    top = repository_of(folder) if folder.is_absolute() else None
     return top if kernel.git or top == folder.resolve() else None
 
 
@@ -22,16 +21,15 @@ def booted_kernels(plan: Plan) -> list[Kernel]:
     """The last system's first, since the baseline is the one that tends to stand still."""
     systems = plan.experiment.systems
     booting = {p.system for p in plan.placements if p.target.traits.boots_kernel}
-    chosen = (
-        systems[n].kernel or plan.experiment.kernel for n in reversed(systems) if n in booting
-    )
-    return list(dict.fromkeys(chosen))
+    chosen = [systems[name] for name in reversed(systems) if name in booting]
+    return list(dict.fromkeys(system.kernel or plan.experiment.kernel for system in chosen))
 
 
 def followed_repository(plan: Plan, named: Path | None, file: Path) -> Path | None:
     """The one named, or else the kernel's, or else the one that holds the experiment's file."""
     if named:
-        if not (top := repository_of(named)):
+        top = repository_of(named)
+        if not top:
             raise HarnessError(f"repository={named} is not in a git repository that git can read")
         return top
     of_kernels = filter(None, map(local_repository, booted_kernels(plan)))
@@ -39,7 +37,8 @@ def followed_repository(plan: Plan, named: Path | None, file: Path) -> Path | No
 
 
 def revision_at(repository: Path, name: str, has_changes: bool = False) -> Revision | None:
-    if not (commit := commit_in(repository, name)):
+    commit = commit_in(repository, name)
+    if not commit:
         return None
     committed, _, subject = git(repository, "log", "-1", "--format=%ct %s", commit).partition(" ")
     depth = git(repository, "rev-list", "--count", "--first-parent", commit)
@@ -53,9 +52,9 @@ def revision_at(repository: Path, name: str, has_changes: bool = False) -> Revis
 
 
 def measured_revision(plan: Plan, named: Path | None, file: Path) -> Revision | None:
-    if not (repository := followed_repository(plan, named, file)):
-        return None
-    if dry_run.is_on():  # To compare or fetch files, git runs what the repository's config names.
+    repository = followed_repository(plan, named, file)
+    # To compare or fetch files, git runs what the repository's config names.
+    if not repository or dry_run.is_on():
         return None
     for kernel in booted_kernels(plan):
         if kernel.git and local_repository(kernel) == repository:

@@ -61,12 +61,11 @@ class Rewinder:
         return field != "git"
 
     def _sort_inputs(self, plan: Plan) -> None:
-        found = inputs.find(plan, {})
-        programs = Programs([p for placement in plan.placements for p in placement.programs], None)
+        programs = Programs(plan.programs, None)
         asked_for = programs.named | programs.listed
         recipes = [one for one in places.records(plan.experiment) if isinstance(one, Recipe)]
         sources = {folder for recipe in recipes for folder in recipe.inputs if folder.is_dir()}
-        for file in filter(None, (inputs.original_of(found, name) for name in found.files)):
+        for _, file in inputs.originals_of(inputs.find(plan, {})):
             name = self.checkout.name_of(file)
             if not name:
                 continue

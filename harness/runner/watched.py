@@ -34,9 +34,8 @@ def read_by_programs(plan: Plan) -> set[Path]:
 
 def read_by_anything(plan: Plan) -> set[Path]:
     """The inputs of recipes and kernels too."""
-    found = inputs.find(plan, {})
-    everything = set(filter(None, (inputs.original_of(found, name) for name in found.files)))
-    programs = Programs([p for one in plan.placements for p in one.programs], None)
+    everything = {file for _, file in inputs.originals_of(inputs.find(plan, {}))}
+    programs = Programs(plan.programs, None)
     of_builds = everything - programs.listed - programs.named - {plan.experiment.notebook}
     return of_builds | read_by_programs(plan)
 

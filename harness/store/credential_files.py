@@ -86,8 +86,9 @@ def objection(file: Path, scrub: Scrubber) -> str | None:
     if _NAME.search(str(file.resolve())):  # It may be a link with an innocent name.
         return BY_NAME
     with file.open("rb") as stream:
-        if reason := objection_to(str(file), stream, scrub):
-            return reason
+        reason = objection_to(str(file), stream, scrub)
+    if reason:
+        return reason
     try:
         for name, data in _members(file):
             if objection_to(name, data, scrub):
@@ -97,7 +98,8 @@ def objection(file: Path, scrub: Scrubber) -> str | None:
     return None
 
 
-def holds_known_secret(file: Path, scrub: Scrubber) -> bool:
-    """A quick search, for the values alone."""
+def known_secret_in(file: Path, scrub: Scrubber) -> str | None:
+    """A quicker `objection`, which searches for the values alone."""
     with file.open("rb") as stream:
-        return any(any(scrub.find_known(text)) for text in (_texts(stream) if scrub.known else ()))
+        is_found = scrub.known and any(any(scrub.find_known(text)) for text in _texts(stream))
+    return BY_CONTENT if is_found else None

@@ -8,9 +8,8 @@ from typing import Annotated, Generic, TypeVar
 
 import msgspec
 
-from harness.model.check import Expected, Outcome
 from harness.model.fields import Direction
-from harness.model.workload import Params
+from harness.model.sample import Params
 from harness.support.errors import HarnessError
 
 T = TypeVar("T")
@@ -39,28 +38,6 @@ class SampleLine(msgspec.Struct, gc=False):
     idle_share: float | None
 
 
-class CheckLine(msgspec.Struct):
-    name: str
-    system: str
-    expected: Expected
-    observed: Outcome
-    ok: bool
-    detail: str
-    target: str
-    fidelity: str
-    attempts: int | None
-    successes: int | None
-
-
-class ProfileLine(msgspec.Struct):
-    system: str
-    workload: str
-    params: Params
-    failure: str | None
-    unit: str
-    stacks: dict[str, float]
-
-
 def _refuse(constant: str) -> None:
     raise ValueError(f"{constant} is not a number")
 
@@ -79,7 +56,8 @@ def _chunks(file: str) -> Iterator[bytes]:
                 end = data.rfind(b"\n") + 1
                 if end:
                     yield rest + data[:end]
-                rest = data[end:] if end else rest + data
+                    rest = b""
+                rest += data[end:]
         finally:
             os.close(descriptor)
     except OSError as error:

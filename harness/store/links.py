@@ -29,7 +29,8 @@ def first_link(run: Path, name: str) -> Path | None:
 
 
 def unlinked(run: Path, name: str) -> Path:
-    if link := first_link(run, name):
+    link = first_link(run, name)
+    if link:
         raise refusal(link)
     return run / name
 

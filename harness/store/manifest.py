@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from harness.model.experiment import Experiment
 from harness.model.fields import Fidelity, Name, Record
+from harness.store.outline import Outline
 
 FORMAT = 2
 
@@ -57,7 +57,7 @@ class Manifest(Record):
     overrides: tuple[str, ...]
     host: dict[str, str]
     home: str = ""  # Of whoever made it, so that pages can leave that path out.
-    experiment: Experiment
+    experiment: Outline
     revision: Revision | None = None
     inputs: Inputs | None = None
     launcher: tuple[str, ...] = ()  # The overrides that sent it to a cluster.

@@ -2,10 +2,10 @@
 
 import functools
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from harness.model.sample import Observation, Profile
-from harness.model.workload import Params
+from harness.model.sample import Observation, Params, Profile
 from harness.store import homes, texts
 from harness.store.lines import SampleLine
 from harness.store.reader import Run
@@ -16,7 +16,7 @@ class PublishedRun(Run):
     def __init__(self, path: Path | str) -> None:
         super().__init__(path)
         self._home = self.manifest.home
-        self._redaction = Redaction(self.manifest.experiment)
+        self._redaction = Redaction(self.manifest.experiment.data)
         redacted = self._redaction.manifest(self.manifest)
         self.manifest = texts.rewritten(redacted, lambda text, _: homes.hidden(text, self._home))
         self._label = functools.cache(self._shown_label)
@@ -38,15 +38,14 @@ class PublishedRun(Run):
             yield batch
 
     def observations(self) -> list[Observation]:
-        return [one._replace(detail=self.shown(one.detail)) for one in super().observations()]
+        return [replace(one, detail=self.shown(one.detail)) for one in super().observations()]
 
     def profiles(self) -> list[Profile]:
-        return [
-            one._replace(
-                params=self._params(one.params), failure=one.failure and self.shown(one.failure)
-            )
-            for one in super().profiles()
-        ]
+        return list(map(self._shown_profile, super().profiles()))
+
+    def _shown_profile(self, profile: Profile) -> Profile:
+        failure = profile.failure and self.shown(profile.failure)
+        return replace(profile, params=self._params(profile.params), failure=failure)
 
     def kernel_config(self, system: str) -> str | None:
         config = super().kernel_config(system)

@@ -3,23 +3,23 @@
 import json
 import os
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
-from msgspec import Struct
 from msgspec.structs import astuple
 
 from harness.model.sample import Metric, Observation, Profile, Sample
 from harness.model.validation import validate
 from harness.store import links
-from harness.store.lines import SALVAGE, CheckLine, Lines, ProfileLine, SampleLine
+from harness.store.lines import SALVAGE, Lines, SampleLine
 from harness.store.manifest import FORMAT, Inputs, Manifest
 from harness.support import progress
 from harness.support.errors import HarnessError
 
-T = TypeVar("T", bound=Struct)
+T = TypeVar("T")
 
-_SAMPLES, _CHECKS, _PROFILES = Lines(SampleLine), Lines(CheckLine), Lines(ProfileLine)
+_SAMPLES, _CHECKS, _PROFILES = Lines(SampleLine), Lines(Observation), Lines(Profile)
 
 
 def _directory(path: Path | str) -> Path:
@@ -58,7 +58,8 @@ def newest_runs(places: Path | str | Iterable[Path | str]) -> dict[str, Path]:
         for path in runs_under(place):
             try:
                 run = Run(path)
-                if sum(bool(line.metrics) for batch in run.sample_lines() for line in batch):
+                # All of it is read, so that any damage shows.
+                if sum(bool(line.metrics) for line in chain.from_iterable(run.sample_lines())):
                     found.append(run)
             except HarnessError as error:
                 progress.note(f"Left out: {error}")
@@ -68,7 +69,8 @@ def newest_runs(places: Path | str | Iterable[Path | str]) -> dict[str, Path]:
 
 def _require_sound_names(manifest: Manifest) -> None:
     """Each becomes part of a path, which must not lead out of the run."""
-    if unknown := manifest.systems.keys() - manifest.experiment.systems.keys():
+    unknown = manifest.systems.keys() - manifest.experiment.systems.keys()
+    if unknown:
         raise HarnessError(f"the experiment has no system {min(unknown)!r}")
     inputs = manifest.inputs or Inputs()
     for name in (*inputs.folders, *inputs.files):
@@ -136,19 +138,10 @@ class Run:
             )
 
     def samples(self) -> Iterator[Sample]:
-        for batch in self.sample_lines():
-            for line in batch:
-                yield Sample(
-                    line.block,
-                    line.system,
-                    line.workload,
-                    line.params,
-                    line.seed,
-                    line.position,
-                    line.failure,
-                    {name: Metric(*astuple(metric)) for name, metric in line.metrics.items()},
-                    line.idle_share,
-                )
+        for line in chain.from_iterable(self.sample_lines()):
+            *head, metrics, idle_share = astuple(line)  # Both have their fields in one order.
+            metrics = {name: Metric(*astuple(metric)) for name, metric in metrics.items()}
+            yield Sample._make([*head, metrics, idle_share])
 
     def observations(self) -> list[Observation]:
         """In the experiment's order. The file has them as they finished, which varies."""
@@ -157,13 +150,10 @@ class Run:
         experiment = self.manifest.experiment
         checks = {name: place for place, name in enumerate(experiment.checks)}
         systems = {name: place for place, name in enumerate(experiment.systems)}
-        return sorted(
-            (Observation(*astuple(line)) for line in lines),
-            key=lambda one: (checks.get(one.name, 0), systems.get(one.system, 0)),
-        )
+        return sorted(lines, key=lambda one: (checks.get(one.name, 0), systems.get(one.system, 0)))
 
     def profiles(self) -> list[Profile]:
-        return [Profile(*astuple(line)) for line in self._lines("profiles.jsonl", _PROFILES)]
+        return self._lines("profiles.jsonl", _PROFILES)
 
     def kernel_config(self, system: str) -> str | None:
         file = links.unlinked(self.path, f"systems/{system}/kernel.config")
@@ -171,4 +161,4 @@ class Run:
 
     def _lines(self, name: str, lines: Lines[T]) -> list[T]:
         file = links.unlinked(self.path, name)
-        return [line for batch in lines.read(str(file)) for line in batch] if file.exists() else []
+        return list(chain.from_iterable(lines.read(str(file)))) if file.exists() else []

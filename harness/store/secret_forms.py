@@ -198,7 +198,8 @@ def _is_assigned_secret(name: str, assigned: re.Match[str], value: str) -> bool:
 def _assignments(text: str, lowered: str) -> Iterator[Span]:
     for pattern in _NAME_ENDS:
         for ending in pattern.finditer(lowered):
-            if not (assigned := _ASSIGNED.match(text, ending.end())):
+            assigned = _ASSIGNED.match(text, ending.end())
+            if not assigned:
                 continue
             before = _NAME_BEFORE.search(text, max(ending.start() - 60, 0), ending.start())
             assert before

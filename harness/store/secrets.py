@@ -9,8 +9,9 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from typing import Generic, TypeVar
 
-from harness.model.experiment import Experiment
+from harness.model.validation import validate
 from harness.store import secret_forms, texts
 from harness.store.manifest import Manifest
 from harness.store.scrubbing import (
@@ -22,26 +23,20 @@ from harness.store.scrubbing import (
     secrets_in,
 )
 from harness.store.secret_names import Suspicion, is_secret, looks_chosen, suspicion
-from harness.store.texts import Place
+from harness.store.texts import LABELS, PATTERNS, PROSE, Place
 from harness.support.errors import HarnessError
 
-# The fields that may hold any text, by how a secret in them is found.
-_NAMED = ("env", texts.SETTING)
-_LABELS = ("params", "choices", "cases")
-_COMMANDS = ("command", "twin", "server", "first", "setup", "boot_args", "make_args")
-_LOCATIONS = ("tarball", "git")
-_PATTERNS = ("reason", "boot_log_has", "require", "fail_if", "regex")
-_PROSE = ("description", "notes", "source")
-FREE_TEXT = (*_NAMED, *_LABELS, *_COMMANDS, *_LOCATIONS, *_PATTERNS, *_PROSE)
+E = TypeVar("E")  # An experiment, as the config's record or as a run's plain data.
 
+_NAMED = ("env", texts.SETTING)  # The fields in which a name can give a secret away.
 _STAND_IN = re.compile(r"<redacted:(\w+)>")
 _NAMELESS = "HARNESS_SECRET"
 
 
-class Redaction:
+class Redaction(Generic[E]):
     """The secrets of one experiment, each with the variable that stands for it."""
 
-    def __init__(self, experiment: Experiment) -> None:
+    def __init__(self, experiment: E) -> None:
         self.variables: dict[str, str] = {}
         self.secret_labels: list[Place] = []
         self._found = callers_secrets()
@@ -55,19 +50,19 @@ class Redaction:
         if place.field == "env":
             self._values_of[place.name].add(text)
         # A parameter called `pass` is a compiler's.
-        is_telling = place.field in _LABELS and suspicion(place.name) == Suspicion.SURE
+        is_telling = place.field in LABELS and suspicion(place.name) == Suspicion.SURE
         if place.field in _NAMED or (is_telling and looks_chosen(text)):
             self._found += secrets_in(place.name, text)
-        elif place.field in FREE_TEXT and place.field not in _PATTERNS:
+        elif place.is_free_text and place.field not in PATTERNS:
             self._found += secret_forms.values(text)
         return text
 
     def _redact(self, text: str, place: Place) -> str:
-        if place.field not in FREE_TEXT or text == REDACTED:
+        if not place.is_free_text or text == REDACTED:
             return text
-        if place.field in _PROSE:
+        if place.field in PROSE:
             return replaced(text, self._in_settings.find(text), lambda _: REDACTED)
-        if place.field in _PATTERNS:  # These describe a form, and so have it.
+        if place.field in PATTERNS:  # These describe a form, and so have it.
             known = secret_forms.merged(list(self._in_settings.find_known(text)))
             return replaced(text, known, self._stand_in)
         is_named_secret = place.field in _NAMED and is_secret(place.name, text)
@@ -75,7 +70,7 @@ class Redaction:
         if spans and place.field == "env" and len(self._values_of[place.name]) == 1:
             self.variables[place.name] = text
             return REDACTED
-        if spans and place.field in _LABELS:
+        if spans and place.field in LABELS:
             self.secret_labels.append(place)
         return replaced(text, spans, self._stand_in)
 
@@ -103,17 +98,19 @@ class Redaction:
 
     def manifest(self, manifest: Manifest) -> Manifest:
         """The run of this experiment, with no secret in anything that it records."""
+        tree = manifest.model_dump(mode="json")
+        tree["experiment"] = self.experiment
+        tree["overrides"] = list(map(self.override, manifest.overrides))
+        for record in (*tree["systems"].values(), *tree["check_systems"].values()):
+            record["facts"] = scrubbed_facts(record["facts"], self.scrub)
+        for job in tree["jobs"]:
+            job["failure"] = job["failure"] and self.scrub(job["failure"])
+        if manifest.revision:
+            tree["revision"]["subject"] = self.scrub(manifest.revision.subject)
+        return validate(Manifest, tree)
 
-        def scrubbed(text: str, place: Place) -> str:
-            return self.scrub(text) if place.field in ("facts", "subject", "failure") else text
 
-        rest = ("systems", "check_systems", "revision", "jobs")
-        changes = {name: texts.rewritten(getattr(manifest, name), scrubbed) for name in rest}
-        changes["overrides"] = tuple(map(self.override, manifest.overrides))
-        return manifest.model_copy(update=changes | {"experiment": self.experiment})
-
-
-def without_secrets(experiment: Experiment) -> Experiment:
+def without_secrets(experiment: E) -> E:
     """Refuses what a run could not record."""
     redaction = Redaction(experiment)
     if redaction.secret_labels:
@@ -124,12 +121,7 @@ def without_secrets(experiment: Experiment) -> Experiment:
     return redaction.experiment
 
 
-def as_stored(manifest: Manifest) -> Manifest:
-    without_secrets(manifest.experiment)
-    return Redaction(manifest.experiment).manifest(manifest)
-
-
-def scrubber(experiment: Experiment) -> Scrubber:
+def scrubber(experiment: object) -> Scrubber:
     """For output: it knows the experiment's secrets, and the caller's."""
     return Redaction(experiment).scrub
 
@@ -138,7 +130,7 @@ def scrubbed_facts(facts: Mapping[str, str], scrub: Callable[[str], str]) -> dic
     return {scrub(name): scrub(text) for name, text in facts.items()}
 
 
-def secret_values(experiments: Iterable[Experiment]) -> dict[str, str]:
+def secret_values(experiments: Iterable[object]) -> dict[str, str]:
     """For the environment of whatever reads a stored run, and must put them back."""
     found: dict[str, str] = {}
     for experiment in experiments:
@@ -148,7 +140,7 @@ def secret_values(experiments: Iterable[Experiment]) -> dict[str, str]:
     return found
 
 
-def with_secrets(experiment: Experiment) -> Experiment:
+def with_secrets(experiment: E) -> E:
     missing: dict[str, Place] = {}
 
     def value_of(name: str, place: Place) -> str:

@@ -1,6 +1,7 @@
 """Creates a run and appends to it. Whatever stops the harness, stored records stay whole."""
 
 import contextlib
+import dataclasses
 import errno
 import itertools
 import json
@@ -16,14 +17,14 @@ from harness.model.job import Execution
 from harness.model.sample import Observation, Profile, Sample
 from harness.store import links, logs
 from harness.store.manifest import FORMAT, Manifest
+from harness.store.reader import Run
 from harness.support.errors import HarnessError
 from harness.support.files import write_atomically
 from harness.support.locks import locked
 
-RESULTS = ("run.json", "blocks", "checks.jsonl", "profiles.jsonl", "systems")
-DERIVED = ("report.html", "notebook.ipynb", "figures", "tables")
 FROZEN = "frozen.json"
-_OURS = (*RESULTS, FROZEN, "logs", "inputs", *DERIVED)
+_RESULTS = ("run.json", "blocks", "checks.jsonl", "profiles.jsonl", "systems")
+_OURS = (*_RESULTS, FROZEN, "logs", "inputs", "report.html", "notebook.ipynb", "figures", "tables")
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
 
 
@@ -35,8 +36,9 @@ def require_unused(path: Path) -> None:
         )
     if path.exists() and not path.is_dir():
         raise HarnessError(f"run_dir {path} is a file. Name a directory.")
-    if taken := [name for name in _OURS if (path / name).exists()]:
-        raise HarnessError(f"{path} has a '{taken[0]}' that a run would overwrite. Choose another.")
+    for name in _OURS:
+        if (path / name).exists():
+            raise HarnessError(f"{path} has a '{name}' that a run would overwrite. Choose another.")
 
 
 def new_directory(name: str) -> Path:
@@ -51,6 +53,11 @@ def new_directory(name: str) -> Path:
     return path
 
 
+def line_files(run: Path) -> Iterator[Path]:
+    for pattern in ("blocks/*.jsonl", "checks.jsonl", "profiles.jsonl"):
+        yield from sorted(run.glob(pattern))
+
+
 class RunWriter:
     def __init__(self, path: Path, scrub: Callable[[str], str]) -> None:
         self.path = path
@@ -61,19 +68,17 @@ class RunWriter:
     @contextlib.contextmanager
     def exclusive(self) -> Iterator[None]:
         self.path.mkdir(parents=True, exist_ok=True)
-        links.make_safe_to_write(self.path)
-        with locked(self.path / ".lock", f"another harness is writing {self.path}", patience=0):
+        with self.locked():
             try:
                 yield
             finally:
                 logs.clean_in_place(self.path / "logs", self.scrub)
 
-    def shared(self) -> contextlib.AbstractContextManager[None]:
-        """For a cluster's jobs, no two of which write the same file."""
+    def locked(self, shared: bool = False) -> contextlib.AbstractContextManager[None]:
+        """A cluster's jobs share it, since no two of them write the same file."""
         links.make_safe_to_write(self.path)
-        return locked(
-            self.path / ".lock", f"another harness is writing {self.path}", 0, shared=True
-        )
+        refusal = f"another harness is writing {self.path}"
+        return locked(self.path / ".lock", refusal, patience=0, shared=shared)
 
     def write_manifest(self, manifest: Manifest) -> None:
         # An older run that is resumed gains today's keys, and so today's format.
@@ -83,10 +88,16 @@ class RunWriter:
         for folder in ("blocks", "logs"):
             (self.path / folder).mkdir(exist_ok=True)
 
+    def amend(self, **changes: object) -> None:
+        """Changes some keys of the stored manifest."""
+        self.write_manifest(Run(self.path).manifest.model_copy(update=changes))
+
     def discard(self) -> None:
         """For a run that measured nothing, so that the same `run_dir` can be tried again."""
-        for path in (self.path / name for name in (*_OURS, ".lock")):
-            shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+        for name in (*_OURS, ".lock"):
+            if (self.path / name).is_dir():
+                shutil.rmtree(self.path / name)
+            (self.path / name).unlink(missing_ok=True)
         with contextlib.suppress(OSError):
             self.path.rmdir()
 
@@ -95,8 +106,7 @@ class RunWriter:
         shutil.copyfile(config, self.path / "systems" / system / "kernel.config")
 
     def mend_torn_lines(self) -> None:
-        patterns = ("blocks/*.jsonl", "checks.jsonl", "profiles.jsonl")
-        for file in (file for pattern in patterns for file in self.path.glob(pattern)):
+        for file in line_files(self.path):
             data = file.read_bytes()
             whole = data.rfind(b"\n") + 1
             try:
@@ -107,7 +117,8 @@ class RunWriter:
 
     def set_aside(self, block: int) -> None:
         """Its samples are kept, and no longer count."""
-        if (file := Path(f"{self._blocks}/{block:07}.jsonl")).exists():
+        file = Path(f"{self._blocks}/{block:07}.jsonl")
+        if file.exists():
             file.rename(self.path / "logs" / f"cut-short-{block}-{time.time_ns()}.jsonl")
 
     def set_checks_aside(self) -> None:
@@ -123,7 +134,7 @@ class RunWriter:
         self._append(f"{self._blocks}/{sample.block:07}.jsonl", f"{_encode(line)}\n".encode())
 
     def add_observation(self, observation: Observation, executions: list[Execution]) -> None:
-        line = observation._replace(detail=self.scrub(observation.detail))._asdict()
+        line = dataclasses.asdict(observation) | {"detail": self.scrub(observation.detail)}
         line["outputs"] = [
             {"stdout": self.scrub(execution.stdout), "stderr": self.scrub(execution.stderr)}
             for execution in executions
@@ -131,14 +142,16 @@ class RunWriter:
         self._append(f"{self.path}/checks.jsonl", f"{_encode(line)}\n".encode())
 
     def add_profile(self, profile: Profile) -> None:
-        line = profile._replace(failure=profile.failure and self.scrub(profile.failure))._asdict()
+        line = dataclasses.asdict(profile)
+        line["failure"] = profile.failure and self.scrub(profile.failure)
         self._append(f"{self.path}/profiles.jsonl", f"{_encode(line)}\n".encode())
 
     def _append(self, file: str, data: bytes) -> None:
         with self._appending:
             descriptor = os.open(file, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
             try:
-                if (written := os.write(descriptor, data)) < len(data):
+                written = os.write(descriptor, data)
+                if written < len(data):
                     os.ftruncate(descriptor, os.fstat(descriptor).st_size - written)
                     raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), file)
             finally:

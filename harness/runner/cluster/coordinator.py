@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from harness.build.cache import Cache, key_of
-from harness.runner import lifecycle
+from harness.runner import lifecycle, watched
 from harness.runner.cluster import job, queue
 from harness.runner.execute import Executor, Part
-from harness.runner.plan import Plan
+from harness.runner.plan import Plan, stored_plan
 from harness.store import secrets
 from harness.store.logs import clean_in_place
 from harness.store.manifest import ClusterJob
@@ -46,8 +46,7 @@ class _Member:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        manifest = Run(path).manifest
-        self.plan = Plan(secrets.with_secrets(manifest.experiment), manifest.checks_only)
+        self.plan = stored_plan(Run(path).manifest)
         self.writer = RunWriter(path, secrets.scrubber(self.plan.experiment))
         self.tries: Counter[Part] = Counter()
         self.has_failed = False
@@ -71,8 +70,7 @@ class _Member:
         return parts
 
     def record(self, jobs: Sequence[ClusterJob]) -> None:
-        manifest = Run(self.path).manifest
-        self.writer.write_manifest(manifest.model_copy(update={"jobs": (*manifest.jobs, *jobs)}))
+        self.writer.amend(jobs=(*Run(self.path).manifest.jobs, *jobs))
         self.has_failed = any(one.failure for one in jobs)
 
 
@@ -88,8 +86,10 @@ def finish(root: Path, paths: Sequence[Path], overrides: Sequence[str]) -> None:
         progress.note(f"The run is in {root}")
         slurm.clear()
         for member in members:
-            locks.enter_context(member.writer.shared())
-            lifecycle.hand_to_cluster(member.path, member.plan, member.writer, overrides)
+            locks.enter_context(member.writer.locked(shared=True))
+            member.writer.amend(launcher=tuple(overrides))
+            read = watched.read_by_programs(member.plan)
+            lifecycle.hold_to_inputs(member.plan, read, member.writer)
         most = max(1, min(MOST_JOBS_OF_A_RUN, MOST_JOBS // max(len(members), 1)))
         while work := [(member, part) for member in members for part in member.next_parts(most)]:
             own_folder(root / "slurm")

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from harness.model import places
+from harness.model.experiment import Experiment
+from harness.model.sample import Params
 from harness.model.target import TargetSpec
-from harness.model.workload import Params
 from harness.store import homes, texts
 from harness.store.homes import HOME, PATH_END, PATH_START
 from harness.store.manifest import Manifest
-from harness.store.secrets import FREE_TEXT, Redaction
+from harness.store.secrets import Redaction, scrubbed_facts
 
 # Only free text is searched, since a host may well have a system's or a workload's name.
 _FREE_TEXT = ("stdout", "stderr", "failure", "detail", "outputs")
@@ -26,15 +27,21 @@ _PLACE_SETTINGS = """
 """.split()  # noqa: SIM905
 
 
-def other_hosts(manifest: Manifest) -> set[str]:
-    targets = [one for one in places.records(manifest.experiment) if isinstance(one, TargetSpec)]
-    named = [one.settings.get(key) for one in targets for key in ("host", "load_host")]
-    return {str(name) for name in (*named, *(job.node for job in manifest.jobs)) if name}
+def other_hosts(manifest: Manifest, experiment: Experiment) -> set[str]:
+    names = [job.node for job in manifest.jobs]
+    for record in places.records(experiment):
+        if isinstance(record, TargetSpec):
+            names += (record.settings.get(key, "") for key in ("host", "load_host"))
+    return {str(name) for name in names if name}
 
 
 class Anonymiser:
     def __init__(
-        self, names: Mapping[Path, str], hosts: Collection[str], home: str, redaction: Redaction
+        self,
+        names: Mapping[Path, str],
+        hosts: Collection[str],
+        home: str,
+        redaction: Redaction[Any],
     ) -> None:
         """`names` has what stands for each folder, and `hosts` the machines besides this one."""
         self.redaction = redaction
@@ -61,7 +68,7 @@ class Anonymiser:
         return text if self.home in ("/", "/root") else self._home.sub(HOME, text)
 
     def _in_experiment(self, text: str, place: texts.Place) -> str:
-        return self._setting(text) if place.field in FREE_TEXT else text
+        return self._setting(text) if place.is_free_text else text
 
     def _params(self, params: Params) -> Params:
         return {
@@ -70,11 +77,7 @@ class Anonymiser:
         }
 
     def free_text(self, node: Any) -> Any:
-        if isinstance(node, dict):
-            return {key: self.free_text(value) for key, value in node.items()}
-        if isinstance(node, list):
-            return list(map(self.free_text, node))
-        return self.text(node) if isinstance(node, str) else node
+        return texts.rewritten(node, lambda text, _: self.text(text))
 
     def lines(self, file: Path) -> bytes:
         """A last line that was cut short is dropped."""
@@ -96,22 +99,22 @@ class Anonymiser:
         is_private = "target" in key and any(name in _PLACE_SETTINGS for name in names)
         return f"{key}=<elsewhere>" if is_private else self.without_paths(text)
 
-    def manifest(self, manifest: Manifest) -> bytes:
+    def manifest(self, manifest: Manifest, experiment: Experiment) -> bytes:
         moves = {path: Path(name) for path, name in self.names.items()}
-        experiment = texts.rewritten(places.moved(manifest.experiment, moves), self._in_experiment)
-        tree = manifest.model_copy(update={"experiment": experiment}).model_dump(mode="json")
+        experiment = texts.rewritten(places.moved(experiment, moves), self._in_experiment)
+        tree = manifest.model_dump(mode="json")
+        tree["experiment"] = experiment.model_dump(mode="json")
         tree["overrides"] = list(map(self._override, tree["overrides"]))
         tree["launcher"], tree["home"] = [], HOME
-        if revision := tree["revision"]:
-            revision["subject"] = self.without_paths(revision["subject"])
+        if manifest.revision:
+            tree["revision"]["subject"] = self.without_paths(manifest.revision.subject)
         tree["jobs"] = [self.free_text(job) | {"node": ""} for job in tree["jobs"]]
         members = [*tree["experiment"]["systems"].values(), *tree["experiment"]["checks"].values()]
         for owner in (tree["experiment"], *members):
             for key in _PLACE_SETTINGS:
                 (owner["target"] or {}).pop(key, None)
         for record in (*tree["systems"].values(), *tree["check_systems"].values()):
-            facts = record["facts"].items()
-            record["facts"] = {self.without_paths(k): self.without_paths(v) for k, v in facts}
-        if inputs := tree["inputs"]:
-            inputs["roots"] = {name: f"<{name}>" for name in inputs["roots"]}
+            record["facts"] = scrubbed_facts(record["facts"], self.without_paths)
+        if manifest.inputs:
+            tree["inputs"]["roots"] = {name: f"<{name}>" for name in manifest.inputs.roots}
         return json.dumps(tree, indent=1, ensure_ascii=False).encode()
