@@ -87,11 +87,10 @@ def _in_systems(old: Run, new: Run) -> list[Difference]:
 def between_runs(old: Run, new: Run) -> list[Difference]:
     """All that the two manifests record, but for paths that have merely moved."""
     then, now = settings.Settings(old.manifest), settings.Settings(new.manifest)
-    of_systems = [
-        one
-        for one in _in_systems(old, new)
-        if then.without_places(one.baseline_value) != now.without_places(one.value)
-    ]
+    of_systems = []
+    for one in _in_systems(old, new):
+        if then.without_places(one.baseline_value) != now.without_places(one.value):
+            of_systems.append(one)
     renamed = counterparts(old.manifest, new.manifest)
     files = [one.what.removeprefix("file ") for one in of_systems if one.what.startswith("file ")]
     changes = [

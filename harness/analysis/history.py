@@ -3,7 +3,6 @@
 import datetime
 from array import array
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from harness.analysis.change_points import Step, steps
@@ -32,16 +31,14 @@ class Subject(NamedTuple):
     host: Machine | None  # None where the figure does not depend on it.
 
 
-@dataclass
 class Line:
     """Arrays, since there may be millions of points. A run is given by its place in the history."""
 
-    is_headline: bool
-    runs: "array[int]" = field(default_factory=lambda: array("l"))
-    values: "array[float]" = field(default_factory=lambda: array("d"))
-    factors: "array[float]" = field(default_factory=lambda: array("d"))  # Value to interval's end.
-    errors: "array[float]" = field(default_factory=lambda: array("d"))
-    resolutions: "array[float]" = field(default_factory=lambda: array("d"))
+    def __init__(self, is_headline: bool) -> None:
+        self.is_headline = is_headline
+        self.runs, self.values = array("l"), array("d")
+        self.factors = array("d")  # From a value to its interval's end.
+        self.errors, self.resolutions = array("d"), array("d")
 
     def add(self, run: int, figure: Figure, value: float, rounding: float, step: float) -> None:
         interval = figure.interval

@@ -48,7 +48,7 @@ class Result:
     warnings: list[str]
     profiles: list[Attribution]
     machines: dict[str, str]  # By system. Values from two machines are not to be ranked.
-    failed_jobs: list[dict[str, Any]] = dataclasses.field(default_factory=list)
+    failed_jobs: list[dict[str, Any]]
 
     @property
     def all_well(self) -> bool:

@@ -197,25 +197,18 @@ def pairs(all_series: list[Series], manifest: Manifest) -> list[Pair]:
     return result
 
 
-def unpaired(all_series: Sequence[Series], found: Sequence[Pair]) -> list[Series]:
-    """Those that can have a cost only against another run, as in an experiment of one system."""
-    paired = {id(side) for pair in found for side in (pair.variant, pair.baseline)}
-    return [
-        one
-        for one in all_series
-        if id(one) not in paired and one.can_have_cost and min(one.by_block.values()) > 0
-    ]
-
-
 def repetitions(samples: Iterable[Sample], manifest: Manifest) -> int:
     """How many the whole run needs. It depends on the first stage alone, so `resume` agrees."""
     repeats = manifest.experiment.repeats
     first_stage = collect((sample for sample in samples if sample.block <= repeats.min), manifest)
     found = pairs(first_stage, manifest)
     noises = [list(pair.log_costs.values()) for pair in found if pair.variant.headline]
-    for one in unpaired(first_stage, found):
-        # The gate needs all but the secondary. A cost between two runs has the variance of both.
-        if not one.is_secondary:
+    paired = {id(side) for pair in found for side in (pair.variant, pair.baseline)}
+    for one in first_stage:
+        # The rest have a cost only against another run, which has the variance of both.
+        if id(one) in paired or not one.can_have_cost or min(one.by_block.values()) <= 0:
+            continue
+        if not one.is_secondary:  # The gate does not need those.
             noises.append([math.sqrt(2) * math.log(value) for value in one.by_block.values()])
     needed = (repetitions_needed(logs, repeats.within) for logs in noises)
     return min(max([repeats.min, *needed]), repeats.max)

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 from harness.store import texts
 from harness.store.manifest import Inputs, Manifest
 
-# How a run went, how it was typed and where it was, which are no settings.
+# How a run went and how it was typed, which are no settings.
 _ITS_COURSE = {"format", "status", "sample_count", "check_count", "started", "jobs", "overrides"}
-_ITS_COURSE |= {"home"}
+_WHERE_IT_WAS = {"home"}
 _COMPARED_APART = {"host", "revision", "inputs", "systems", "check_systems"}
 # A branch or `accel: auto` says little. A system's facts and its fidelity have what it came to.
 _RESOLVED_IN_FACTS = re.compile(r"(.*\.)?(kernel\.revision|target\.accel)")
@@ -55,7 +55,8 @@ class Settings:
 
     def tree(self) -> dict[str, Any]:
         """A copy, which the caller may change."""
-        rest = self.manifest.model_dump(mode="json", exclude=_ITS_COURSE | _COMPARED_APART)
+        left_out = _ITS_COURSE | _WHERE_IT_WAS | _COMPARED_APART
+        rest = self.manifest.model_dump(mode="json", exclude=left_out)
         experiment: dict[str, Any] = texts.rewritten(rest.pop("experiment"), self._short)
         host = {f"host's {what}": text for what, text in self.manifest.host.items()}
         host.pop("host's load at start", None)
@@ -74,16 +75,16 @@ def _pruned(value: Any) -> Any:
     return list(map(_pruned, value)) if isinstance(value, list) else value
 
 
-def _members(value: Any) -> dict[str, Any] | None:
-    """Of a mapping, or of a list of records such as recipes."""
+def _members(value: Any) -> Any:
+    """A list of records, such as recipes, is compared one by one."""
     if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
         return {str(number): item for number, item in enumerate(value)}
-    return value if isinstance(value, dict) else None
+    return value
 
 
 def _changes(key: str, was: Any, now: Any) -> Iterator[Change]:
     old, new = _members(was), _members(now)
-    if old is not None and new is not None:
+    if isinstance(old, dict) and isinstance(new, dict):
         for name in new | old:
             yield from _changes(f"{key}.{name}" if key else name, old.get(name), new.get(name))
     elif _text(was) != _text(now):

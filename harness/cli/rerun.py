@@ -36,9 +36,8 @@ def main(arguments: argparse.Namespace) -> int:
         status = shared.conclude(repeat, arguments.json, more)
         if not arguments.json:
             screen = Screen()
-            screen.say(
-                "\nChanged since the original:" if changes else "\nNo input has changed.", "title"
-            )
+            heading = "Changed since the original:" if changes else "No input has changed."
+            screen.say(f"\n{heading}", "title")
             for change in changes:
                 screen.say(f"  {change}")
             screen.say(agreed.summary, "good" if agreed.agrees else "unsure")

@@ -136,7 +136,7 @@ class Executor:
         try:
             watch.after_block()
         except InputsChanged:
-            self.writer.set_checks_aside()
+            self.writer.set_aside("checks")
             raise
 
     def _check(self, placement: Placement, task: progress.Task) -> None:

@@ -104,7 +104,7 @@ def _measure_from_a_steady_start(plan: Plan, writer: RunWriter) -> bool:
         if any(Run(writer.path).sample_lines()):
             raise
         progress.note(f"{change.files[0]} changed in the first repetition, so the run starts anew.")
-    writer.set_checks_aside()
+    writer.set_aside("checks")
     writer.amend(systems={}, check_systems={})
     return _measure(plan, writer)
 
@@ -135,7 +135,7 @@ def hold_to_inputs(plan: Plan, read: set[Path], writer: RunWriter) -> None:
         if any(run.sample_lines()) or any(map(is_script, changed)):
             raise InputsChanged(changed)
         # It stopped before it could tell the workload's outputs from its inputs.
-        writer.set_checks_aside()
+        writer.set_aside("checks")
     # Just before the build, during which the user may well go on editing.
     Frozen.take(writer.path, read)
     roots = (run.manifest.inputs or Inputs()).roots

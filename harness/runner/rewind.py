@@ -34,9 +34,8 @@ class Rewinder:
     def __init__(self, plan: Plan, checkout: Checkout, clone: Path) -> None:
         self.checkout, self.clone = checkout, clone
         experiment = plan.experiment
-        self.kernels = [
-            k for k in places.kernels(experiment) if local_repository(k) == checkout.top
-        ]
+        kernels = places.kernels(experiment)
+        self.kernels = [kernel for kernel in kernels if local_repository(kernel) == checkout.top]
         # Names in the checkout. All but the first are untracked.
         self.read: set[Path] = set()
         self.in_place: set[Path] = set()  # Data that is read where it is.
@@ -209,7 +208,6 @@ def _commands(plan: Plan) -> list[tuple[Path, str, str]]:
             commands.add((program.directory, text, search_path))
             for recipe in (used for own in program.build for used in own.with_used()):
                 for path in recipe.inputs:
-                    commands.add(
-                        (path if path.is_dir() else path.parent, recipe.command, SEARCH_PATH)
-                    )
+                    folder = path if path.is_dir() else path.parent
+                    commands.add((folder, recipe.command, SEARCH_PATH))
     return sorted(commands)

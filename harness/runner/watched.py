@@ -57,9 +57,7 @@ def _without_our_output(files: set[Path]) -> set[Path]:
 
 
 def _listed(programs: Programs) -> set[Path]:
-    files = (
-        file
-        for directory, own in programs.files.items()
-        for file in inputs.outside_runs(own & programs.listed, directory)
-    )
+    files: list[Path] = []
+    for directory, own in programs.files.items():
+        files += inputs.outside_runs(own & programs.listed, directory)
     return {file for file in files if not file.name.endswith(_TRANSCRIPTS)}

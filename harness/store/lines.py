@@ -1,10 +1,11 @@
 """Decodes a run's files of JSON lines, quickly, and skips the raw output in them."""
 
+import functools
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 
@@ -17,6 +18,7 @@ Count = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
 
 SALVAGE = "To use the rest, or to resume, set the status in its run.json to partial."
 _CHUNK_BYTES = 64 << 10
+_decoder: Callable[[type], msgspec.json.Decoder[Any]] = functools.cache(msgspec.json.Decoder)
 
 
 class MetricLine(msgspec.Struct, gc=False):
@@ -66,34 +68,30 @@ def _chunks(file: str) -> Iterator[bytes]:
         yield rest
 
 
-class Lines(Generic[T]):
-    def __init__(self, record: type[T]) -> None:
-        self.record = record
-        self.decode = msgspec.json.Decoder(record).decode_lines
+def read(record: type[T], file: str) -> Iterator[list[T]]:
+    """In batches, so that memory does not grow with the raw output."""
+    offset = 0
+    for chunk in _chunks(file):
+        try:
+            batch = _decoder(record).decode_lines(chunk)
+        except (msgspec.DecodeError, ValueError, RecursionError):
+            batch = list(_one_by_one(record, file, offset, chunk))
+        offset += len(chunk)
+        yield batch
 
-    def read(self, file: str) -> Iterator[list[T]]:
-        """In batches, so that memory does not grow with the raw output."""
-        offset = 0
-        for chunk in _chunks(file):
-            try:
-                batch = self.decode(chunk)
-            except (msgspec.DecodeError, ValueError, RecursionError):
-                batch = list(self._one_by_one(file, offset, chunk))
-            offset += len(chunk)
-            yield batch
 
-    def _one_by_one(self, file: str, offset: int, chunk: bytes) -> Iterator[T]:
-        *whole, unfinished = chunk.split(b"\n")
-        for number, line in enumerate([*whole, unfinished]):
-            try:
-                if line.strip():
-                    tree = json.loads(line, parse_constant=_refuse, parse_float=_finite)
-                    yield msgspec.convert(tree, self.record)
-            except (msgspec.DecodeError, ValueError, RecursionError) as error:
-                if number == len(whole):
-                    return  # The harness was killed as it wrote this, or is writing it now.
-                with Path(file).open("rb") as stream:
-                    number += stream.read(offset).count(b"\n") + 1
-                raise HarnessError(
-                    f"{file}:{number} is damaged ({error}). Delete that line. {SALVAGE}"
-                ) from None
+def _one_by_one(record: type[T], file: str, offset: int, chunk: bytes) -> Iterator[T]:
+    *whole, unfinished = chunk.split(b"\n")
+    for number, line in enumerate([*whole, unfinished]):
+        try:
+            if line.strip():
+                tree = json.loads(line, parse_constant=_refuse, parse_float=_finite)
+                yield msgspec.convert(tree, record)
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
+            if number == len(whole):
+                return  # The harness was killed as it wrote this, or is writing it now.
+            with Path(file).open("rb") as stream:
+                number += stream.read(offset).count(b"\n") + 1
+            raise HarnessError(
+                f"{file}:{number} is damaged ({error}). Delete that line. {SALVAGE}"
+            ) from None

@@ -11,15 +11,13 @@ from msgspec.structs import astuple
 
 from harness.model.sample import Metric, Observation, Profile, Sample
 from harness.model.validation import validate
-from harness.store import links
-from harness.store.lines import SALVAGE, Lines, SampleLine
+from harness.store import lines, links
+from harness.store.lines import SALVAGE, SampleLine
 from harness.store.manifest import FORMAT, Inputs, Manifest
 from harness.support import progress
 from harness.support.errors import HarnessError
 
 T = TypeVar("T")
-
-_SAMPLES, _CHECKS, _PROFILES = Lines(SampleLine), Lines(Observation), Lines(Profile)
 
 
 def _directory(path: Path | str) -> Path:
@@ -120,7 +118,7 @@ class Run:
         systems, workloads = self.manifest.systems, self.manifest.experiment.workloads
         folder, count = links.unlinked(self.path, "blocks"), 0
         for name in _block_files(folder):
-            for batch in _SAMPLES.read(f"{folder}/{name}"):
+            for batch in lines.read(SampleLine, f"{folder}/{name}"):
                 for line in batch:
                     if line.system not in systems or line.workload not in workloads:
                         raise HarnessError(
@@ -145,20 +143,20 @@ class Run:
 
     def observations(self) -> list[Observation]:
         """In the experiment's order. The file has them as they finished, which varies."""
-        lines = self._lines("checks.jsonl", _CHECKS)
-        self._require_all("checks", len(lines), self.manifest.check_count)
+        found = self._lines("checks.jsonl", Observation)
+        self._require_all("checks", len(found), self.manifest.check_count)
         experiment = self.manifest.experiment
         checks = {name: place for place, name in enumerate(experiment.checks)}
         systems = {name: place for place, name in enumerate(experiment.systems)}
-        return sorted(lines, key=lambda one: (checks.get(one.name, 0), systems.get(one.system, 0)))
+        return sorted(found, key=lambda one: (checks.get(one.name, 0), systems.get(one.system, 0)))
 
     def profiles(self) -> list[Profile]:
-        return self._lines("profiles.jsonl", _PROFILES)
+        return self._lines("profiles.jsonl", Profile)
 
     def kernel_config(self, system: str) -> str | None:
         file = links.unlinked(self.path, f"systems/{system}/kernel.config")
         return file.read_text(errors="replace") if file.is_file() else None
 
-    def _lines(self, name: str, lines: Lines[T]) -> list[T]:
+    def _lines(self, name: str, record: type[T]) -> list[T]:
         file = links.unlinked(self.path, name)
-        return list(chain.from_iterable(lines.read(str(file)))) if file.exists() else []
+        return list(chain.from_iterable(lines.read(record, str(file)))) if file.exists() else []

@@ -12,6 +12,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Literal
 
 from harness.model.job import Execution
 from harness.model.sample import Observation, Profile, Sample
@@ -115,16 +116,11 @@ class RunWriter:
             except ValueError:
                 os.truncate(file, whole)
 
-    def set_aside(self, block: int) -> None:
-        """Its samples are kept, and no longer count."""
-        file = Path(f"{self._blocks}/{block:07}.jsonl")
+    def set_aside(self, block: int | Literal["checks"]) -> None:
+        """Its lines are kept, and no longer count."""
+        file = self.path / ("checks.jsonl" if block == "checks" else f"blocks/{block:07}.jsonl")
         if file.exists():
             file.rename(self.path / "logs" / f"cut-short-{block}-{time.time_ns()}.jsonl")
-
-    def set_checks_aside(self) -> None:
-        file = self.path / "checks.jsonl"
-        if file.exists():
-            file.rename(self.path / "logs" / f"cut-short-checks-{time.time_ns()}.jsonl")
 
     def add_sample(self, sample: Sample, execution: Execution) -> None:
         line = sample._asdict()
