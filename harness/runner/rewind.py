@@ -34,9 +34,8 @@ class Rewinder:
     def __init__(self, plan: Plan, checkout: Checkout, clone: Path) -> None:
         self.checkout, self.clone = checkout, clone
         experiment = plan.experiment
-        self.kernels = [
-            k for k in places.kernels(experiment) if local_repository(k) == checkout.top
-        ]
+        kernels = places.kernels(experiment)
+        self.kernels = [kernel for kernel in kernels if local_repository(kernel) == checkout.top]
         # Names in the checkout. All but the first are untracked.
         self.read: set[Path] = set()
         self.in_place: set[Path] = set()  # Data that is read where it is.
@@ -61,12 +60,11 @@ class Rewinder:
         return field != "git"
 
     def _sort_inputs(self, plan: Plan) -> None:
-        found = inputs.find(plan, {})
-        programs = Programs([p for placement in plan.placements for p in placement.programs], None)
+        programs = Programs(plan.programs, None)
         asked_for = programs.named | programs.listed
         recipes = [one for one in places.records(plan.experiment) if isinstance(one, Recipe)]
         sources = {folder for recipe in recipes for folder in recipe.inputs if folder.is_dir()}
-        for file in filter(None, (inputs.original_of(found, name) for name in found.files)):
+        for _, file in inputs.originals_of(inputs.find(plan, {})):
             name = self.checkout.name_of(file)
             if not name:
                 continue
@@ -210,7 +208,6 @@ def _commands(plan: Plan) -> list[tuple[Path, str, str]]:
             commands.add((program.directory, text, search_path))
             for recipe in (used for own in program.build for used in own.with_used()):
                 for path in recipe.inputs:
-                    commands.add(
-                        (path if path.is_dir() else path.parent, recipe.command, SEARCH_PATH)
-                    )
+                    folder = path if path.is_dir() else path.parent
+                    commands.add((folder, recipe.command, SEARCH_PATH))
     return sorted(commands)

@@ -3,23 +3,21 @@
 import json
 import os
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
-from msgspec import Struct
 from msgspec.structs import astuple
 
 from harness.model.sample import Metric, Observation, Profile, Sample
 from harness.model.validation import validate
-from harness.store import links
-from harness.store.lines import SALVAGE, CheckLine, Lines, ProfileLine, SampleLine
+from harness.store import lines, links
+from harness.store.lines import SALVAGE, SampleLine
 from harness.store.manifest import FORMAT, Inputs, Manifest
 from harness.support import progress
 from harness.support.errors import HarnessError
 
-T = TypeVar("T", bound=Struct)
-
-_SAMPLES, _CHECKS, _PROFILES = Lines(SampleLine), Lines(CheckLine), Lines(ProfileLine)
+T = TypeVar("T")
 
 
 def _directory(path: Path | str) -> Path:
@@ -58,7 +56,8 @@ def newest_runs(places: Path | str | Iterable[Path | str]) -> dict[str, Path]:
         for path in runs_under(place):
             try:
                 run = Run(path)
-                if sum(bool(line.metrics) for batch in run.sample_lines() for line in batch):
+                # All of it is read, so that any damage shows.
+                if sum(bool(line.metrics) for line in chain.from_iterable(run.sample_lines())):
                     found.append(run)
             except HarnessError as error:
                 progress.note(f"Left out: {error}")
@@ -68,7 +67,8 @@ def newest_runs(places: Path | str | Iterable[Path | str]) -> dict[str, Path]:
 
 def _require_sound_names(manifest: Manifest) -> None:
     """Each becomes part of a path, which must not lead out of the run."""
-    if unknown := manifest.systems.keys() - manifest.experiment.systems.keys():
+    unknown = manifest.systems.keys() - manifest.experiment.systems.keys()
+    if unknown:
         raise HarnessError(f"the experiment has no system {min(unknown)!r}")
     inputs = manifest.inputs or Inputs()
     for name in (*inputs.folders, *inputs.files):
@@ -118,7 +118,7 @@ class Run:
         systems, workloads = self.manifest.systems, self.manifest.experiment.workloads
         folder, count = links.unlinked(self.path, "blocks"), 0
         for name in _block_files(folder):
-            for batch in _SAMPLES.read(f"{folder}/{name}"):
+            for batch in lines.read(SampleLine, f"{folder}/{name}"):
                 for line in batch:
                     if line.system not in systems or line.workload not in workloads:
                         raise HarnessError(
@@ -136,39 +136,27 @@ class Run:
             )
 
     def samples(self) -> Iterator[Sample]:
-        for batch in self.sample_lines():
-            for line in batch:
-                yield Sample(
-                    line.block,
-                    line.system,
-                    line.workload,
-                    line.params,
-                    line.seed,
-                    line.position,
-                    line.failure,
-                    {name: Metric(*astuple(metric)) for name, metric in line.metrics.items()},
-                    line.idle_share,
-                )
+        for line in chain.from_iterable(self.sample_lines()):
+            *head, metrics, idle_share = astuple(line)  # Both have their fields in one order.
+            metrics = {name: Metric(*astuple(metric)) for name, metric in metrics.items()}
+            yield Sample._make([*head, metrics, idle_share])
 
     def observations(self) -> list[Observation]:
         """In the experiment's order. The file has them as they finished, which varies."""
-        lines = self._lines("checks.jsonl", _CHECKS)
-        self._require_all("checks", len(lines), self.manifest.check_count)
+        found = self._lines("checks.jsonl", Observation)
+        self._require_all("checks", len(found), self.manifest.check_count)
         experiment = self.manifest.experiment
         checks = {name: place for place, name in enumerate(experiment.checks)}
         systems = {name: place for place, name in enumerate(experiment.systems)}
-        return sorted(
-            (Observation(*astuple(line)) for line in lines),
-            key=lambda one: (checks.get(one.name, 0), systems.get(one.system, 0)),
-        )
+        return sorted(found, key=lambda one: (checks.get(one.name, 0), systems.get(one.system, 0)))
 
     def profiles(self) -> list[Profile]:
-        return [Profile(*astuple(line)) for line in self._lines("profiles.jsonl", _PROFILES)]
+        return self._lines("profiles.jsonl", Profile)
 
     def kernel_config(self, system: str) -> str | None:
         file = links.unlinked(self.path, f"systems/{system}/kernel.config")
         return file.read_text(errors="replace") if file.is_file() else None
 
-    def _lines(self, name: str, lines: Lines[T]) -> list[T]:
+    def _lines(self, name: str, record: type[T]) -> list[T]:
         file = links.unlinked(self.path, name)
-        return [line for batch in lines.read(str(file)) for line in batch] if file.exists() else []
+        return list(chain.from_iterable(lines.read(record, str(file)))) if file.exists() else []
