@@ -1,22 +1,34 @@
 """The ssh target, against a real sshd."""
 
+import contextlib
 import getpass
 import json
 import os
+import shutil
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 from helpers import harness, one, processes_with, wait_until
 from sshd import new_key
 
-from harness.targets.remote.ssh_config import Host
+from harness.support.errors import HarnessError
+from harness.targets.remote.link import Dropped, Overran
+from harness.targets.remote.machine import Machine, MachineSettings, Unreachable
 
 SIMPLE = "target: ssh\nrepeats: 1\nsystems: [a]\nworkloads: {w: {command: 'true'}}"
 
 
 def refusal(project, *overrides):
     return harness(*project.arguments(*overrides), status=2).stderr
+
+
+def connection_folder(sshd):
+    for link in Path("/tmp").glob("harness-ssh-*/theirs"):
+        if link.resolve() == sshd.config.resolve():
+            return link.parent
+    return None
 
 
 def test_it_deploys_measures_judges_and_leaves_nothing(project, sshd):
@@ -75,8 +87,11 @@ def test_the_far_side_keeps_the_deadline_when_the_harness_is_killed(project, ssh
     project.write(SIMPLE.replace("'true'", "sleep 9873, timeout: 3"))
     with project.started(*sshd.overrides()) as run:
         wait_until(lambda: processes_with("sleep 9873"))
+        folder = wait_until(lambda: connection_folder(sshd))
         run.kill()
     wait_until(lambda: not processes_with("sleep 9873") and not processes_with(str(sshd.scratch)))
+    wait_until(lambda: not processes_with(str(folder)))
+    shutil.rmtree(folder)
 
 
 def test_ctrl_c_stops_the_step_and_a_second_harness_is_kept_off(project, sshd):
@@ -101,11 +116,54 @@ def test_ctrl_c_at_a_terminal_spares_the_proxy_command(project, sshd):
     assert not processes_with(f"{sshd.config} -W")
 
 
+def machine(sshd, host="lab"):
+    return contextlib.closing(Machine(MachineSettings(host=host, ssh_config=sshd.config)))
+
+
 def test_a_key_s_name_may_hold_the_user_and_a_variable(sshd, monkeypatch):
     monkeypatch.setenv("KEYS", str(sshd.folder))
-    (key := sshd.folder / getpass.getuser()).touch()
+    (sshd.folder / "id").rename(sshd.folder / getpass.getuser())
     sshd.configure("IdentityFile ${KEYS}/%u")
-    assert str(key) in Host("lab", sshd.config).identity_files()
+    with machine(sshd) as lab:
+        assert lab.ask("echo in", "logging in") == "in\n"
+
+
+def test_a_command_s_own_255_is_no_lost_connection_and_all_of_its_data_arrives(sshd):
+    data = os.urandom(5 << 20)
+    with machine(sshd) as lab:
+        done = lab.attempt("cat; echo why >&2; sh -c 'exit 255'", data)
+        assert (done.status, done.err) == (254, b"why\n") and done.out == data
+    assert sshd.relay.connections == 1
+
+
+def test_every_wait_has_a_deadline_and_no_ssh_is_left(sshd):
+    with machine(sshd) as lab:
+        channel = lab.link.start("cat", None)
+        with pytest.raises(Overran):
+            channel.wait(0.5)
+        socket = lab.link.socket
+        assert len(processes_with(socket)) == 2
+    with pytest.raises(Dropped):
+        channel.wait(60)
+    channel.close()
+    assert not processes_with(socket) and not os.path.lexists(socket)
+
+    sshd.configure("ConnectTimeout 1")
+    # While the relay is locked, the port is open and nothing answers.
+    with sshd.relay.lock, machine(sshd) as lab, pytest.raises(Unreachable, match="timed out"):
+        lab.await_answer(1, None)
+
+
+@pytest.mark.parametrize("stranger", ["gate", "inner"])
+def test_no_setting_of_the_user_s_lets_an_unknown_key_through(sshd, stranger):
+    lax = f"Host {stranger}\n  HostKeyAlias stranger\n  StrictHostKeyChecking no\n"
+    sshd.configure(f"{lax}Host inner\n  ProxyJump gate\n  Port {sshd.port}")
+    known = sshd.known_hosts.read_text()
+    with machine(sshd, "inner") as inner, pytest.raises(HarnessError, match="known for stranger"):
+        inner.describe()
+    assert sshd.known_hosts.read_text() == known
+    # The same config does let OpenSSH itself in.
+    subprocess.run(["ssh", "-F", sshd.config, "inner", "true"], check=True, timeout=60)
 
 
 def test_a_prompt_has_the_files_and_keeps_variables_off_command_lines(project, sshd):

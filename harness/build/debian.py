@@ -4,7 +4,6 @@ import contextlib
 import functools
 import os
 import re
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -65,8 +64,11 @@ class Download(NamedTuple):
 
 
 def _compare_versions(one: str, other: str) -> int:
-    argv = ["dpkg", "--compare-versions", one, "gt", other]
-    return 1 if subprocess.call(argv, timeout=60) == 0 else -1
+    try:
+        capture(["dpkg", "--compare-versions", one, "gt", other], "dpkg")
+    except ToolError:
+        return -1
+    return 1
 
 
 class Archive:

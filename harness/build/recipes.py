@@ -167,9 +167,10 @@ def _run(
     recipe: Recipe, trace: Trace, work: Path, env: dict[str, str], search_path: str, log: Path
 ) -> None:
     argv = trace.command(list(shell.argv(recipe.command)), search_path)
+    what = f"building {recipe.name}"
     environment = build_environment(**tracing.ENVIRONMENT | env)
     try:
-        run_logged(argv, f"building {recipe.name}", log, recipe.timeout, cwd=work, env=environment)
+        run_logged(argv, what, log, recipe.timeout, cwd=work, env=environment, shown=recipe.command)
     finally:
         _hide_values(log, _system_env(recipe))
 

@@ -5,6 +5,7 @@ import contextlib
 import errno
 import importlib
 import io
+import itertools
 import keyword
 import os
 import signal
@@ -34,6 +35,7 @@ COMMANDS = {
     "cache": "show the cache's size, or prune it",
 }
 BAD_INPUT = 2
+_VERBOSE = ("-v", "--verbose")
 
 
 class _Stopped(KeyboardInterrupt):
@@ -56,30 +58,42 @@ def _top_parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"harness {__version__}")
+    _add_verbose(parser)
     return parser
 
 
+def _add_verbose(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(*_VERBOSE, action="store_true", help="show each command that is run")
+
+
 def _dispatch(argv: Sequence[str]) -> int:
+    flags = tuple(itertools.takewhile(lambda word: word in _VERBOSE, argv))
+    argv = argv[len(flags) :]
     if not argv or argv[0].startswith("-"):
         parser = _top_parser()
         parser.parse_args(argv)
         parser.print_help()
         return BAD_INPUT
-    if argv[0] not in COMMANDS:
-        hint = (
-            f"Did you mean `harness run {argv[0]}`?"
-            if "=" in argv[0]
-            else suggest(argv[0], COMMANDS)
-        )
-        raise HarnessError(f"unknown command '{argv[0]}'. {hint}")
-    command = importlib.import_module(f"harness.cli.{argv[0]}{'_' * keyword.iskeyword(argv[0])}")
+    name, *words = argv
+    if "=" in name:
+        raise HarnessError(f"unknown command '{name}'. Did you mean `harness run {name}`?")
+    if name not in COMMANDS:
+        raise HarnessError(f"unknown command '{name}'. {suggest(name, COMMANDS)}")
+    module = f"{name}_" if keyword.iskeyword(name) else name
+    command = importlib.import_module(f"harness.cli.{module}")
     parser = argparse.ArgumentParser(
-        prog=f"harness {argv[0]}",
-        description=COMMANDS[argv[0]],
+        prog=f"harness {name}",
+        description=COMMANDS[name],
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    _add_verbose(parser)
     command.add_arguments(parser)
-    status: int = command.main(parser.parse_intermixed_args(argv[1:]))
+    arguments = parser.parse_intermixed_args([*flags, *words])
+    if arguments.verbose:
+        from harness.cli.verbose import show_commands
+
+        show_commands()
+    status: int = command.main(arguments)
     sys.stdout.flush()
     return status
 

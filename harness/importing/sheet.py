@@ -48,7 +48,10 @@ def _records(
     reader = csv.reader(lines[first:], delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
-            yield f"{path}:{first + reader.line_num}", [" ".join(cell.split()) for cell in cells]
+            place = f"{path}:{first + reader.line_num}"
+            if "\N{REPLACEMENT CHARACTER}" in "".join(cells):
+                raise HarnessError(f"{place}: this is not UTF-8 text. Save it as CSV UTF-8.")
+            yield place, [" ".join(cell.split()) for cell in cells]
     except csv.Error as error:
         raise HarnessError(
             f"{path}:{first + reader.line_num}: {error}. Check its quotes."

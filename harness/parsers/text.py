@@ -1,10 +1,10 @@
 """Output as users keep it, made into plain lines."""
 
-import codecs
 import re
 from collections.abc import Iterable, Sequence
 
 from harness.parsers import Invalid
+from harness.support import files
 
 Lines = Sequence[str]
 
@@ -20,14 +20,8 @@ _BINARY_SHARE = 0.05  # A serial console's log may hold a few stray bytes.
 
 
 def decode(data: bytes) -> str:
-    """As UTF-8, as UTF-16 if it is marked so, or else as Windows saves Western text."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
+    """A byte that cannot be read becomes U+FFFD. Around a report, that does no harm."""
+    text, _ = files.decode(data, "replace")
     if len(text) - len(_CONTROL.sub("", text)) > _BINARY_SHARE * len(text):
         raise Invalid("it is not text. If it is an archive or a workbook, unpack or export it.")
     return text
@@ -40,7 +34,7 @@ def without_colour(text: str) -> str:
 def plain_lines(text: str) -> list[str]:
     """With no colour, no empty line and single spaces. Each state of a progress bar is a line."""
     lines = _CI_TIMESTAMP.sub("", without_colour(text)).splitlines()
-    return [" ".join(words) for line in lines if (words := line.split())]
+    return [" ".join(line.split()) for line in lines if line.strip()]
 
 
 def matches(pattern: str, lines: Iterable[str]) -> list[re.Match[str]]:

@@ -1,7 +1,6 @@
 """Reading the text that people save, hashing, and writing so that a crash tears nothing."""
 
 import bz2
-import codecs
 import contextlib
 import gzip
 import hashlib
@@ -13,6 +12,8 @@ import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
+
+import webencodings
 
 from harness.support.errors import HarnessError
 
@@ -40,16 +41,25 @@ def read_unpacked(path: Path, limit: int) -> bytes:
         raise HarnessError(f"cannot read {path}: {why}") from None
 
 
-def read_text(path: Path, limit: int) -> str:
-    """A user's file, whatever its compression, byte-order mark and line ends."""
+def decode(data: bytes, errors: str) -> tuple[str, str]:
+    """The text and its encoding's name: UTF-8, unless a byte-order mark says otherwise."""
+    text, encoding = webencodings.decode(data, "utf-8", errors)
+    return text, encoding.name
+
+
+def read_whole(path: Path, limit: int) -> bytes:
     data = read_unpacked(path, limit)
     if len(data) > limit:
         raise HarnessError(f"{path} is larger than the limit of {limit:,} bytes")
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data
+
+
+def read_text(path: Path, limit: int) -> str:
+    """A user's file, whatever its compression, byte-order mark and line ends."""
     try:
-        text = data.decode("utf-16" if utf16 else "utf-8-sig")
+        text, _ = decode(read_whole(path, limit), "strict")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise HarnessError(f"{path}:{line}: this is not UTF-8 text. Save it as UTF-8.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import os
 import select
+import shlex
 import signal
 import struct
 import subprocess
@@ -14,13 +15,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from harness.support import command_log
 from harness.support.errors import HarnessError, last_lines
 
 Argv = Sequence[str | Path]
 
 # Debian keeps servers in sbin, which is not on an ordinary user's PATH.
 SEARCH_PATH = f"{os.environ.get('PATH', os.defpath)}:/usr/sbin:/sbin"
-OWNER_MARK = {"HARNESS_OWNER": os.urandom(8).hex()}
+_OWNER = os.urandom(8).hex()
+OWNER_MARK = {"HARNESS_OWNER": _OWNER}
 # Ctrl-C may land on another thread and not wake the main one, so that never waits for longer.
 SIGNAL_LATENCY_SECONDS = 0.25
 
@@ -35,10 +38,11 @@ def _start_watchdog() -> int:
     # The write end is never closed: the kernel does that when this process dies.
     lifeline, _ = os.pipe()
     script = str(Path(__file__).with_name("watchdog.py"))
-    mark = "{}={}".format(*next(iter(OWNER_MARK.items())))
+    argv = [sys.executable, "-I", "-S", script, str(table), f"HARNESS_OWNER={_OWNER}"]
+    command_log.log(shlex.join(argv))
     os.posix_spawn(
         sys.executable,
-        [sys.executable, "-I", "-S", script, str(table), mark],
+        argv,
         os.environ,
         file_actions=[
             (os.POSIX_SPAWN_DUP2, lifeline, 0),
@@ -79,21 +83,35 @@ def end_group(leader: int) -> None:
     _replace_group(leader, 0)
 
 
+def start(
+    argv: Argv,
+    env: Mapping[str, str],
+    shown: str = "",
+    where: str = "",
+    outlives_us: bool = False,
+    **options: Any,
+) -> subprocess.Popen[bytes]:
+    """Starts any tool. The log has `shown` in place of a wrapper that would bury the command."""
+    watchdog_table()
+    command_log.log(shown or shlex.join(map(str, argv)), where or options.get("cwd", ""))
+    if not outlives_us:
+        env = {**env, **OWNER_MARK}
+    try:
+        return subprocess.Popen(argv, env=env, **options)
+    except FileNotFoundError as error:
+        raise HarnessError(
+            f"{error.filename} was not found. `harness doctor` says what to install."
+        ) from None
+
+
 @contextlib.contextmanager
 def spawn(
     argv: Argv, env: Mapping[str, str] | None = None, **options: Any
 ) -> Iterator[subprocess.Popen[bytes]]:
     """Starts a process group of its own, and kills it at the end of the block."""
-    watchdog_table()
     options.setdefault("stdin", subprocess.DEVNULL)
-    marked = {**(os.environ if env is None else env), "PATH": SEARCH_PATH, **OWNER_MARK}
-    try:
-        child = subprocess.Popen(argv, env=marked, start_new_session=True, **options)
-    except FileNotFoundError as error:
-        raise HarnessError(
-            f"{error.filename} was not found. `harness doctor` says what to install."
-        ) from None
-    with child:
+    env = os.environ if env is None else env
+    with start(argv, {**env, "PATH": SEARCH_PATH}, start_new_session=True, **options) as child:
         adopt_group(child.pid)
         try:
             yield child
@@ -103,8 +121,18 @@ def spawn(
 
 def run_in_terminal(argv: Argv, env: Mapping[str, str] | None = None, **options: Any) -> int:
     """Hands the terminal to a program for as long as the user wants it."""
-    watchdog_table()
-    return subprocess.call(argv, env={**os.environ, **(env or {}), **OWNER_MARK}, **options)
+    with start(argv, {**os.environ, **(env or {})}, **options) as child:
+        try:
+            return child.wait()
+        finally:
+            child.kill()
+
+
+def has_ended(child: subprocess.Popen[bytes], seconds: float = SIGNAL_LATENCY_SECONDS) -> bool:
+    """Waits so long for it."""
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        child.wait(seconds)
+    return child.returncode is not None
 
 
 class ToolError(HarnessError):
@@ -157,10 +185,8 @@ def run_logged(
                     on_output(chunk)
             elif child.poll() is not None:
                 break  # Something that it left running holds the pipe open.
-        try:
-            status = child.wait(max(left, 0))
-        except subprocess.TimeoutExpired:
+        if not has_ended(child, max(left, 0)):
             summary = f"{what} did not finish within {timeout:g} s:"
-            raise ToolError(summary, tail.decode(errors="replace"), log) from None
-    if status:
+            raise ToolError(summary, tail.decode(errors="replace"), log)
+    if child.returncode:
         raise ToolError(f"{what} failed:", tail.decode(errors="replace"), log)

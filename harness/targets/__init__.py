@@ -10,7 +10,7 @@ from harness.model.fields import Fidelity
 from harness.model.job import Execution, Job
 from harness.model.program import Program
 from harness.model.system import Kernel, System
-from harness.support import plugins
+from harness.support import command_log, plugins
 
 TARGETS = {
     "chipyard": "harness.targets.chipyard.run_binary:ChipyardTarget",
@@ -102,5 +102,10 @@ class Installable(Closable, Protocol):
 
 
 def make_target(kind: str, assignment: Assignment) -> Target:
+    command_log.note_settings((name, str(value)) for name, value in assignment.settings.items())
+    for system in assignment.systems.values():
+        command_log.note_settings([*system.env.items(), ("setup", system.setup or "")])
+    for program in assignment.programs:
+        command_log.note_settings([*program.env.items(), ("command", program.as_written())])
     target: Target = plugins.find("target kind", kind, TARGETS, _UNLOADED)(assignment)
     return target

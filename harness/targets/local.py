@@ -25,7 +25,7 @@ from harness.model.job import (
 )
 from harness.model.program import Program
 from harness.model.validation import validate
-from harness.support import process
+from harness.support import command_log, process
 from harness.support.errors import HarnessError
 from harness.targets import Assignment, BuiltSystem, Traits, mitigations, perf
 from harness.targets.host import cpu_model
@@ -187,6 +187,7 @@ def _execute_in(env: dict[bytes, bytes], program: Program) -> Execution:
 
 def _execute(program: Program, launch: _Launch) -> Execution:
     process.watchdog_table()
+    command_log.log(program.as_written(), program.directory)  # Before the clock starts.
     (stdout, stdout_end), (stderr, stderr_end) = os.pipe(), os.pipe()
     outputs = {stdout: bytearray(), stderr: bytearray()}
     try:

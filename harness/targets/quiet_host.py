@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from harness.support.errors import HarnessError
 from harness.targets.noise import Noise
 from harness.targets.remote.hold import Hold
-from harness.targets.remote.link import Dropped, LocalLink
+from harness.targets.remote.link import Dropped, Link
 from harness.targets.remote.machine import SCRIPTS, Machine, MachineSettings
 
 
@@ -26,7 +26,7 @@ def quietened(noise: Noise) -> Iterator[None]:
 def _tuned(noise: Noise) -> Iterator[None]:
     change = noise.change(str(SCRIPTS), ["sudo", "-n"] if os.geteuid() else [])
     with tempfile.TemporaryDirectory(prefix="harness-") as folder:
-        hold = Hold(LocalLink(), str(SCRIPTS), folder, change)
+        hold = Hold(Link(), str(SCRIPTS), folder, change)
         try:
             with contextlib.ExitStack() as undoing:
                 undoing.callback(hold.release)

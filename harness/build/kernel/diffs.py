@@ -1,6 +1,5 @@
 """The diffs in a patch file or a mailbox, as `git am` would find them. It needs no source."""
 
-import codecs
 import functools
 import re
 import tempfile
@@ -11,7 +10,7 @@ from typing import NamedTuple
 from harness.build.kernel.series import Patch, patches_of
 from harness.build.tools import tools
 from harness.support.errors import HarnessError
-from harness.support.files import read_unpacked
+from harness.support.files import decode, read_whole
 from harness.support.git import plain_git
 from harness.support.process import ToolError
 
@@ -39,7 +38,12 @@ class _Mail(NamedTuple):
 def diffs_of(entries: Iterable[Path]) -> list[Diff]:
     diffs = []
     for entry in entries:
-        found = [diff for patch in patches_of(entry) for diff in _diffs_in(patch, _read(patch))]
+        found = []
+        for patch in patches_of(entry):
+            try:
+                found += _diffs_in(patch, _read(patch))
+            except UnicodeDecodeError:
+                raise HarnessError(f"{patch.path} is damaged UTF-16. Save it as UTF-8.") from None
         if not found:
             raise HarnessError(f"{entry} has only a cover letter. Name the patches that follow it.")
         diffs += found
@@ -47,9 +51,7 @@ def diffs_of(entries: Iterable[Path]) -> list[Diff]:
 
 
 def _read(patch: Patch) -> bytes:
-    data = read_unpacked(patch.path, _LARGEST)
-    if len(data) > _LARGEST:
-        raise HarnessError(f"{patch.path} is larger than the limit of {_LARGEST:,} bytes")
+    data = read_whole(patch.path, _LARGEST)
     if data[257:262] == b"ustar":
         raise HarnessError(f"{patch.path} is a tar archive. Unpack it, and name the folder.")
     return _normalised(data)
@@ -57,9 +59,8 @@ def _read(patch: Patch) -> bytes:
 
 def _normalised(data: bytes) -> bytes:
     """Undoes what a Windows editor, a shell or a mail server does to a whole file."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data = data.decode("utf-16", errors="replace").encode()
-    data = data.removeprefix(codecs.BOM_UTF8)
+    text, _ = decode(data, "surrogateescape")  # Bytes that are not UTF-8 come back as they were.
+    data = text.encode(errors="surrogateescape")
     if re.search(rb"^(@@|diff|Content-Transfer-Encoding:) .*\r$", data, re.MULTILINE | re.I):
         data = data.replace(b"\r\n", b"\n")
     return data if data.endswith(b"\n") else data + b"\n"

@@ -13,6 +13,7 @@ from typing import BinaryIO, NamedTuple
 
 from harness.model.job import OUTPUT_LIMIT_FAULT, Execution, status_fault, timeout_fault
 from harness.model.program import Program
+from harness.support import command_log
 from harness.support.errors import last_lines
 from harness.targets import Cancelled, kernel_log
 
@@ -74,6 +75,7 @@ class Console:
         return Greeting(report.out.strip(), report.err.strip(), list(self.messages))
 
     def await_step(self, program: Program, subtract_idle: bool) -> Execution:
+        command_log.log(program.as_written(), "guest")
         if not (report := self._await("done", program.timeout)):
             with contextlib.suppress(BrokenPipeError):
                 os.write(self.writer, b"%d\n" % self.steps_done)

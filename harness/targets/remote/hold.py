@@ -4,7 +4,7 @@ import shlex
 from typing import NamedTuple
 
 from harness.support.errors import HarnessError, last_lines
-from harness.targets.remote.link import Channel, Dropped, Link, converse
+from harness.targets.remote.link import Channel, Dropped, Link
 
 
 class Change(NamedTuple):
@@ -24,12 +24,12 @@ class Hold:
 
     def take(self, patience: float = 0) -> None:
         """Again after a drop, when it may wait `patience` seconds for a step that is running."""
-        if self._is_held():
+        if self.channel and self.channel.child.poll() is None:
             return
-        self.channel = self.link.start(self.command, outlives_us=True)
-        seconds = patience + 2 * self.change.seconds
+        self.forget()
+        self.channel = self.link.start(self.command, None)
         try:
-            done = converse(self.link, self.channel, None, seconds, None, lambda o: b"held\n" in o)
+            done = self.channel.wait(patience + 2 * self.change.seconds, until=b"held\n")
         except Dropped:
             self.forget()
             raise
@@ -37,11 +37,12 @@ class Hold:
             self.forget()
             raise HarnessError(f"{self.link.name}: {_said(done.err)}")
 
-    def release(self, patience: float = 0) -> None:
+    def release(self) -> None:
         if not self.channel:
             return
         try:
-            done = converse(self.link, self.channel, b"", patience + 2 * self.change.seconds)
+            self.channel.end_input()
+            done = self.channel.wait(2 * self.change.seconds)
         finally:
             self.forget()
         if done.status:
@@ -51,17 +52,6 @@ class Hold:
         if self.channel:
             self.channel.close()
         self.channel = None
-
-    def _is_held(self) -> bool:
-        try:
-            if self.channel:
-                self.channel.receive(0)
-                if self.channel.status() is None:
-                    return True
-        except Dropped:
-            pass
-        self.forget()
-        return False
 
 
 def _said(error: bytes) -> str:

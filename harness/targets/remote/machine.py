@@ -21,13 +21,14 @@ from harness.model.architecture import ARCHITECTURES
 from harness.model.fields import ExistingPath, Record, Seconds, TargetPath
 from harness.model.job import Execution
 from harness.model.program import Recipe
-from harness.support import progress
+from harness.support import command_log, progress
 from harness.support.errors import HarnessError
 from harness.support.paths import DATA
 from harness.support.process import ToolError
 from harness.targets import Cancelled
 from harness.targets.remote.hold import Change, Hold
-from harness.targets.remote.link import Done, Dropped, Link, LocalLink, Overran, converse
+from harness.targets.remote.link import Done, Dropped, Link, Overran
+from harness.targets.remote.ssh_link import SshLink
 from harness.targets.remote.steps import Result, Step, read_result
 
 T = TypeVar("T")
@@ -76,23 +77,14 @@ class Rebooted(HarnessError):
 class Machine:
     def __init__(self, settings: MachineSettings) -> None:
         self.settings = settings
-        self.name = settings.host or LocalLink.name
+        self.link = SshLink(settings.host, settings.ssh_config) if settings.host else Link()
+        self.name = self.link.name
         self.about: dict[str, str] = {}  # From describe.sh.
         self.folder = ""
         self.is_lost = False
-        self._link: Link | None = None
         self._hold: Hold | None = None
         self._numbers = itertools.count(1)
         self._running: set[str] = set()
-
-    @property
-    def link(self) -> Link:
-        if not self._link and self.settings.host:
-            from harness.targets.remote.ssh_link import SshLink  # fabric is slow to import.
-
-            self._link = SshLink(self.settings.host, self.settings.ssh_config)
-        self._link = self._link or LocalLink()
-        return self._link
 
     def open(self, cache: Cache) -> None:
         try:
@@ -126,13 +118,14 @@ class Machine:
     def disconnect(self) -> None:
         if self._hold:
             self._hold.forget()
-        if self._link:
-            self._link.close()
+        self.link.close()
 
     def describe(self) -> dict[str, str]:
         done = self._once("sh", (SCRIPTS / "describe.sh").read_bytes(), GRACE_SECONDS)
-        lines = (line.partition(": ") for line in done.out.decode(errors="replace").splitlines())
-        about = {name: value.strip() for name, _, value in lines}
+        about = {}
+        for line in done.out.decode(errors="replace").splitlines():
+            name, _, value = line.partition(": ")
+            about[name] = value.strip()
         if "lacks" not in about:  # As while it boots, when logins are refused.
             raise Dropped((done.err + done.out).decode(errors="replace").strip()[-300:])
         return about
@@ -160,17 +153,16 @@ class Machine:
     def ask(self, command: str, what: str, data: bytes = b"", timeout: float = 120) -> str:
         done = self.attempt(command, data, timeout)
         if done.status:
-            said = (done.out + done.err).decode(errors="replace")
-            raise ToolError(f"{what} failed on {self.name}:", said)
+            raise ToolError(f"{what} failed on {self.name}:", done.said)
         return done.out.decode(errors="replace")
 
     def run(self, step: Step, cancelled: threading.Event | None = None) -> Result:
         """Exactly once, and under the change that is held."""
-        return self.finish(step, self._new_place(), cancelled)
+        return self.finish(step, self._new_place(step), cancelled)
 
     def start(self, step: Step) -> str:
         """Returns the step's folder, quoted, for `finish`."""
-        place = self._new_place()
+        place = self._new_place(step)
         self._agent("start", step, place, None)
         return place
 
@@ -181,12 +173,15 @@ class Machine:
             return Result(Execution(f"on {self.name}, {done.err.decode(errors='replace').strip()}"))
         return read_result(step, done.out)
 
-    def _new_place(self) -> str:
-        self._running.add(place := self.path(f"steps/{next(self._numbers)}"))
+    def _new_place(self, step: Step) -> str:
+        command_log.log(step.shown or step.command, self.settings.host or "")
+        place = self.path(f"steps/{next(self._numbers)}")
+        self._running.add(place)
         return place
 
     def _agent(self, verb: str, step: Step, place: str, cancelled: threading.Event | None) -> Done:
-        command, seconds = f"exec {self.path('agent')} {verb} {place}", step.timeout + GRACE_SECONDS
+        command = f"exec {self.path('agent')} {verb} {place}"
+        seconds = step.timeout + GRACE_SECONDS
 
         def wait() -> Done:
             if self._hold:
@@ -221,11 +216,13 @@ class Machine:
         cancelled: threading.Event | None,
         is_wanted: Callable[[dict[str, str]], bool] = bool,
     ) -> dict[str, str]:
-        deadline, why = time.monotonic() + timeout, "it did not go down"
+        deadline = time.monotonic() + timeout
+        why = "it did not go down"
         while time.monotonic() < deadline:
             self.disconnect()
             try:
-                if is_wanted(about := self.describe()):
+                about = self.describe()
+                if is_wanted(about):
                     return about
             except Dropped as error:
                 why = str(error)
@@ -244,8 +241,9 @@ class Machine:
         timeout: float = GRACE_SECONDS,
         cancelled: threading.Event | None = None,
     ) -> Done:
-        with contextlib.closing(self.link.start(f"echo {_MARK}; {command}")) as channel:
-            done = converse(self.link, channel, data, timeout, cancelled)
+        channel = self.link.start(f"echo {_MARK}; {command}", data, shown=command)
+        with contextlib.closing(channel):
+            done = channel.wait(timeout, cancelled)
         before, found, after = done.out.partition(f"{_MARK}\n".encode())
         return done._replace(out=after if found else before)
 
@@ -256,7 +254,8 @@ class Machine:
                 return action()
             except Dropped as error:
                 # A machine that answers, but never finishes a command, would be asked for ever.
-                drops, overruns = drops + 1, overruns + isinstance(error, Overran)
+                drops += 1
+                overruns += isinstance(error, Overran)
                 if drops > MOST_DROPS or overruns > 1:
                     raise Unreachable(self, f"keeps failing one command: {error}") from None
                 progress.note(f"Lost {self.name} ({error}). Connecting again ...")
@@ -270,11 +269,11 @@ def packed(files: Files) -> bytes:
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w:", format=tarfile.GNU_FORMAT) as archive:
         for name, source in files.items():
-            data = source if isinstance(source, bytes) else source.read_bytes()
             member = tarfile.TarInfo(name)
-            member.size = len(data)
-            # What is private here stays so there.
-            mode = 0o644 if isinstance(source, bytes) else source.stat().st_mode & 0o755
-            member.mode = mode | 0o600
-            archive.addfile(member, io.BytesIO(data))
+            if isinstance(source, Path):
+                # What is private here stays so there.
+                member.mode = (source.stat().st_mode & 0o755) | 0o600
+                source = source.read_bytes()
+            member.size = len(source)
+            archive.addfile(member, io.BytesIO(source))
     return buffer.getvalue()

@@ -1,212 +1,99 @@
-"""A link over ssh, through fabric. A host's key must already be known, and is never learnt."""
+"""A link through the user's own OpenSSH. One connection carries every command."""
 
-import base64
 import contextlib
-import logging
-import os
-import select
+import re
 import shlex
-import socket
-import subprocess
-from collections.abc import Iterator
+import tempfile
+import time
 from pathlib import Path
 
-import fabric
-import paramiko
-from paramiko.pkey import UnknownKeyType
-
 from harness.support import process
-from harness.support.errors import HarnessError
-from harness.targets.remote.link import Channel, Dropped
-from harness.targets.remote.ssh_config import Host
+from harness.support.errors import HarnessError, last_lines
+from harness.targets.remote.link import SSH_FAILED, Channel, Dropped, Link
 
-ANSWER_SECONDS = 30
-_FAULTS = (OSError, EOFError, paramiko.SSHException)
+LOGIN_SECONDS = 300
 
-# Paramiko would otherwise print a traceback for each attempt to reach a machine that is booting.
-logging.getLogger("paramiko").addHandler(logging.NullHandler())
+# What ssh says where trying again cannot help, and what the user can do about it.
+_REFUSALS = {
+    "REVOKED HOST KEY": "the host key of {name} is revoked. Have its administrator replace it.",
+    "IDENTIFICATION HAS CHANGED": (
+        "the host key of {name} has changed, so nothing was sent. If you know why, remove the old "
+        "one with `ssh-keygen -R`, and log in once with `{login}`."
+    ),
+    "Host key verification failed": (
+        "the host key of {name} is not known. Log in once with `{login}`, and accept it if it is "
+        "right."
+    ),
+    r"Permission denied \(|Too many authentication failures": (
+        "{name} accepts none of your keys. Add yours with `ssh-add`, or name it as the host's "
+        "IdentityFile. No password is ever used."
+    ),
+}
 
 
-class SshLink:
+def login(name: str, config: Path | None, *options: str) -> list[str]:
+    """The command by which the user logs in."""
+    if config:
+        options = ("-F", str(config), *options)
+    has_port = re.search(r"^[^:]*:\d+$|\]", name)  # ssh takes that only in a URL.
+    return ["ssh", *options, f"ssh://{name}" if has_port else name]
+
+
+class SshLink(Link):
     def __init__(self, name: str, config: Path | None) -> None:
         self.name = name
         self.config = config
-        self.connections: list[fabric.Connection] = []  # The jump hosts, and then the machine.
-        self.proxies = contextlib.ExitStack()
+        self.socket = ""
+        self.connection = contextlib.ExitStack()
 
-    def start(self, command: str, outlives_us: bool = False) -> Channel:
-        channel = self._session()
-        with _as_dropped():
-            # The login shell may be fish or csh.
-            channel.exec_command(os.fsencode(f"exec sh -c {shlex.quote(command)}"))
-        return _SshChannel(channel)
-
-    def ping(self) -> None:
-        if not self.connections:
-            raise Dropped("the connection was closed")
-        self._session().close()
+    def start(self, command: str, data: bytes | None, shown: str = "") -> Channel:
+        """Connects first, unless it has. A connection that was lost stays so until `close`."""
+        if not self.socket:
+            self._connect()
+        # The command's own failure must not pass for ssh's.
+        script = f"trap '[ $? != {SSH_FAILED} ] || exit {SSH_FAILED - 1}' EXIT; {command}"
+        # Without the proxy that fails, ssh would connect by itself once the socket is dead.
+        options = ["-S", self.socket, "-o", "ProxyCommand=false"]
+        argv = login(self.name, Path("/dev/null"), *options)
+        argv.append(f"exec sh -c {shlex.quote(script)}")  # The login shell may be fish or csh.
+        return Channel(argv, data, shown or command, self.name)
 
     def close(self) -> None:
-        while self.connections:
-            with contextlib.suppress(*_FAULTS):
-                self.connections.pop().client.close()
-        self.proxies.close()
-
-    def _session(self) -> paramiko.Channel:
-        if not self.connections:
-            self._connect()
-        with _as_dropped():
-            transport: paramiko.Transport = self.connections[-1].transport
-            return transport.open_session(timeout=ANSWER_SECONDS)
+        self.socket = ""
+        self.connection.close()
 
     def _connect(self) -> None:
-        machine = Host(self.name, self.config)
-        try:
-            for host in (*machine.jumps(), machine):
-                self.connections.append(self._connection(host))
-                self._open(self.connections[-1], host)
-        except BaseException:
-            self.close()
-            raise
+        with contextlib.ExitStack() as stack:
+            # Not in TMPDIR, since a socket's path must be short.
+            temporary = tempfile.TemporaryDirectory(prefix="harness-ssh-", dir="/tmp")
+            folder = Path(stack.enter_context(temporary))
+            socket = folder / "socket"
+            log = stack.enter_context((folder / "log").open("wb"))
+            argv = login(self.name, self._write_config(folder), "-M", "-N", "-S", str(socket))
+            master = stack.enter_context(process.spawn(argv, stdout=log, stderr=log))
+            deadline = time.monotonic() + LOGIN_SECONDS
+            while not socket.exists():  # ssh makes it once it has logged in.
+                if process.has_ended(master, 0.02):
+                    raise self._failure((folder / "log").read_text(errors="replace"))
+                if time.monotonic() > deadline:
+                    raise Dropped(f"the login took more than {LOGIN_SECONDS} s")
+            self.socket = str(socket)
+            self.connection = stack.pop_all()
 
-    def _connection(self, host: Host) -> fabric.Connection:
-        seconds = int(host["connecttimeout"] or ANSWER_SECONDS)
-        options = dict.fromkeys(("banner_timeout", "auth_timeout", "channel_timeout"), seconds)
-        connection = fabric.Connection(
-            host.address,
-            host.user,
-            host.port,
-            config=fabric.Config(ssh_config=paramiko.SSHConfig(), lazy=True),
-            gateway=self.connections[-1] if self.connections else None,
-            connect_timeout=seconds,
-            connect_kwargs={
-                **options,
-                "key_filename": host.identity_files(),
-                "look_for_keys": False,
-            },
-        )
-        connection.client.set_missing_host_key_policy(_Refuse(host))
-        for kind, text in host.known_keys():
-            with contextlib.suppress(ValueError, UnknownKeyType, paramiko.SSHException):
-                key = paramiko.PKey.from_type_string(kind, base64.b64decode(text))
-                connection.client.get_host_keys().add(host.key_name, kind, key)
-        return connection
+    def _write_config(self, folder: Path) -> Path:
+        """A file, since ssh hands that on to its jump hosts, and options it does not."""
+        theirs = "~/.ssh/config /etc/ssh/ssh_config"
+        if self.config:
+            theirs = str(folder / "theirs")  # A name that needs no quoting, and is no pattern.
+            Path(theirs).symlink_to(self.config.absolute())
+        template = Path(__file__).with_name("ssh_config").read_text()
+        (folder / "config").write_text(template.format(theirs=theirs))
+        return folder / "config"
 
-    def _open(self, connection: fabric.Connection, host: Host) -> None:
-        if host["proxycommand"] and not connection.gateway:
-            connection.connect_kwargs["sock"] = self._proxy(host.expanded(host["proxycommand"]))
-        with _as_dropped(), _agent_of(host):
-            try:
-                connection.open()
-            except paramiko.BadHostKeyException as error:
-                key, keys = error.key, connection.client.get_host_keys()
-                # Paramiko holds one key of each type, and the user may know several.
-                if (key.get_name(), key.get_base64()) in host.known_keys():
-                    connection.client.close()
-                    del keys[host.key_name]
-                    keys.add(host.key_name, key.get_name(), key)
-                    return self._open(connection, host)
-                raise HarnessError(
-                    f"the host key of {host.name} has changed, to {key.fingerprint}, so nothing "
-                    "was sent. If you know why, remove the old one with `ssh-keygen -R`, and log "
-                    f"in once with `{_login(host)}`."
-                ) from None
-            except (paramiko.SSHException, ValueError) as error:
-                # Paramiko tries each key as each type, and raises whatever came last.
-                transport = connection.client.get_transport()
-                if not (transport and transport.is_active() and transport.initial_kex_done):
-                    raise Dropped(str(error)) from None
-                if "timeout" in str(error):
-                    raise
-                raise HarnessError(
-                    f"{host.name} accepts none of your keys for {host.user}. Add yours with "
-                    "`ssh-add`, or name it as the host's IdentityFile. No password is ever used."
-                ) from None
-
-    def _proxy(self, command: str) -> socket.socket:
-        """Paramiko's own would die of our Ctrl-C, and it spins when a proxy has ended."""
-        ours, its = socket.socketpair()
-        with its:
-            self.proxies.enter_context(ours)
-            argv = ["sh", "-c", command]
-            proxy = process.spawn(argv, stdin=its, stdout=its, stderr=subprocess.DEVNULL)
-            self.proxies.enter_context(proxy)
-        return ours
-
-
-class _Refuse(paramiko.MissingHostKeyPolicy):
-    def __init__(self, host: Host) -> None:
-        self.host = host
-
-    def missing_host_key(self, client: object, hostname: str, key: paramiko.PKey) -> None:
-        if key.get_base64() in self.host.revoked_keys():
-            raise HarnessError(
-                f"the host key of {self.host.name} is revoked in your known hosts: "
-                f"{key.fingerprint}. Have its administrator replace it."
-            )
-        raise HarnessError(
-            f"the host key of {self.host.name} is not known: {key.fingerprint}. Log in once with "
-            f"`{_login(self.host)}`, and accept it if it is right."
-        )
-
-
-def _login(host: Host) -> str:
-    return shlex.join([*host.ssh, host.destination])
-
-
-@contextlib.contextmanager
-def _agent_of(host: Host) -> Iterator[None]:
-    """Paramiko finds an agent by the environment alone."""
-    usual = os.environ.get("SSH_AUTH_SOCK", "")
-    chosen = next(iter(host.options["identityagent"]), "SSH_AUTH_SOCK")
-    os.environ["SSH_AUTH_SOCK"] = os.environ.get(chosen.removeprefix("$"), host.path(chosen))
-    try:
-        yield
-    finally:
-        os.environ["SSH_AUTH_SOCK"] = usual
-
-
-@contextlib.contextmanager
-def _as_dropped() -> Iterator[None]:
-    try:
-        yield
-    except _FAULTS as error:
-        raise Dropped(getattr(error, "strerror", None) or str(error) or "it closed") from None
-
-
-class _SshChannel:
-    def __init__(self, channel: paramiko.Channel) -> None:
-        self.channel = channel
-
-    def send(self, data: bytes) -> int:
-        if self.channel.closed:  # The command has ended, and its status will say why.
-            return len(data)
-        with _as_dropped():
-            return self.channel.send(data) if self.channel.send_ready() else 0
-
-    def end_input(self) -> None:
-        with _as_dropped():
-            self.channel.shutdown_write()
-
-    def receive(self, seconds: float) -> tuple[bytes, bytes]:
-        channel = self.channel
-        if channel.eof_received:
-            channel.status_event.wait(seconds)
-        else:
-            select.select([channel], [], [], seconds)
-        with _as_dropped():
-            out = channel.recv(1 << 20) if channel.recv_ready() else b""
-            return out, channel.recv_stderr(1 << 20) if channel.recv_stderr_ready() else b""
-
-    def status(self) -> int | None:
-        channel = self.channel
-        has_ended = channel.exit_status_ready() and (channel.eof_received or channel.closed)
-        if not has_ended or channel.recv_ready() or channel.recv_stderr_ready():
-            return None
-        if channel.exit_status < 0:
-            raise Dropped("the connection was closed")
-        return channel.exit_status
-
-    def close(self) -> None:
-        with contextlib.suppress(*_FAULTS):
-            self.channel.close()
+    def _failure(self, said: str) -> Exception:
+        command = shlex.join(login(self.name, self.config))
+        for sign, message in _REFUSALS.items():
+            if re.search(sign, said):
+                advice = message.format(name=self.name, login=command)
+                return HarnessError(f"{advice} ssh said:\n{last_lines(said)}")
+        return Dropped(" ".join(last_lines(said, 3).split()).rstrip(".") or "it closed")

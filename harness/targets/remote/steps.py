@@ -23,6 +23,7 @@ class Step(NamedTuple):
     env: Mapping[str, str] = {}
     cpus: Sequence[int] = ()
     counters: str = ""
+    shown: str = ""  # For the log: the command as the user wrote it.
 
     def encoded(self) -> bytes:
         numbers = [str(round(self.timeout * 1e9)), str(OUTPUT_LIMIT), ",".join(map(str, self.cpus))]

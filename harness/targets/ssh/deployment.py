@@ -56,4 +56,5 @@ class Deployment:
         if binary := upstream.binary_of(program):
             env |= {"BINARY": f"{root}/{self.binaries[binary]}", "LD_LIBRARY_PATH": f"{root}/lib"}
         env["PWD"] = f"{root}/{self.directories.get(program.directory, '')}"
-        return Step(shell.for_sh(program.command), env["PWD"], program.timeout, env)
+        command = shell.for_sh(program.command)
+        return Step(command, env["PWD"], program.timeout, env, shown=program.as_written())

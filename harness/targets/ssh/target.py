@@ -37,6 +37,7 @@ from harness.targets import (
 from harness.targets.noise import CPU_SYSFS, Noise, cpu_list
 from harness.targets.remote.hold import Change
 from harness.targets.remote.machine import HostName, Machine, MachineSettings, Rebooted, Unreachable
+from harness.targets.remote.ssh_link import login
 from harness.targets.remote.steps import Result, Step
 from harness.targets.ssh.booting import Booter, BootFailed, BootSettings
 from harness.targets.ssh.deployment import Deployment
@@ -276,8 +277,6 @@ class SshTarget:
         return perf.profile_into(self.machine.folder, program, execute, report)
 
     def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
-        from harness.targets.remote.ssh_config import Host
-
         if gdb:
             raise HarnessError("--gdb debugs a guest's kernel, so it needs target=qemu")
         as_prompt = {"env": dict(env), "build": tuple(self.programs.recipes)}
@@ -288,12 +287,11 @@ class SshTarget:
         pipe = self.machine.path("variables")
         offer = f'text=$(cat); (printf %s "$text" | timeout 300 tee {pipe}) >/dev/null 2>&1 &'
         words = ["sh", "-c", f'eval "$(cat {pipe})" && cd {shlex.quote(step.directory)} && exec sh']
-        host = Host(self.machine.name, self.settings.ssh_config)
+        ssh = login(self.machine.name, self.settings.ssh_config, "-t")
         try:
             with self._system_up(Job(system, [], 0, os.devnull, threading.Event(), is_timed=False)):
                 self.machine.ask(f"mkfifo -m 600 {pipe}; {offer}", "a prompt", os.fsencode(exports))
-                argv = [*host.ssh, "-t", "--", host.destination, shlex.join(words)]
-                return process.run_in_terminal(argv)
+                return process.run_in_terminal([*ssh, shlex.join(words)])
         except BootFailed as error:
             raise HarnessError(str(error)) from None
 

@@ -1,7 +1,6 @@
 """One run of a simulator. docs/targets.md gives what the harness expects of it."""
 
 import re
-import subprocess
 import tempfile
 import threading
 import time
@@ -30,7 +29,7 @@ def simulate(argv: list[str], program: Program, cancelled: threading.Event) -> E
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         fault = None
         with process.spawn(argv, stdout=stdout, stderr=stderr) as simulator:
-            while not fault and not _has_ended(simulator):
+            while not fault and not process.has_ended(simulator):
                 if cancelled.is_set():
                     raise Cancelled
                 if stdout.tell() + stderr.tell() > OUTPUT_LIMIT:
@@ -54,14 +53,6 @@ def take_stacks(file: Path) -> Stacks:
         cycles[stack] += int(count)  # Two static functions may share a name.
     file.unlink(missing_ok=True)
     return Stacks("cycles", dict(cycles))
-
-
-def _has_ended(simulator: subprocess.Popen[bytes]) -> bool:
-    try:
-        simulator.wait(process.SIGNAL_LATENCY_SECONDS)
-    except subprocess.TimeoutExpired:
-        return False
-    return True
 
 
 def _text(file: IO[bytes], limit: int) -> str:
