@@ -111,9 +111,10 @@ def test_a_frame_from_load_imports_again(project, tmp_path):
         CLEAN.replace("system,workload", " System , WORKLOAD").replace(",ms", ",MS"),
         CLEAN.replace("patched,copy,64,time,1.52", "Patched,Copy,64.0,TIME,1.52"),
         CLEAN.replace("\n", "\r"),
+        ("R\xe9sultats, mai, 2026\n" + CLEAN.replace(",", "|")).encode("cp1252"),
         "```\n" + CLEAN.replace("patched,copy", "\x1b[1mpatched\x1b[0m,\uff43opy.") + "```",
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_spreadsheets_csv_reads_as_a_clean_one(tmp_path, contents):
     assert read(tmp_path, contents) == read(tmp_path, CLEAN)
@@ -143,6 +144,7 @@ def test_a_spreadsheets_csv_reads_as_a_clean_one(tmp_path, contents):
         ("system,2nd,value,unit\na,x,1,s", "rename"),
         ("system,value,unit\n", "no samples"),
         ("\0" * 9, "not text"),
+        ("system,value,unit\na,1,\xb5s".encode("cp1252"), ":2: this is not UTF-8"),
     ],
 )
 def test_doubt_is_named(tmp_path, contents, error):

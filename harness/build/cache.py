@@ -38,7 +38,10 @@ def key_of(inputs: Inputs) -> str:
 
 
 def remove_tree(path: Path) -> None:
-    """Also where a tool has left directories read-only, as Go does."""
+    """A file too, and also where a tool has left directories read-only, as Go does."""
+    if not path.is_dir():
+        path.unlink(missing_ok=True)
+        return
     shutil.rmtree(path, ignore_errors=True)
     if path.exists():
         for folder, _, _ in os.walk(path):
@@ -127,11 +130,13 @@ class Cache:
         Where only the making reveals some inputs, one key has several entries, and `is_current`
         tells whether one of them still holds.
         """
-        if found := self.find(kind, inputs, is_current):
+        found = self.find(kind, inputs, is_current)
+        if found:
             return found
         key = key_of(inputs)
         with self._lock(f"{kind}-{key}"):
-            if found := self.find(kind, inputs, is_current):
+            found = self.find(kind, inputs, is_current)
+            if found:
                 return found
             name = f"{key}-{os.urandom(4).hex()}" if is_current else key
             path = self.folder(f"entries/{kind}") / name

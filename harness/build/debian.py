@@ -40,7 +40,8 @@ class Mirror(NamedTuple):
 
 def host_mirror() -> Mirror | None:
     """`HARNESS_DEBIAN_MIRROR`, or else what the host's apt uses. Ubuntu has none."""
-    if named := os.environ.get("HARNESS_DEBIAN_MIRROR", "").split():
+    named = os.environ.get("HARNESS_DEBIAN_MIRROR", "").split()
+    if named:
         return Mirror(named[0], named[1] if len(named) > 1 else None)
     fields = "--format=deb $(REPO_URI) $(RELEASE) $(COMPONENT)"
     try:
@@ -52,7 +53,8 @@ def host_mirror() -> Mirror | None:
 def mirror_in(sources: str) -> Mirror | None:
     by_pocket: dict[str, str] = {}
     for uri, suite in re.findall(r"^deb (?:\[.*\] )?(\S+) (\S+) main$", sources, re.MULTILINE):
-        if (match := _SUITE.fullmatch(suite)) and not uri.startswith("cdrom:"):
+        match = _SUITE.fullmatch(suite)
+        if match and not uri.startswith("cdrom:"):
             by_pocket.setdefault(match[2] or "", uri)
     main = by_pocket.get("-updates") or by_pocket.get("")
     return Mirror(main, by_pocket.get("-security")) if main else None
@@ -61,6 +63,7 @@ def mirror_in(sources: str) -> Mirror | None:
 class Download(NamedTuple):
     file: Path
     version: str
+    contents: Path  # Where it is unpacked.
 
 
 def _compare_versions(one: str, other: str) -> int:
@@ -77,12 +80,13 @@ class Archive:
         self.log = log
         self.problems = ""
 
-    def _apt(self, tool: str, *arguments: str) -> list[str]:
-        return [tool, "-c", str(self.folder / "apt.conf"), *arguments]
-
     def _run(self, what: str, *arguments: str) -> None:
-        argv = self._apt("apt-get", *arguments)
+        argv = ["apt-get", "-c", str(self.folder / "apt.conf"), *arguments]
         run_logged(argv, what, self.log, DOWNLOAD_SECONDS, cwd=self.folder, env=build_environment())
+
+    def _ask(self, *arguments: str) -> str:
+        argv = ["apt-cache", "-c", str(self.folder / "apt.conf"), *arguments]
+        return capture(argv, "apt-cache", env=build_environment())
 
     def update(self) -> None:
         try:
@@ -96,8 +100,7 @@ class Archive:
     def control(self, package: str, version: str | None) -> dict[str, str]:
         wanted = f"{package}={version}" if version else package
         try:
-            query = self._apt("apt-cache", "show", "--no-all-versions", wanted)
-            text = capture(query, "apt-cache", env=build_environment())
+            text = self._ask("show", "--no-all-versions", wanted)
         except ToolError:
             text = ""
         fields = dict(re.findall(r"^([\w-]+): (.*)$", text, re.MULTILINE))
@@ -113,12 +116,14 @@ class Archive:
             if " 404 " in error.output:
                 raise NotServed(f"the Debian mirror lists {package} {exact} but lacks it") from None
             raise
-        return Download(next(self.folder.glob(f"{package}_*.deb")), exact)
+        file = next(self.folder.glob(f"{package}_*.deb"))
+        contents = self.folder / "contents"
+        capture(["dpkg-deb", "--extract", file, contents], f"unpacking {package}", 600)
+        return Download(file, exact, contents)
 
     def _source_versions(self, package: str) -> list[str]:
         """Newest first."""
-        query = self._apt("apt-cache", "madison", package)
-        text = capture(query, "apt-cache", env=build_environment())
+        text = self._ask("madison", package)
         found = re.findall(rf"^ *{re.escape(package)} \| *(\S+) \|.* Sources$", text, re.MULTILINE)
         if not found:
             raise NotServed(
@@ -144,7 +149,7 @@ class Archive:
             raise NotServed(f"the Debian mirror lists the source of {package} but lacks it")
         (file,) = self.folder.glob("*.dsc")
         capture(["dpkg-source", "--no-copy", "--extract", file, tree], f"unpacking {package}", 900)
-        return Download(file, file.stem.partition("_")[2])
+        return Download(file, file.stem.partition("_")[2], tree)
 
 
 @contextlib.contextmanager

@@ -40,9 +40,8 @@ def sysroot(cache: Cache, wanted: Iterable[str], suite: str, arch: Architecture)
             progress.task(f"Fetching {', '.join(packages)} for {arch.name}"),
             cache.workspace("root", inputs, keep=False) as work,
         ):
-            versions = guest_root.extract(
-                work, cache.new_log("root", inputs), arch, suite, packages
-            )
+            log = cache.new_log("root", inputs)
+            versions = guest_root.extract(work, log, arch, suite, packages)
             shutil.move(work / "root", out / "tree")
         return {f"libraries {', '.join(packages)}": versions}
 

@@ -47,8 +47,7 @@ def build_root(cache: Cache, arch: Architecture, suite: str, wanted: Iterable[st
         ):
             versions = extract(work, cache.new_log("root", inputs), arch, suite, packages)
             for name in _LEFT_OUT:
-                path = work / "root" / name
-                remove_tree(path) if path.is_dir() else path.unlink(missing_ok=True)
+                remove_tree(work / "root" / name)
             with (out / "root.cpio").open("wb") as file:
                 writer = CpioWriter(file)
                 writer.add_tree(work / "root")
@@ -61,7 +60,8 @@ def build_root(cache: Cache, arch: Architecture, suite: str, wanted: Iterable[st
 
 def any_mirror(cache: Cache, arch: Architecture, suite: str) -> debian.Mirror:
     """The host's Debian mirror, or on a host with none, the one that mmdebstrap picks."""
-    if mirror := debian.host_mirror():
+    mirror = debian.host_mirror()
+    if mirror:
         return mirror
     with cache.workspace("mirror", {}, keep=False) as work:
         extract(work, cache.new_log("mirror", {}), arch, suite, ["dash"])

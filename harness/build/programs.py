@@ -62,9 +62,8 @@ class Programs:
         found: dict[str, Path] = {}
         for directory, _, command in self.uses:
             for word in set(named_files.words(command)) - found.keys():
-                path = shutil.which(
-                    str(directory / word) if "/" in word else word, path=SEARCH_PATH
-                )
+                name = str(directory / word) if "/" in word else word
+                path = shutil.which(name, path=SEARCH_PATH)
                 if path and Path(path) not in self.files[directory] and os.access(path, os.R_OK):
                     found[word] = Path(path)
         return found

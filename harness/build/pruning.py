@@ -54,14 +54,7 @@ def remove(cache: Cache, kinds: list[str], unused_days: float | None = None) -> 
             unused = time.time() - item.stat().st_mtime
             is_stale = unused_days is None or unused >= unused_days * 86_400
             if kind in kinds and (is_stale or item.suffix == ".draft"):
-                _remove_whole(item)
+                # Renamed first, so that an interruption leaves no half of it under its own name.
+                remove_tree(item.rename(item.with_name(f"{os.urandom(6).hex()}.draft")))
                 removed += 1
     return removed
-
-
-def _remove_whole(item: Path) -> None:
-    if not item.is_dir():
-        item.unlink()
-        return
-    # Renamed first, so that an interruption leaves no half of an item under its own name.
-    remove_tree(item.rename(item.with_name(f"{os.urandom(6).hex()}.draft")))

@@ -27,7 +27,8 @@ from harness.model.architecture import Architecture, host_architecture
 from harness.model.program import Recipe, SystemRecipe
 from harness.support import progress
 from harness.support.errors import HarnessError
-from harness.support.files import digest, files_under
+from harness.support.files import copy_writable, digest, files_under
+from harness.support.paths import DATA
 from harness.support.process import SEARCH_PATH, run_logged
 
 # Static, so that a program does not depend on the host's C library being the guest's.
@@ -37,6 +38,12 @@ CFLAGS = "-O2 -static -pthread -Wall -Wextra"
 _READS = "reads.json"
 _VARIABLES = "variables.json"
 _SHORTEST_HIDDEN = 6  # Hiding a shorter value wherever it occurs would ruin a log.
+
+
+def for_guest(name: str) -> Recipe:
+    """One of our own programs, from its folder in `guest/`."""
+    command = f"$CC $CFLAGS -o {name} *.c"
+    return Recipe(name=name, inputs=(DATA / "guest" / name,), command=command, products=(name,))
 
 
 def _compiles_c(recipe: Recipe) -> bool:
@@ -81,12 +88,14 @@ def needs(recipe: Recipe, arch: Architecture | None) -> set[Need]:
 def _from_debian(cache: Cache, recipe: Recipe, arch: Architecture | None) -> dict[str, Entry]:
     """By the variable that names each one's tree."""
     found = {}
-    if name := recipe.debian_source:
-        where = (recipe.suite, arch or host_architecture())
-        found["SOURCE"] = debian_inputs.source_package(cache, name, *where)
+    if recipe.debian_source:
+        found["SOURCE"] = debian_inputs.source_package(
+            cache, recipe.debian_source, recipe.suite, arch or host_architecture()
+        )
     if recipe.libraries:
-        where = (recipe.suite, arch or host_architecture())
-        found["SYSROOT"] = debian_inputs.sysroot(cache, recipe.libraries, *where)
+        found["SYSROOT"] = debian_inputs.sysroot(
+            cache, recipe.libraries, recipe.suite, arch or host_architecture()
+        )
     return found
 
 
@@ -101,8 +110,11 @@ def _settings(recipe: Recipe, arch: Architecture | None) -> dict[str, str]:
 
 def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Entry:
     """The entry's `bin` holds the products. With no architecture, they are for the host."""
-    settings, system_env = _settings(recipe, arch), _system_env(recipe)
-    libraries = [*recipe.packages, *([_c_library(arch)] if _compiles_c(recipe) else [])]
+    settings = _settings(recipe, arch)
+    system_env = _system_env(recipe)
+    libraries = list(recipe.packages)
+    if _compiles_c(recipe):
+        libraries.append(_c_library(arch))
     toolchain = {name: tool_identity(name) for name in _tools(recipe, arch)}
     toolchain |= {name: f"{name} {package_version(name)}" for name in libraries}
     source = sources.find_source(cache, recipe.kernel) if recipe.kernel else None
@@ -135,7 +147,8 @@ def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Ent
             places = {"KERNEL_SOURCE": str(tree)} if tree else {}
             places |= {variable: str(entry.path / "tree") for variable, entry in trees.items()}
             env = {"JOBS": str(cpu_count())} | settings | system_env | places
-            trace, started = Trace(trace_folder), time.time_ns()
+            trace = Trace(trace_folder)
+            started = time.time_ns()
             _run(recipe, trace, work, env, search_path, cache.new_log("recipe", inputs))
             _keep_products(recipe, work, out / "bin")
             trace.read(work)
@@ -146,9 +159,11 @@ def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Ent
             opened = (path for path in trace.opened if not path.startswith(whole_trees))
             (out / _VARIABLES).write_text(json.dumps(variables.read_by_scripts(opened)))
         made_with = "; ".join(toolchain.values()) or "the shell"
-        own = {f"program {recipe.name}": f"[{digest(out / 'bin')[:12]}] built with {made_with}"}
-        entries = (*used, *trees.values())
-        return {key: text for entry in entries for key, text in entry.facts.items()} | own
+        facts: Facts = {}
+        for entry in (*used, *trees.values()):
+            facts |= entry.facts
+        facts[f"program {recipe.name}"] = f"[{digest(out / 'bin')[:12]}] built with {made_with}"
+        return facts
 
     def is_current(path: Path) -> bool:
         return not any(Reads.load(path / _READS).changes(search_path))
@@ -197,7 +212,5 @@ def _copy_inputs(paths: list[Path], work: Path) -> None:
     """A file keeps its name; a directory gives its contents."""
     for path in paths:
         for file in files_under(path):
-            copy = work / (file.relative_to(path) if path.is_dir() else file.name)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(file, copy)
-            copy.chmod(copy.stat().st_mode | 0o200)
+            name = file.relative_to(path) if path.is_dir() else file.name
+            copy_writable(file, work / name)

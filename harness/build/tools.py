@@ -60,7 +60,8 @@ def packages(names: Iterable[str]) -> set[Need]:
 
 
 def _package_of(tool: str) -> str:
-    if cross := re.fullmatch(r"(.+-linux-gnu\w*|.+-elf)-(gcc|g\+\+|ld)", tool):
+    cross = re.fullmatch(r"(.+-linux-gnu\w*|.+-elf)-(gcc|g\+\+|ld)", tool)
+    if cross:
         return f"{_package_of(cross[2])}-{cross[1].replace('_', '-')}"
     return _PACKAGE_OF.get(tool, tool)
 
@@ -75,7 +76,8 @@ def install_command(names: Iterable[str]) -> str:
 
 
 def require(needs: Iterable[Need]) -> None:
-    if missing := missing_packages(needs):
+    missing = missing_packages(needs)
+    if missing:
         raise HarnessError(
             f"some tools are missing. Install them with:\n    {install_command(missing)}"
         )
@@ -94,7 +96,8 @@ def package_version(name: str) -> str | None:
 @functools.cache
 def tool_identity(name: str) -> str:
     """Its version line and its own hash, since a rebuilt tool may print the same version."""
-    if not (path := shutil.which(name, path=SEARCH_PATH)):
+    path = shutil.which(name, path=SEARCH_PATH)
+    if not path:
         return "absent"
     version = name
     for flag in ("--version", "version"):
@@ -108,9 +111,8 @@ def tool_identity(name: str) -> str:
 
 
 def build_environment(**settings: str) -> dict[str, str]:
-    passed = {
-        name: value for name, value in os.environ.items() if _PASSED_TO_BUILDS.fullmatch(name)
-    }
+    names = filter(_PASSED_TO_BUILDS.fullmatch, os.environ)
+    passed = {name: os.environ[name] for name in names}
     return {**passed, "LC_ALL": "C", **settings}
 
 

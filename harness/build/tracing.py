@@ -167,11 +167,12 @@ def _calls(file: Path) -> Iterator[tuple[str, _Call | None]]:
                 continue
             if text.startswith("<... "):
                 text = begun.pop(process, "") + text.partition(" resumed>")[2]
+            # An fstat is of what was opened before, or inherited.
+            is_fstat = ', "", 0x' in text and "stat" in text.partition("(")[0]
+            match = None if is_fstat else _CALL.match(text)
             if text.startswith(("+++ exited", "+++ killed")):
                 yield process, None
-            elif ', "", 0x' in text and "stat" in text.partition("(")[0]:
-                continue  # fstat, of what was opened before or inherited.
-            elif match := _CALL.match(text):
+            elif match:
                 yield process, _Call(match[1], match[2], match[3], match[4])
 
 
@@ -191,7 +192,8 @@ def _with_directories(
         elif call.name.startswith(_FORKS):
             yield from begin(call.result, directories[process])
         else:
-            if stated := _WORKING_DIRECTORY.search(call.arguments):
+            stated = _WORKING_DIRECTORY.search(call.arguments)
+            if stated:
                 directories[process] = _unescaped(stated[1])
             yield call, directories[process]
             if call.name.endswith("chdir") and call.result == "0":

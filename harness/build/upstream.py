@@ -27,7 +27,8 @@ class Upstream:
         self.guest_libraries: dict[str, Path] = {}
         self.guest_packages: set[str] = set()
         for program in programs:
-            if program.upstream and (paths := _candidates(program)) not in self._chosen:
+            paths = _candidates(program)
+            if program.upstream and paths not in self._chosen:
                 self._chosen[paths] = _find(program.upstream, paths)
                 self._add(self._chosen[paths], program)
 
@@ -36,7 +37,9 @@ class Upstream:
         for name, path in libraries.items():
             if name in program.library_packages:
                 self.guest_packages.update(program.library_packages[name])
-            elif digest(first := self.guest_libraries.setdefault(name, path)) != digest(path):
+                continue
+            first = self.guest_libraries.setdefault(name, path)
+            if digest(first) != digest(path):
                 raise HarnessError(
                     f"the upstream binaries use two libraries called {name}: {first} and {path}. "
                     "Link them with the same one, or statically."
@@ -55,7 +58,8 @@ class Upstream:
 
 
 def _candidates(program: Program) -> tuple[Path, ...]:
-    assert program.upstream
+    if not program.upstream:
+        return ()
     return tuple(
         program.upstream / string.Template(name).safe_substitute(program.env)
         for name, values in program.binaries.items()
@@ -99,7 +103,8 @@ def _libraries(binary: Path, env: Mapping[str, str]) -> dict[str, Path]:
             return {}
         raise
     found = dict(_LDD_LINE.findall(listing))
-    if missing := [name for name, path in found.items() if not path]:
+    missing = [name for name, path in found.items() if not path]
+    if missing:
         raise HarnessError(
             f"upstream: {binary} needs {', '.join(missing)}, which this machine lacks. "
             "Install that, or name its directory in LD_LIBRARY_PATH."

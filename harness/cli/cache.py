@@ -28,9 +28,8 @@ def main(arguments: argparse.Namespace) -> int:
     cache = Cache()
     if arguments.action != "size":
         days = arguments.days if arguments.action == "prune" else None
-        print(
-            f"Removed {pruning.remove(cache, arguments.kinds or list(pruning.KINDS), days)} items."
-        )
+        removed = pruning.remove(cache, arguments.kinds or list(pruning.KINDS), days)
+        print(f"Removed {removed} items.")
     usage = pruning.usage(cache)
     print(cache.root)
     for kind, (count, size) in usage.items():

@@ -36,12 +36,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     from harness.importing import from_csv, from_tools, run
+    from harness.importing.records import Measured
     from harness.store.reader import Run
 
-    if arguments.format not in (known := ["csv", *TOOLS]) and ".py:" not in arguments.format:
-        raise HarnessError(
-            f"unknown format '{arguments.format}'. {suggest(arguments.format, known)}"
-        )
+    known = ["csv", *TOOLS]
+    if arguments.format not in known and ".py:" not in arguments.format:
+        hint = suggest(arguments.format, known)
+        raise HarnessError(f"unknown format '{arguments.format}'. {hint}")
     words, run_dir = [], arguments.run_dir
     for word in arguments.files:  # As `harness run` takes it.
         if word.startswith("run_dir="):
@@ -52,20 +53,21 @@ def main(arguments: argparse.Namespace) -> int:
     told = from_csv.Hints(
         arguments.unit, arguments.better, arguments.decimal, arguments.ignore, arguments.value
     )
+    found: list[Measured] = []
     if arguments.format == "csv":
         spellings: dict[tuple[str, str], str] = {}
-        found = [m for s, file in assigned for m in from_csv.measurements(file, s, told, spellings)]
+        for system, file in assigned:
+            found += from_csv.measurements(file, system, told, spellings)
     elif told.unit or told.better or told.decimal or told.values:
         raise HarnessError(
             "--unit, --better, --decimal and --value are for csv. A tool states its own."
         )
     else:
         ignored = {name.lower() for name in told.ignore}
-        found = [
-            one._replace(params={k: v for k, v in one.params.items() if k not in ignored})
-            for system, file in assigned
-            for one in from_tools.measurements(arguments.format, system, file)
-        ]
+        for system, file in assigned:
+            for one in from_tools.measurements(arguments.format, system, file):
+                params = {name: value for name, value in one.params.items() if name not in ignored}
+                found.append(one._replace(params=params))
         found = from_tools.with_failures_at_each_point(found)
     labels = run.Labels(arguments.name, arguments.fidelity, arguments.baseline)
     path = run.store(found, [file for _, file in assigned], labels, run_dir)

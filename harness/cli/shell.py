@@ -7,9 +7,8 @@ from harness.support.errors import HarnessError, suggest
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_overrides(parser)
-    parser.epilog = (
-        f"{parser.epilog}\n  system=NAME               which system (default: the first)"
-    )
+    system = "  system=NAME               which system (default: the first)"
+    parser.epilog = f"{parser.epilog}\n{system}"
     parser.add_argument("--gdb", action="store_true", help="wait for a debugger, without KASLR")
 
 

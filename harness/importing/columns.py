@@ -39,6 +39,10 @@ def is_summary(text: str) -> bool:
     return bool(_SUMMARY.fullmatch(text))
 
 
+def says_failed(text: str) -> bool:
+    return text.lower() in (*_FAILED, "crash", "crashed", "timeout", "timed out")
+
+
 def failure_in(cells: Cells, place: str) -> str | None:
     status = cells.get("status", "").lower()
     if status not in (*_PASSED, *_FAILED):

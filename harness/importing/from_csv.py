@@ -10,14 +10,12 @@ from typing import NamedTuple
 from harness.importing import columns, decimals, wide, wide_columns
 from harness.importing.records import Measured
 from harness.importing.sheet import Row, Sheet, read_sheet
-from harness.model.fields import Direction, ParamValue
-from harness.model.workload import size_in_bytes
+from harness.model.fields import ParamValue
+from harness.model.workload import Params, size_in_bytes
 from harness.parsers import Invalid, printed
 from harness.parsers.printed import Printed
-from harness.parsers.units import UNITS, Unit, find_unit
+from harness.parsers.units import DIRECTIONS, UNITS, Unit, find_unit
 from harness.support.errors import HarnessError, suggest
-
-_DIRECTIONS: dict[str, Direction] = {"lower": "lower", "higher": "higher", "neither": "neither"}
 
 
 class Hints(NamedTuple):
@@ -59,8 +57,9 @@ def measurements(
         # The nth value of each metric at a point belongs to its nth repetition.
         key = _point(one), *one.metrics
         repetitions[key] += 1
-        sample = samples.setdefault((_point(one), bool(one.failure), repetitions[key]), one)
-        sample.metrics.update(one.metrics)
+        which = _point(one), bool(one.failure), repetitions[key]
+        sample = samples.get(which, one)
+        samples[which] = sample._replace(metrics=sample.metrics | one.metrics)
     yield from samples.values()
 
 
@@ -94,15 +93,16 @@ def _point(one: Measured) -> object:
 
 def _with_metrics(read: list[tuple[Measured, _Figure | None]]) -> list[Measured]:
     """A spreadsheet drops trailing zeros, so a value's resolution is judged beside its repeats."""
-    repeats: defaultdict[object, list[tuple[Measured, _Figure]]] = defaultdict(list)
-    for one, figure in read:
+    repeats: defaultdict[object, dict[int, _Figure]] = defaultdict(dict)
+    for row, (one, figure) in enumerate(read):
         if figure:
-            repeats[_point(one), figure.metric, figure.unit].append((one, figure))
+            repeats[_point(one), figure.metric, figure.unit][row] = figure
+    measured = [one for one, _ in read]
     for alike in repeats.values():
-        numbers = printed.with_zeros_restored([figure.number for _, figure in alike])
-        for (one, figure), number in zip(alike, numbers, strict=True):
-            one.metrics[figure.metric] = figure.unit.of(number)
-    return [one for one, _ in read]
+        numbers = printed.with_zeros_restored([figure.number for figure in alike.values()])
+        for (row, figure), number in zip(alike.items(), numbers, strict=True):
+            measured[row] = measured[row]._replace(metrics={figure.metric: figure.unit.of(number)})
+    return measured
 
 
 def _measured(
@@ -115,20 +115,19 @@ def _measured(
 ) -> tuple[Measured, _Figure | None]:
     def name(column: str, default: str | None) -> str:
         """As it was first spelt."""
-        if not (text := row.cells.get(column, default)):
+        text = row.cells.get(column, default)
+        if not text:
             raise ValueError(
                 f"it has no {column}. Fill that in, or remove the row if it is a total."
             )
         plain = unicodedata.normalize("NFKC", text).casefold().rstrip(".")
         return spellings.setdefault((column, plain), text)
 
-    params = {
-        column: _parameter(
-            column, f"{name(column, None)} {sheet.remarks.get(column, '')}".strip(), mark
-        )
-        for column, text in row.cells.items()
-        if text and column not in columns.MEANINGFUL
-    }
+    params: Params = {}
+    for column, text in row.cells.items():
+        if text and column not in columns.MEANINGFUL:
+            with_unit = f"{name(column, None)} {sheet.remarks.get(column, '')}".strip()
+            params[column] = _parameter(column, with_unit, mark)
     point = name("system", system), name("workload", "imported"), params
     origin = row.place.rpartition("/")[2]
     failure = columns.failure_in(row.cells, row.place)
@@ -152,10 +151,13 @@ def _parameter(column: str, text: str, mark: str) -> ParamValue:
         return size_in_bytes(text)
     if column == "size" and is_doubtful:  # Bytes have no decimals.
         return int(re.sub(r"\D", "", text))
-    if number is not None and number.is_integer() and abs(number) < 2**53:
-        return int(number) if not re.fullmatch(r"0\d+|.*[eE].*", text) else text
+    if number is None:
+        return text
+    if number.is_integer() and abs(number) < 2**53:
+        is_a_code = re.fullmatch(r"0\d+|.*[eE].*", text)
+        return text if is_a_code else int(number)
     # 5.10 is a version, and stays apart from 5.1.
-    return number if str(number) == text.replace(mark, ".") and number is not None else text
+    return number if str(number) == text.replace(mark, ".") else text
 
 
 def _number(row: Row, mark: str) -> Printed:
@@ -176,12 +178,13 @@ def _unit(row: Row, sheet: Sheet, told: Hints) -> Unit:
         stated.append(told.unit)
     if len({find_unit(name) or name for name in stated}) > 1:
         raise ValueError(f"its unit is given as {' and as '.join(stated)}. Keep one.")
-    if not (unit_name := stated[0] if stated else told.unit):
+    unit_name = stated[0] if stated else told.unit
+    if not unit_name:
         raise ValueError("it has no unit, and none is assumed. Add a column `unit`, or use --unit.")
     unit = find_unit(unit_name)
     hint = None if told.has_unlike_units and unit and unit.better != "neither" else told.better
     direction = (row.cells.get("better") or hint or "").lower().removesuffix(" is better")
-    if direction and direction not in _DIRECTIONS:
+    if direction and direction not in DIRECTIONS:
         raise ValueError(f"`better` is lower, higher or neither, and not '{direction[:40]}'")
     if not unit and not direction:
         raise ValueError(
@@ -189,4 +192,4 @@ def _unit(row: Row, sheet: Sheet, told: Hints) -> Unit:
             f"in a column `better` or with --better. Known are {', '.join(UNITS)}."
         )
     unit = unit or Unit(unit_name, 1, "neither")
-    return unit._replace(better=_DIRECTIONS.get(direction, unit.better))
+    return unit._replace(better=DIRECTIONS.get(direction, unit.better))

@@ -40,13 +40,15 @@ def _files(pattern: str) -> list[Path]:
         found = [file for file in path.iterdir() if not file.name.startswith(".")]
     else:
         found = [path] if path.exists() else list(map(Path, glob.glob(str(path))))  # noqa: PTH207
-    if not (files := sorted(file for file in found if not file.is_dir())):
+    files = sorted(file for file in found if not file.is_dir())
+    if not files:
         raise HarnessError(f"there is no file at {pattern}")
     return files
 
 
 def measurements(tool_name: str, system: str | None, file: Path) -> Iterator[Measured]:
-    if (tool := find_tool(tool_name)) is pts.parse:
+    tool = find_tool(tool_name)
+    if tool is pts.parse:
         yield from _phoronix(system, file)
         return
     if not system:
@@ -95,13 +97,16 @@ def _phoronix(system: str | None, file: Path) -> Iterator[Measured]:
         entries = [entry for one in pts.parse.split(lines) or [lines] for entry in pts.entries(one)]
     except Invalid as error:
         raise HarnessError(f"{file}: {error}") from None
-    if system and len(own := dict.fromkeys(entry.system for entry in entries)) > 1:
+    own = list(dict.fromkeys(entry.system for entry in entries))
+    if system and len(own) > 1:
         raise HarnessError(
-            f"{file} holds {len(own)} systems, such as {next(iter(own))}, so it cannot all be "
+            f"{file} holds {len(own)} systems, such as {own[0]}, so it cannot all be "
             f"{system}'s. Name it with no `{system}=`, before any other system."
         )
     for entry in entries:
         params: Params = {"test": f"{entry.test} ({entry.name})"}
         one = Measured(system or entry.system, "pts", params, entry.failure, {}, file.name)
-        yield from [one] if entry.failure else ()
-        yield from (one._replace(metrics={entry.name: trial}) for trial in entry.trials)
+        if entry.failure:
+            yield one
+        for trial in entry.trials:
+            yield one._replace(metrics={entry.name: trial})

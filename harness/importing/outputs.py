@@ -1,6 +1,5 @@
 """Tools' output files."""
 
-import sys
 from pathlib import Path
 
 from harness.parsers import TOOLS, Invalid
@@ -24,10 +23,9 @@ def read_text(path: Path) -> str:
     """Raises `Invalid` for a file that is not text."""
     if path.is_dir():
         raise HarnessError(f"{path} is a directory. Name a file in it.")
-    with (
-        open(sys.stdin.fileno(), "rb", closefd=False) if str(path) == "-" else path.open("rb") as f
-    ):
-        data = f.read(LARGEST_FILE + 1)
+    is_stdin = str(path) == "-"
+    with open(0 if is_stdin else path, "rb", closefd=not is_stdin) as file:
+        data = file.read(LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
         raise HarnessError(
             f"{path} is larger than the limit of {LARGEST_FILE >> 20} MiB. Cut out the part with "
@@ -42,13 +40,15 @@ def read_output(tool: Tool, path: Path) -> list[Reading]:
     except Invalid as error:
         return [Reading(str(error), {}, {})]
     first, *more = tool.readings(text)
-    if first.failure and not first.metrics and not more and (other := _other_tool(tool, text)):
-        first = first._replace(failure=f"{first.failure.rstrip('.')}. Is the tool {other}?")
+    if first.failure and not first.metrics and not more:
+        return [first._replace(failure=_with_hint(first.failure, tool, text))]
     return [first, *more]
 
 
-def _other_tool(tried: Tool, text: str) -> str | None:
-    if len(text) > _LOOKED_AT_FOR_A_HINT or not plain_lines(text):
-        return None
-    others = ((name, tool) for name in TOOLS if (tool := find_tool(name)) is not tried)
-    return next((name for name, tool in others if not tool.readings(text)[0].failure), None)
+def _with_hint(failure: str, tried: Tool, text: str) -> str:
+    if len(text) <= _LOOKED_AT_FOR_A_HINT and plain_lines(text):
+        for name in TOOLS:
+            other = find_tool(name)
+            if other is not tried and not other.readings(text)[0].failure:
+                return f"{failure.rstrip('.')}. Is the tool {name}?"
+    return failure

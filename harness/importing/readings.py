@@ -32,13 +32,11 @@ def as_text(readings: Sequence[Reading]) -> str:
     for number, reading in enumerate(readings, 1):
         title = f"Run {number} of {len(readings)}" if readings[1:] else "The run"
         title += f" ({describe(reading.settings)})" if reading.settings else ""
-        lines.append(
-            f"{title} is {f'not valid: {reading.failure}' if reading.failure else 'valid.'}"
-        )
+        verdict = f"not valid: {reading.failure}" if reading.failure else "valid."
+        lines.append(f"{title} is {verdict}")
         if reading.failure and reading.metrics:
             lines.append("It printed these, which must not be counted:")
         width = min(max(map(len, reading.metrics), default=0), 60)
-        lines += [
-            f"  {name:{width}}  {m.value:.10g} {m.unit}" for name, m in reading.metrics.items()
-        ]
+        for name, metric in reading.metrics.items():
+            lines.append(f"  {name:{width}}  {metric.value:.10g} {metric.unit}")
     return "\n".join(lines)

@@ -86,9 +86,8 @@ def read_sheet(path: Path, of_a_long_table: Collection[str]) -> Sheet:
             raise HarnessError(
                 f"{place}: the row has fewer cells than the header. Is it cut short?"
             )
-        rows.append(
-            Row(place, {name: cell for name, cell in zip(names, cells, strict=False) if name})
-        )
+        named = {name: cell for name, cell in zip(names, cells, strict=False) if name}
+        rows.append(Row(place, named))
     if not rows:
         raise HarnessError(f"{path} has a header and no samples")
     titles = {name: title or name for name, title in zip(names, header, strict=True) if name}

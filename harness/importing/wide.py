@@ -5,13 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from harness.importing import columns, decimals
 from harness.importing.sheet import Row, Sheet
-from harness.importing.wide_columns import (
-    is_baseline,
-    is_repetition,
-    listed,
-    says_failed,
-    unit_in_heading,
-)
+from harness.importing.wide_columns import is_baseline, is_repetition, listed, unit_in_heading
 from harness.parsers.units import find_unit
 from harness.support.errors import HarnessError
 
@@ -56,10 +50,11 @@ def _require_systems(sheet: Sheet, measured: Sequence[str]) -> None:
     kinds = {_kind_of_unit(unit_in_heading(sheet, name)) for name in measured} - {""}
     are_unlike = len(kinds) > 1 or len(measured) < 2 or any(map(is_repetition, measured))
     # With no baseline among them, any sign that they are something else decides.
-    words = [name for name in others - set(columns.MEANINGFUL) if _holds_words(sheet, name)]
+    texts = [row.cells[name] for row in sheet.rows for name in others - set(columns.MEANINGFUL)]
+    has_words = not all(map(decimals.is_number, filter(None, texts)))
     look_like_metrics = (
         bool(others & _SYSTEM_WORDS)
-        or (bool(words) and not others & _WORKLOAD_WORDS)
+        or (has_words and not others & _WORKLOAD_WORDS)
         or any(map(_METRIC_WORDS.fullmatch, measured))
     )
     if are_unlike or (look_like_metrics and not any(map(is_baseline, measured))):
@@ -68,11 +63,6 @@ def _require_systems(sheet: Sheet, measured: Sequence[str]) -> None:
             "systems. Rename the column that has the systems to `system`, or give the file's own "
             "as SYSTEM=FILE. If they are systems, rename the first of them to `baseline`."
         )
-
-
-def _holds_words(sheet: Sheet, name: str) -> bool:
-    texts = (row.cells[name] for row in sheet.rows)
-    return any(text and not decimals.is_number(text) for text in texts)
 
 
 def _kind_of_unit(text: str) -> str:
@@ -87,7 +77,7 @@ def _rows(
     for text in shared.values():
         if columns.is_summary(text) and text.lower() not in ("min", "max", "sum"):
             raise HarnessError(f"{row.place}: '{text[:40]}' is a summary and no sample. Remove it.")
-    failed = [name for name in measured if says_failed(row.cells[name])]
+    failed = [name for name in measured if columns.says_failed(row.cells[name])]
     failure = columns.failure_in(shared, row.place)
     if heads == "metric" and (failed or failure):  # The row is one sample, so it fails as one.
         yield Row(row.place, shared | {"status": "failed"})

@@ -79,16 +79,12 @@ def _holds_numbers(sheet: Sheet, name: str) -> bool:
     if not texts:
         return False
     has_a_unit = bool(find_unit(sheet.remarks[name]))
-    return has_a_unit or any(map(_is_a_figure, texts)) or all(map(says_failed, texts))
+    return has_a_unit or any(map(_is_a_figure, texts)) or all(map(columns.says_failed, texts))
 
 
 def _is_a_figure(text: str) -> bool:
     with_unit = re.fullmatch(r"[\d.,]+ ?(\D+)", text)
     return decimals.is_number(text) or bool(with_unit and find_unit(with_unit[1]))
-
-
-def says_failed(text: str) -> bool:
-    return text.lower() in ("fail", "failed", "error", "crash", "crashed", "timeout", "timed out")
 
 
 def _is_parameter(sheet: Sheet, name: str) -> bool:

@@ -32,7 +32,8 @@ def _read(lines: Lines) -> Metrics:
         "latency_mean_seconds": seconds(amount(latency, SECONDS["ms"])),
         "requests": count(amount(requests)),
     }
-    if p99 := field(r"99% (\S+)$", lines):
+    p99 = field(r"99% (\S+)$", lines)
+    if p99:
         metrics["latency_p99_seconds"] = seconds(amount(p99, SECONDS["ms"]))
     failed = [line[:80] for line in lines if re.search(_FAILED, line)]
     if failed:

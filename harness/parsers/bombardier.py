@@ -18,7 +18,8 @@ _JSON_START = re.compile(r'\{\s?"spec"')
 
 def _read(lines: Lines) -> Metrics:
     text = "\n".join(lines)
-    if not (start := _JSON_START.search(text)):
+    start = _JSON_START.search(text)
+    if not start:
         return _from_text(lines)
     try:
         return _from_json(json.JSONDecoder().raw_decode(text, start.start())[0]["result"])
@@ -47,7 +48,8 @@ def _from_json(result: dict[str, Any]) -> Metrics:
         "latency_mean_seconds": seconds(amount(str(latency["mean"]), SECONDS["us"])),
         "requests": count(requests),
     }
-    if p99 := latency.get("percentiles", {}).get("99"):
+    p99 = latency.get("percentiles", {}).get("99")
+    if p99:
         metrics["latency_p99_seconds"] = seconds(amount(str(p99), SECONDS["us"]))
     return metrics
 
@@ -67,7 +69,8 @@ def _from_text(lines: Lines) -> Metrics:
         "latency_mean_seconds": seconds(quantity(latency, SECONDS)),
         "requests": count(Printed(requests, 0)),
     }
-    if p99 := field(r"99% (\S+)$", lines):
+    p99 = field(r"99% (\S+)$", lines)
+    if p99:
         metrics["latency_p99_seconds"] = seconds(quantity(p99, SECONDS))
     bad = ", ".join(f"{code} - {n:.0f}" for code, n in codes.items() if n)
     if bad or "Errors:" in lines:

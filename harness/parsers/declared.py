@@ -14,7 +14,8 @@ from harness.parsers.units import UNITS, Unit, find_unit
 from harness.support.errors import HarnessError
 
 # So that `.*(\d+)` does not read 1234 as 4, nor `([\d.]+)` read 1.5e3 as 1.5.
-_GOES_ON, _BEGAN = re.compile(r"\.?\d|[eE][-+]?\d"), re.compile(r"(?:\d\.?|\d[eE][-+]?)\Z")
+_GOES_ON = re.compile(r"\.?\d|[eE][-+]?\d")
+_BEGAN = re.compile(r"(?:\d\.?|\d[eE][-+]?)\Z")
 # These may also part two numbers, so they count only where the pattern does not mention them.
 _MAY_GO_ON = re.compile(r"[,'_:]\d| \d{3}(?!\d)")
 _MAY_HAVE_BEGUN = re.compile(r"(?:\d[,'_:hm]|(?<!\w)-)\Z")
@@ -59,6 +60,20 @@ def _mentions(regex: str, separator: str, after: bool) -> bool:
     return bool(re.search(rf"\){one}" if after else rf"{one}(?:\\s\*| \?)?\(", regex))
 
 
+def _is_part_of_a_longer_number(match: re.Match[str], group: int) -> bool:
+    output, regex = match.string, match.re.pattern
+    start, end = match.span(group)
+    before = output[max(0, start - 3) : start]
+    if _GOES_ON.match(output, end) or _BEGAN.search(before):
+        return True
+    is_open_after = end == match.end() or not _mentions(regex, output[end : end + 1], after=True)
+    if is_open_after and _MAY_GO_ON.match(output, end):
+        return True
+    is_open_before = start == match.start() or not _mentions(regex, before[-1:], after=False)
+    is_last_of_thousands = re.search(r"\d \Z", before) and re.fullmatch(r"\d{3}", match[group])
+    return is_open_before and bool(_MAY_HAVE_BEGUN.search(before) or is_last_of_thousands)
+
+
 def _by_regex(regex: str, output: str) -> Iterator[tuple[str, str | None]]:
     pattern = re.compile(regex, re.MULTILINE)
     unit_group = pattern.groupindex.get("unit")
@@ -67,18 +82,7 @@ def _by_regex(regex: str, output: str) -> Iterator[tuple[str, str | None]]:
         start, end = match.span(group)
         if start < 0:
             continue
-        before = output[max(0, start - 3) : start]
-        is_last_group = re.search(r"\d \Z", before) and re.fullmatch(r"\d{3}", match[group])
-        is_open_before = start == match.start() or not _mentions(regex, before[-1:], after=False)
-        is_open_after = end == match.end() or not _mentions(
-            regex, output[end : end + 1], after=True
-        )
-        if (
-            _GOES_ON.match(output, end)
-            or _BEGAN.search(before)
-            or (is_open_after and _MAY_GO_ON.match(output, end))
-            or (is_open_before and (_MAY_HAVE_BEGUN.search(before) or is_last_group))
-        ):
+        if _is_part_of_a_longer_number(match, group):
             around = output[max(0, start - 12) : end + 12]
             raise Invalid(f"the regex takes {match[group][:40]!r} from a longer number: {around!r}")
         yield match[group].strip(), match[unit_group] if unit_group else None
@@ -99,7 +103,8 @@ def _metric(name: str, declared: DeclaredMetric, output: str) -> Metric:
         raise Invalid(f"the output has {len(found)} values for {name}. Choose with `pick`.")
     text, printed_unit = found[-1 if declared.pick == "last" else 0]
     own_unit = Unit(declared.unit, 1, "neither") if declared.unit else None
-    if not (unit := find_unit(declared.unit or printed_unit or "") or own_unit):
+    unit = find_unit(declared.unit or printed_unit or "") or own_unit
+    if not unit:
         raise Invalid(f"{name} has the unknown unit {printed_unit!r}; known are {', '.join(UNITS)}")
     return unit.of(number(text), declared.better)
 
@@ -114,7 +119,8 @@ def parser_for(declared: DeclaredParser) -> Parser:
 
     def parse(raw: str) -> Metrics:
         output = re.sub(r"\r\n?", "\n", without_colour(raw))
-        if declared.fail_if and (match := re.search(declared.fail_if, output, re.MULTILINE)):
+        match = declared.fail_if and re.search(declared.fail_if, output, re.MULTILINE)
+        if match:
             raise Invalid(f"the output has {match[0][:200]!r}, which `fail_if` matches")
         if declared.require and not re.search(declared.require, output, re.MULTILINE):
             raise Invalid(f"the output lacks '{declared.require}', which is required")

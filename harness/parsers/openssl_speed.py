@@ -62,16 +62,19 @@ def _rows(lines: Lines) -> Iterator[tuple[int, list[str], str, list[str]]]:
     start = 0
     for number, line in enumerate(lines):
         name, cells = _row(line)
-        if sizes := _SIZES_OF_MULTI.match(line):
-            unprinted = ["type", *(word for n in sizes[1].split(":") for word in (n, "bytes"))]
+        sizes = _SIZES_OF_MULTI.match(line)
+        if sizes:
+            unprinted = f"type {sizes[1].replace(':', ' bytes ')} bytes".split()
         elif unprinted and not header and cells and cells[-1].endswith("k"):
             start, header = number - 1, unprinted
+        # The line below a header is a row whatever it holds, so that a cut one is noticed.
         is_first = bool(header) and number == start + 1
+        has_figures = cells and (cells[0][-1] in "ks" or cells[0] == "0.00")
         if _is_header(line):
             start, header = number, line.split()
             if number + 1 == len(lines):
                 yield start, header, "its first algorithm", []
-        elif is_first or (header and cells and (cells[0][-1] in "ks" or cells[0] == "0.00")):
+        elif is_first or (header and has_figures):
             yield start, header, name, cells
         else:
             header = []
@@ -103,7 +106,8 @@ def _split(lines: Lines) -> list[Lines]:
         if seen and (not row or row in seen) and position > starts[-1]:
             starts.append(position)
             seen.clear()
-        seen.update(filter(None, [row]))
+        if row:
+            seen.add(row)
     return cut(lines, starts) if rows or at_work else []
 
 

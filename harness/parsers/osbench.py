@@ -20,7 +20,8 @@ _ERRORS = r"\*\*\* ?\w(?!.{0,200}\*\*\*$)"
 
 
 def _read(lines: Lines) -> Metrics:
-    if not (found := matches(_RESULT, lines)):
+    found = matches(_RESULT, lines)
+    if not found:
         raise Invalid("the output holds no complete OSBench result")
     each = seconds(quantity(found[0][1] + found[0][2], SECONDS))
     if not each.value:

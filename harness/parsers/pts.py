@@ -44,11 +44,13 @@ def _scale(scale: str) -> tuple[str, Unit]:
     in_words = PER_SECOND.sub(" per second", scale).lower()
     slug = "_".join(re.findall(r"\w+", in_words)) or "value"
     each = re.fullmatch(r"(\w+)(?: per |/)(?:event|op|operation)", scale, re.IGNORECASE)
-    if each and (unit := find_unit(each[1])) and unit.base == "s":
+    unit = find_unit(each[1]) if each else None
+    if unit and unit.base == "s":
         return "seconds_per_op", unit
     if re.fullmatch(r"(requests|messages|operations|sign|verify) per second", in_words):
         return slug, UNITS["1/s"]
-    if unit := find_unit(scale):
+    unit = find_unit(scale)
+    if unit:
         return _NAMES.get(unit.base, slug), unit
     return slug, Unit(scale or "count", 1, "neither")
 
@@ -96,8 +98,11 @@ def entries(lines: Lines) -> list[Entry]:
             continue
         profile = _text(result, "Identifier") or _text(result, "Title")
         test = f"{profile} {_text(result, 'Description')}".strip()
-        seen[key := (test, _scale(_text(result, "Scale"))[0])] += 1
-        found += _entries(result, test if seen[key] == 1 else f"{test} #{seen[key]}")
+        name, _ = _scale(_text(result, "Scale"))
+        seen[test, name] += 1
+        if seen[test, name] > 1:
+            test += f" #{seen[test, name]}"
+        found += _entries(result, test)
     if not found:
         raise Invalid("the XML holds no result")
     if len({entry[:3] for entry in found}) < len(found):
@@ -113,7 +118,8 @@ def _read(lines: Lines) -> Metrics:
         return entry.test if has_one_system else f"{entry.test} on {entry.system}"
 
     metrics = {f"{label(entry)}.{entry.name}": entry.mean for entry in found if entry.mean}
-    if failed := [entry for entry in found if entry.failure]:
+    failed = [entry for entry in found if entry.failure]
+    if failed:
         first = f"{label(failed[0])[:200]}: {failed[0].failure}"
         raise Invalid(
             f"{len(failed)} of {len(found)} results failed, first {first}", printed=metrics

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from harness.model.sample import Metrics
 from harness.model.workload import Params
 from harness.parsers import Invalid
-from harness.parsers.text import Lines, anywhere, field, plain_lines
+from harness.parsers.text import Lines, anywhere, field, matches, plain_lines
 
 Splitter = Callable[[Lines], list[Lines]]
 
@@ -39,7 +39,8 @@ class Tool:
 
     def readings(self, output: str) -> list[Reading]:
         """One at least."""
-        if runs := self.split(plain_lines(output)):
+        runs = self.split(plain_lines(output))
+        if runs:
             return list(map(self._reading, runs))
         why = f"holds no complete report of {self.name}" if output.strip() else "is empty"
         return [Reading(f"the output {why}", {}, {})]
@@ -66,9 +67,11 @@ def by_landmarks(*landmarks: str) -> Splitter:
     def split(lines: Lines) -> list[Lines]:
         starts, reached = [0], -1
         for position, line in enumerate(lines):
-            if match := pattern.match(line):
+            match = pattern.match(line)
+            if match:
                 number = int(str(match.lastgroup)[1:])
-                starts += [position] * (number <= reached)
+                if number <= reached:
+                    starts.append(position)
                 reached = number
         return cut(lines, starts) if reached >= 0 else []
 
@@ -81,8 +84,11 @@ def cut(lines: Lines, starts: list[int]) -> list[Lines]:
 
 def numbers(lines: Lines, **patterns: str) -> Params:
     """Each whole number that a line gives, for `Tool.settings`."""
-    found = ((name, re.compile(pattern).match) for name, pattern in patterns.items())
-    return {name: int(m[1]) for name, match in found for line in lines if (m := match(line))}
+    found: Params = {}
+    for name, pattern in patterns.items():
+        for match in matches(pattern, lines):
+            found[name] = int(match[1])
+    return found
 
 
 def url_path(before: str, lines: Lines) -> Params:

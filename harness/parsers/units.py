@@ -12,6 +12,7 @@ from harness.parsers.printed import Printed, amount
 SECONDS = {"ns": 1e-9, "us": 1e-6, "µs": 1e-6, "ms": 1e-3, "s": 1.0, "m": 60.0, "h": 3600.0}
 BINARY_BYTES = {f"{prefix}B": 1024.0**power for power, prefix in enumerate(["", *"KMGTP"])}
 
+DIRECTIONS: dict[str, Direction] = {"lower": "lower", "higher": "higher", "neither": "neither"}
 PER_SECOND = re.compile(r"(?: ?/ ?| per )(?:s|secs?|second)\b", re.IGNORECASE)
 # These come in wholes, so a whole number of them has not been rounded.
 _COUNTED = ("count", "B", "cycles")

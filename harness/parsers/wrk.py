@@ -26,7 +26,8 @@ def _read(lines: Lines) -> Metrics:
     }
     # wrk2 prints the corrected distribution first. What follows the report is a script's own.
     report = lines[: next(n for n, line in enumerate(lines) if line.startswith("Requests/sec: "))]
-    if p99 := field(r"99(?:\.000)?% (\S+)$", report):
+    p99 = field(r"99(?:\.000)?% (\S+)$", report)
+    if p99:
         metrics["latency_p99_seconds"] = seconds(quantity(p99, SECONDS))
     return metrics
 

@@ -54,10 +54,10 @@ class _Pipeline(NamedTuple):
 
 
 def is_one_step(command: str) -> bool:
-    statements = _parsed(command).named_children
-    if [node.type for node in statements] != ["command"]:
+    root = _parsed(command)
+    if [node.type for node in root.named_children] != ["command"]:
         return False
-    return not any(node.type in (*_SUBSTITUTIONS, "&") for node in _all_nodes(_parsed(command)))
+    return not any(node.type in (*_SUBSTITUTIONS, "&") for node in _all_nodes(root))
 
 
 def guarded(command: str) -> str:

@@ -12,7 +12,8 @@ def suggest(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or else lists them."""
     names = list(dict.fromkeys(known))
     by_lower_case = {candidate.lower(): candidate for candidate in names}
-    if nearest := difflib.get_close_matches(name.lower()[:200], by_lower_case, n=1):
+    nearest = difflib.get_close_matches(name.lower()[:200], by_lower_case, n=1)
+    if nearest:
         return f"Did you mean '{by_lower_case[nearest[0]]}'?"
     if not names:
         return "None is defined."

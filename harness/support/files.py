@@ -8,6 +8,7 @@ import io
 import lzma
 import os
 import re
+import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -91,6 +92,12 @@ def write_output(path: Path, text: str) -> None:
     write_atomically(path, text)
 
 
+def copy_writable(source: Path, copy: Path) -> None:
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(source, copy)
+    copy.chmod(copy.stat().st_mode | 0o200)
+
+
 def own_folder(path: Path) -> Path:
     """A real folder, in place of any link that is there."""
     if path.is_symlink():
@@ -107,8 +114,8 @@ def files_under(path: Path, linked_folders: bool = True) -> list[Path]:
     for folder, folders, names in os.walk(path, followlinks=linked_folders):
         wanted = (name for name in folders if name not in (".git", "__pycache__"))
         folders[:] = [name for name in wanted if not leads_back(Path(folder, name), path)]
-        found += (file for name in names if (file := Path(folder, name)).is_file())
-    return sorted(found)
+        found += (Path(folder, name) for name in names)
+    return sorted(filter(Path.is_file, found))
 
 
 def leads_back(folder: Path, top: Path) -> bool:

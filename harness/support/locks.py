@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import itertools
 import os
 import time
 from collections.abc import Iterator
@@ -16,24 +17,18 @@ def locked(path: Path, busy: str, patience: float, shared: bool = False) -> Iter
     """`busy` says who else would hold the lock."""
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o666)
     try:
+        mode = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
         deadline = time.monotonic() + patience
-        announced = False
-        while not _try_lock(descriptor, fcntl.LOCK_SH if shared else fcntl.LOCK_EX):
+        for attempt in itertools.count():
+            with contextlib.suppress(BlockingIOError):
+                fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
+                break
             if time.monotonic() >= deadline:
                 waited = f", and has been for {duration(patience)}" if patience else ""
                 raise HarnessError(f"{busy}{waited}. Try again when it has finished.")
-            if not announced:
+            if attempt == 0:
                 note(f"Waiting: {busy}")
-                announced = True
             time.sleep(0.1)
         yield
     finally:
         os.close(descriptor)
-
-
-def _try_lock(descriptor: int, mode: int) -> bool:
-    try:
-        fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True

@@ -2,8 +2,8 @@
 
 import ast
 import functools
-import importlib
 import importlib.util
+import pkgutil
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -17,17 +17,12 @@ def find(kind: str, name: str, shipped: Mapping[str, str], stand_in: str = "") -
     """A dry run loads no user's file. It gets `stand_in`, or the first that is shipped."""
     if ".py:" in name and dry_run.is_on():
         _require_python(kind, *name.rsplit(":", 1))
-        return _imported(stand_in or next(iter(shipped.values())))
+        return pkgutil.resolve_name(stand_in or next(iter(shipped.values())))
     if ".py:" in name:
         return _from_file(kind, *name.rsplit(":", 1))
     if name not in shipped:
         raise HarnessError(f"unknown {kind} '{name}'. {suggest(name, shipped)}")
-    return _imported(shipped[name])
-
-
-def _imported(reference: str) -> Any:
-    module, attribute = reference.split(":")
-    return getattr(importlib.import_module(module), attribute)
+    return pkgutil.resolve_name(shipped[name])
 
 
 @functools.cache
@@ -46,7 +41,8 @@ def _from_file(kind: str, path: str, attribute: str) -> Any:
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     try:
         spec.loader.exec_module(module)
-        if not callable(found := getattr(module, attribute)):
+        found = getattr(module, attribute)
+        if not callable(found):
             raise TypeError("it is neither a function nor a class")
         return found
     except Exception as error:  # The user's code may raise anything.

@@ -177,7 +177,8 @@ def run_logged(
         assert child.stdout
         while (left := deadline - time.monotonic()) > 0:
             if select.select([child.stdout], [], [], min(left, SIGNAL_LATENCY_SECONDS))[0]:
-                if not (chunk := os.read(child.stdout.fileno(), 1 << 16)):
+                chunk = os.read(child.stdout.fileno(), 1 << 16)
+                if not chunk:
                     break
                 file.write(chunk)
                 tail = (tail + chunk)[-(1 << 16) :]

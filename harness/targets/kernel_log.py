@@ -23,8 +23,10 @@ def shown(complaint: Iterable[str]) -> str:
 
 
 def complaint_in(messages: list[str]) -> str | None:
-    starts = (number for number, message in enumerate(messages) if COMPLAINT.match(message))
-    return None if (first := next(starts, None)) is None else shown(messages[first:])
+    for number, message in enumerate(messages):
+        if COMPLAINT.match(message):
+            return shown(messages[number:])
+    return None
 
 
 def own_messages(log: Iterable[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """The machine that the harness runs on, as it is."""
 
+import contextlib
 import functools
 import os
 import platform
@@ -49,7 +50,8 @@ class LocalTarget:
     def __init__(self, assignment: Assignment) -> None:
         self.noise = validate(Noise, assignment.settings, "target")
         for name, system in assignment.systems.items():
-            if keys := system.kernel_settings():
+            keys = system.kernel_settings()
+            if keys:
                 raise HarnessError(
                     f"systems.{name} sets {', '.join(keys)}, but the local target runs on the "
                     "kernel that is already booted. Use target=qemu."
@@ -102,7 +104,7 @@ class LocalTarget:
             if self._must_settle:
                 time.sleep(SETTLE_SECONDS)
             launch = self._launch(program)
-            launch.env[b"HARNESS_SEED"] = b"%d" % job.seed
+            launch = launch._replace(env=launch.env | {b"HARNESS_SEED": b"%d" % job.seed})
             if job.is_profiled:
                 yield perf.profile(program, functools.partial(_execute_in, launch.env))
                 continue
@@ -117,12 +119,13 @@ class LocalTarget:
             yield execution
 
     def _launch(self, program: Program) -> _Launch:
-        if known := self._launches.get(id(program)):
-            return known[1]
+        if id(program) in self._launches:
+            return self._launches[id(program)][1]
         env = {**os.environ, "PATH": process.SEARCH_PATH, **program.env, **process.OWNER_MARK}
         folders = [str(self.programs.built[recipe].path / "bin") for recipe in program.build]
         env |= {"PATH": ":".join([*folders, env["PATH"]]), "PWD": str(program.directory)}
-        if binary := self.programs.upstream.binary_of(program):
+        binary = self.programs.upstream.binary_of(program)
+        if binary:
             env["BINARY"] = str(binary)
         words = shell.plain_words(program.command)
         found = None
@@ -170,10 +173,9 @@ def _spawn(program: Program, launch: _Launch, stdout: int, stderr: int) -> tuple
     try:
         os.chdir(program.directory)
         if launch.argv:
-            try:
+            # The shell runs a script with no `#!`, and says what else is wrong.
+            with contextlib.suppress(OSError):
                 return start(launch.executable, launch.argv)
-            except OSError:
-                pass  # The shell runs a script with no `#!`, and says what else is wrong.
         argv = list(shell.argv(program.command))
         return start(argv[0], argv)
     finally:
@@ -188,7 +190,8 @@ def _execute_in(env: dict[bytes, bytes], program: Program) -> Execution:
 def _execute(program: Program, launch: _Launch) -> Execution:
     process.watchdog_table()
     command_log.log(program.as_written(), program.directory)  # Before the clock starts.
-    (stdout, stdout_end), (stderr, stderr_end) = os.pipe(), os.pipe()
+    stdout, stdout_end = os.pipe()
+    stderr, stderr_end = os.pipe()
     outputs = {stdout: bytearray(), stderr: bytearray()}
     try:
         pid, started = _spawn(program, launch, stdout_end, stderr_end)

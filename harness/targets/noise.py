@@ -43,7 +43,8 @@ class Noise(Record):
 
     def change(self, scripts: str, sudo: Sequence[str]) -> Change:
         """With nothing to tune, it only keeps other harnesses off the machine."""
-        if not (settings := [f"{name}={value}" for name, value in self.tuning().items()]):
+        settings = [f"{name}={value}" for name, value in self.tuning().items()]
+        if not settings:
             return Change(CPU_SYSFS)
         tune = [*sudo, "sh", f"{scripts}/tune.sh", CPU_SYSFS, JOURNAL]
         start, end = [*tune, "apply", *settings], [*tune, "restore"]

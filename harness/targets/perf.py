@@ -43,7 +43,8 @@ def read_report(report: str) -> Stacks:
     is_time = bool(re.search(r"^# Samples: .* event '\w+-clock", report, re.MULTILINE))
     command = ""
     for line in report.split("\n"):
-        if found := re.fullmatch(r"(\d+) (.+)", line):
+        found = re.fullmatch(r"(\d+) (.+)", line)
+        if found:
             *callers, last = found[2].split(";")
             named = [name for name in callers if not _NAMELESS.fullmatch(name)]
             stack = ";".join([command, *named, "[unknown]" if _NAMELESS.fullmatch(last) else last])
@@ -71,7 +72,8 @@ def profile_into(
     words = [*_RECORD, f"--output={folder}/data", "--", *shell.argv(program.command)]
     recorded = program.model_copy(update={"command": f"exec {shlex.join(words)}"})
     while executions < MOST_EXECUTIONS and seconds < SECONDS_WANTED:
-        if (execution := execute(recorded)).fault:
+        execution = execute(recorded)
+        if execution.fault:
             return execution
         try:
             unit, amounts = read_report(report([*_REPORT, _FOLDED, f"--input={folder}/data"]))
@@ -79,6 +81,7 @@ def profile_into(
             return execution._replace(fault=str(error))
         for stack, amount in amounts.items():
             total[stack] += amount
-        executions, seconds = executions + 1, seconds + execution.seconds
+        executions += 1
+        seconds += execution.seconds
     each = {stack: amount / executions for stack, amount in total.items()}
     return execution._replace(stacks=Stacks(unit, each))

@@ -32,7 +32,8 @@ class ServerFamily(CommandFamily):
         metrics = _without_test_name(metrics)
         if "\nmetric:" in execution.stdout:  # A client's script may add to its report.
             metrics |= metric_lines.parse(execution.stdout)
-        if "requests" not in metrics or not (usage := _USAGE.search(execution.stderr)):
+        usage = _USAGE.search(execution.stderr)
+        if "requests" not in metrics or not usage:
             raise Invalid("a server workload needs a parser that gives the metric `requests`")
         server_seconds, client_seconds = (int(ns) / 1e9 for ns in usage.groups())
         completed = metrics.pop("requests")
@@ -42,9 +43,10 @@ class ServerFamily(CommandFamily):
             raise Invalid("no request was completed")
         # Waiting for the server to start and stop is no part of any metric.
         measured = metrics.pop("idle_share", None)
+        rate = metrics.get("requests_per_second")
         if idle_share is not None and measured:
             idle_share = measured.value
-        elif idle_share is not None and (rate := metrics.get("requests_per_second")):
+        elif idle_share is not None and rate:
             busy_share = (server_seconds + client_seconds) * rate.value / requests.value
             idle_share = min(idle_share, max(0.0, 1 - busy_share))
         per_request = seconds(Printed(server_seconds, 1e-9).per(requests))

@@ -2,13 +2,12 @@
 
 import os
 import re
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 from harness.build.kernel.diffs import Diff
 from harness.support.errors import HarnessError, last_lines
-from harness.support.files import files_under
+from harness.support.files import copy_writable, files_under
 from harness.support.git import plain_git
 from harness.support.process import ToolError
 
@@ -20,7 +19,7 @@ def stage(source: Path, overlay: Sequence[Path], diffs: Sequence[Diff], out: Pat
     touched: set[str] = set()
     for folder in overlay:
         for file in files_under(folder):
-            _copy(file, out / file.relative_to(folder))
+            copy_writable(file, out / file.relative_to(folder))
             touched.add(str(file.relative_to(folder)))
     for diff in diffs:
         changes_links = bool(_MODE_OF_A_LINK.search(diff.text))
@@ -31,16 +30,10 @@ def stage(source: Path, overlay: Sequence[Path], diffs: Sequence[Diff], out: Pat
                 (out / name).parent.mkdir(parents=True, exist_ok=True)
                 (out / name).symlink_to((source / name).readlink())
             elif (source / name).is_file():
-                _copy(source / name, out / name)
+                copy_writable(source / name, out / name)
         touched |= diff.files
         _apply(diff, out)
     return set(map(os.path.normpath, touched))
-
-
-def _copy(source: Path, copy: Path) -> None:
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy(source, copy)
-    copy.chmod(copy.stat().st_mode | 0o200)
 
 
 def _apply(diff: Diff, folder: Path) -> None:

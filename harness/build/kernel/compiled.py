@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import itertools
 import re
 import shutil
 from collections.abc import Callable, Iterator
@@ -64,19 +65,19 @@ class KernelBuild:
     def __init__(
         self, name: str, kernel: Kernel, system: System, machine: OwnConfig | None = None
     ) -> None:
-        self.is_for_machine, self.lsmod = bool(machine), None
+        self.is_for_machine = bool(machine)
+        self.lsmod: Path | None = None
         self.adaptation: Path | None = None
         if machine and kernel.base_config == "tinyconfig":
             kernel = kernel.model_copy(update={"base_config": str(machine.config)})
-            self.lsmod, self.adaptation = machine.modules, DATA / "kernel/configs/machine.config"
+            self.lsmod = machine.modules
+            self.adaptation = DATA / "kernel/configs/machine.config"
         self.name = name
         self.kernel = kernel
         self.arch = ARCHITECTURES[kernel.arch]
         self.overlay = system.overlay
-        if files := [path for path in self.overlay if not path.is_dir()]:
-            raise HarnessError(
-                f"the overlay {files[0]} must be a directory laid out as the tree is"
-            )
+        for path in itertools.filterfalse(Path.is_dir, self.overlay):
+            raise HarnessError(f"the overlay {path} must be a directory laid out as the tree is")
         self.patch_entries = system.patches
         self.patches = [patch for entry in system.patches for patch in patches_of(entry)]
         if not missing_packages(diffs.NEEDS):  # Or `doctor` could not say to install git.
@@ -141,9 +142,8 @@ class PlannedKernel:
             **self.toolchain,
         }
         if build.is_for_machine:
-            self.inputs["for a machine"] = [
-                f and digest(f) for f in (build.lsmod, build.adaptation)
-            ]
+            files = (build.lsmod, build.adaptation)
+            self.inputs["for a machine"] = [file and digest(file) for file in files]
         self.key = key_of(self.inputs)
 
     def _files(self) -> dict[str, object]:

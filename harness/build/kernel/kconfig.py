@@ -35,7 +35,8 @@ def read_options(fragments: Iterable[Path]) -> Options:
     for path in fragments:
         for number, line in enumerate(read_text(path, 16 << 20).split("\n"), 1):
             line = line.strip()
-            if match := _SETTING.fullmatch(line):
+            match = _SETTING.fullmatch(line)
+            if match:
                 name = match[1] or match[3]
                 options.pop(name, None)
                 options[name] = Option("n" if match[3] else match[2], f"{path}:{number}")
@@ -49,13 +50,12 @@ def read_options(fragments: Iterable[Path]) -> Options:
 
 def lay_over(config: Path, wanted: Options) -> None:
     kept = {name: option for name, option in read_options([config]).items() if name not in wanted}
-    lines = (
-        f"# CONFIG_{name} is not set\n"
-        if option.value == "n"
-        else f"CONFIG_{name}={option.value}\n"
-        for name, option in (kept | wanted).items()
-    )
-    config.write_text("".join(lines))
+    with config.open("w") as file:
+        for name, option in (kept | wanted).items():
+            if option.value == "n":
+                file.write(f"# CONFIG_{name} is not set\n")
+            else:
+                file.write(f"CONFIG_{name}={option.value}\n")
 
 
 def definitions(source: Path, names: Iterable[str]) -> dict[str, str]:
@@ -65,9 +65,8 @@ def definitions(source: Path, names: Iterable[str]) -> dict[str, str]:
         if name.rpartition("/")[2].startswith("Kconfig") and not name.startswith("scripts/"):
             text = (source / name).read_text(errors="replace")
             for symbol, body in _DEFINITION.findall(text):
-                found[symbol] = (
-                    found.get(symbol, "") + re.split(r"\n\s*(?:---)?help", body)[0] + "\n"
-                )
+                before_help = re.split(r"\n\s*(?:---)?help", body)[0]
+                found[symbol] = f"{found.get(symbol, '')}{before_help}\n"
     return found
 
 
@@ -123,12 +122,13 @@ def _why(name: str, final: Mapping[str, str], defined: Mapping[str, str]) -> str
         return f"this kernel has no such option. {nearest if 'Did' in nearest else ''}".rstrip()
     selects = re.compile(rf"\bselect {name}\b")
     selectors = [other for other, body in defined.items() if selects.search(body)]
-    if enabled := [other for other in selectors if final.get(other, "n") != "n"]:
+    enabled = [other for other in selectors if final.get(other, "n") != "n"]
+    if enabled:
         return f"it is {final.get(name, 'n')}, and selected by {', '.join(enabled[:5])}."
     if not re.search(r'^\s*(bool|tristate|int|hex|string|prompt)\s+"', defined[name], re.MULTILINE):
-        return (
-            f"it has no prompt, so only others set it ({', '.join(selectors[:5]) or 'a default'})."
-        )
-    if depends := re.findall(r"depends on\s+(.*)", defined[name].replace("\\\n", "")):
+        setters = ", ".join(selectors[:5]) or "a default"
+        return f"it has no prompt, so only others set it ({setters})."
+    depends = re.findall(r"depends on\s+(.*)", defined[name].replace("\\\n", ""))
+    if depends:
         return f"it is {final.get(name, 'n')}, and depends on {' && '.join(depends)}."
     return f"it is {final.get(name, 'n')}. Check its type, and the menu or choice that it is in."

@@ -13,13 +13,13 @@ from harness.model.system import Kernel
 from harness.support import progress
 from harness.support.errors import HarnessError
 from harness.support.files import file_digest
-from harness.support.process import capture
 
 METHOD = 2  # Raise it when a change here would lay an entry out otherwise.
 
 
 def prebuilt_kernel(cache: Cache, kernel: Kernel) -> BootableKernel:
-    if not (image := kernel.image):
+    image = kernel.image
+    if not image:
         request = kernel.model_dump(include={"debian_image", "suite", "version", "arch"})
         request["method"] = METHOD
         entry = cache.entry("kernels", request, lambda out: _from_debian(cache, kernel, out))
@@ -34,24 +34,26 @@ def prebuilt_kernel(cache: Cache, kernel: Kernel) -> BootableKernel:
 
 
 def _from_debian(cache: Cache, kernel: Kernel, out: Path) -> Facts:
-    package, version, arch = str(kernel.debian_image), kernel.version, ARCHITECTURES[kernel.arch]
+    package, version = str(kernel.debian_image), kernel.version
+    arch = ARCHITECTURES[kernel.arch]
     with (
         progress.task(f"Fetching Debian's {package}"),
         debian.archive(cache, any_mirror(cache, arch, kernel.suite), kernel.suite, arch) as archive,
     ):
         depends = archive.control(package, version).get("Depends", "")
-        if real := re.match(r"(linux-image-\S+) \(= (\S+)\)", depends):  # It is a meta-package.
+        real = re.match(r"(linux-image-\S+) \(= (\S+)\)", depends)
+        if real:  # It is a meta-package.
             package, version = real[1], real[2]
         deb = archive.download(package, version)
-        contents = archive.folder / "contents"
-        capture(["dpkg-deb", "--extract", deb.file, contents], f"unpacking {package}", 600)
-        if not (images := list(contents.glob("boot/vmlinuz-*"))):
+        images = list(deb.contents.glob("boot/vmlinuz-*"))
+        if not images:
             raise HarnessError(f"{package} holds no kernel image. Name a linux-image-* package.")
         shutil.move(images[0], out / "image")
-        for config in contents.glob("boot/config-*"):
+        for config in deb.contents.glob("boot/config-*"):
             shutil.move(config, out / "config")
-        for modules in [*contents.glob("lib/modules/*"), *contents.glob("usr/lib/modules/*")][:1]:
-            shutil.move(modules, out / "modules")
+        modules = [*deb.contents.glob("lib/modules/*"), *deb.contents.glob("usr/lib/modules/*")]
+        if modules:
+            shutil.move(modules[0], out / "modules")
     return {
         "source": f"Debian's {package} {deb.version}",
         "image hash": file_digest(out / "image"),
@@ -65,6 +67,7 @@ def _banner(image: Path) -> str:
     if data[0x202:0x206] == b"HdrS":  # The x86 boot header points at it.
         start = int.from_bytes(data[0x20E:0x210], "little") + 0x200
         return data[start : start + 300].partition(b"\0")[0].decode(errors="replace")
-    if found := re.search(rb"Linux version (\S+ \(\S+\))", data):
+    found = re.search(rb"Linux version (\S+ \(\S+\))", data)
+    if found:
         return found[1].decode(errors="replace")
     raise HarnessError(f"{image} is not a Linux kernel image. Name a bzImage, vmlinuz or vmlinux.")

@@ -22,7 +22,8 @@ class BootableKernel(NamedTuple):
         return cls(entry.path, (facts or {}) | entry.facts)
 
     def part(self, name: str) -> Path | None:
-        return path if (path := self.folder / name).exists() else None
+        path = self.folder / name
+        return path if path.exists() else None
 
     def products(self) -> dict[str, Path]:
         parts = {part: self.part(part) for part in ("image", "vmlinux", "config")}
@@ -48,10 +49,8 @@ class BootableKernel(NamedTuple):
         parts = map(re.escape, re.split(b"[-_]", name.encode()))
         pattern = b"[-_]".join(parts) + b"=?\0"
         kernel = unpacked(self.part("vmlinux") or self.folder / "image")
-        before = (
-            kernel[found.start() - 1 : found.start()] for found in re.finditer(pattern, kernel)
-        )
-        return not all(byte.isalnum() for byte in before)
+        starts = (found.start() for found in re.finditer(pattern, kernel))
+        return any(not kernel[start - 1 : start].isalnum() for start in starts)
 
     def module_parameters(self, name: str) -> set[str] | None:
         """None unless it has a loadable module of that name."""

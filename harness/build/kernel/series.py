@@ -8,17 +8,19 @@ from typing import NamedTuple
 
 from harness.support import progress
 from harness.support.errors import HarnessError
-from harness.support.files import files_under, read_text, read_unpacked
+from harness.support.files import decode, files_under, read_text, read_unpacked
 
 _PATCH_NAME = re.compile(r"[^.].*\.(patch|diff|mbox|mbx|eml)(\.(gz|bz2|xz|zst|lzma|lz))?", re.I)
 _COVER_LETTER = re.compile(r".*\b0000-cover-letter\..*")
 _SET_ASIDE = re.compile(r"\..*|README.*|.*(~|\.(orig|rej|bak|old|off|disabled|md|rst))", re.I)
-_SIGN_OF_A_PATCH = re.compile(rb"^(@@ -\d|diff --git |Subject: .*\[.*PATCH)", re.MULTILINE)
+_SIGN_OF_A_PATCH = re.compile(r"^(@@ -\d|diff --git |Subject: .*\[.*PATCH)", re.MULTILINE)
 _BYTES_SAMPLED = 1 << 20
 
 # Quilt's rules: a comment starts a line or follows a blank, and options follow the name.
 _COMMENT = re.compile(r"(^|\s)#.*")
 _NAME_AND_OPTIONS = re.compile(r"(.+?)((?:\s+-[-\w].*)?)")
+
+_note_once = functools.cache(progress.note)
 
 
 class Patch(NamedTuple):
@@ -89,12 +91,7 @@ def _looks_like_a_patch(file: Path) -> bool:
     if _PATCH_NAME.fullmatch(file.name):
         return True
     try:
-        start = read_unpacked(file, _BYTES_SAMPLED)
+        start, _ = decode(read_unpacked(file, _BYTES_SAMPLED), "replace")
     except HarnessError:
         return False
-    return bool(_SIGN_OF_A_PATCH.search(start.replace(b"\0", b"")))  # UTF-16 has those.
-
-
-@functools.cache
-def _note_once(text: str) -> None:
-    progress.note(text)
+    return bool(_SIGN_OF_A_PATCH.search(start))

@@ -17,7 +17,6 @@ from harness.model.system import Kernel
 from harness.support import progress
 from harness.support.errors import HarnessError
 from harness.support.files import file_digest
-from harness.support.process import capture
 
 
 class Source(NamedTuple):
@@ -32,11 +31,14 @@ class Source(NamedTuple):
 def needs(kernel: Kernel) -> set[Need]:
     if kernel.debian:
         return debian.NEEDS
-    return tools("git") if kernel.git else tools("tar", "xz") if kernel.tarball else set()
+    if kernel.git:
+        return tools("git")
+    return tools("tar", "xz") if kernel.tarball else set()
 
 
 def find_source(cache: Cache, kernel: Kernel) -> Source:
-    if tree := kernel.tree:
+    tree = kernel.tree
+    if tree:
         if not (tree / "Kconfig").is_file():
             raise HarnessError(f"{tree} is not a Linux source tree: it has no Kconfig")
         index = index_tree(cache, tree, is_ours=False)
@@ -73,7 +75,8 @@ def _from_tarball(location: str, sha256: str, out: Path) -> Facts:
 
 def _from_debian(cache: Cache, kernel: Kernel, out: Path) -> Facts:
     try:
-        if not (mirror := debian.host_mirror()):
+        mirror = debian.host_mirror()
+        if not mirror:
             raise debian.NotServed(
                 "this host has no Debian mirror in its apt sources or in HARNESS_DEBIAN_MIRROR"
             )
@@ -94,9 +97,8 @@ def _from_package(cache: Cache, kernel: Kernel, mirror: debian.Mirror, out: Path
         debian.archive(cache, mirror, kernel.suite, X86_64) as archive,
     ):
         deb = archive.download(package, kernel.version)
-        contents = archive.folder / "contents"
-        capture(["dpkg-deb", "--extract", deb.file, contents], f"unpacking {package}", 600)
-        if not (tarballs := sorted(contents.glob("usr/src/linux-source-*.tar*"))):
+        tarballs = sorted(deb.contents.glob("usr/src/linux-source-*.tar*"))
+        if not tarballs:
             raise HarnessError(
                 f"{package} holds no kernel source. Name a linux-source-X.Y package."
             )

@@ -15,7 +15,8 @@ from harness.support.process import capture
 
 def fetch_verified(location: str, sha256: str, download_to: Path) -> Path:
     file = Path(location) if location.startswith("/") else _download(location, download_to)
-    if (found := file_digest(file)) != sha256:
+    found = file_digest(file)
+    if found != sha256:
         raise HarnessError(
             f"{location} has the checksum {found}, not {sha256}. "
             "Correct `sha256` only if you trust this file."

@@ -94,7 +94,7 @@ class Workspace:
             with contextlib.suppress(OSError):  # Not across file systems.
                 os.link(origin, copy, follow_symlinks=False)
                 return
-        remove_tree(copy) if copy.is_dir() else copy.unlink(missing_ok=True)
+        remove_tree(copy)
         shutil.copy(origin, copy, follow_symlinks=False)
         _require_stamp(str(copy), expected, origin)
 

@@ -38,7 +38,8 @@ def words(command: str, env: Mapping[str, str]) -> list[str]:
         if text[0] == '"':
             return shlex.quote(_IN_DOUBLE_QUOTES.sub(inner, text[1:-1]))
         if text[0] == "$":
-            return shlex.quote(found) if (found := value(text.strip("${}"))) else ""
+            found = value(text.strip("${}"))
+            return shlex.quote(found) if found else ""
         return "" if text == "\\\n" else text
 
     try:

@@ -16,7 +16,10 @@ _GIVEN_LATER = {"HARNESS_SEED": "0", "HARNESS_EFFORT": "1"}
 
 
 def core_of(name: str, system: System) -> Core:
-    if keys := [*system.kernel_settings(), *["counters"] * bool(system.counters)]:
+    keys = system.kernel_settings()
+    if system.counters:
+        keys = [*keys, "counters"]
+    if keys:
         raise HarnessError(
             f"systems.{name} sets {', '.join(keys)}, but a simulated core boots no Linux. "
             "Use target=qemu."

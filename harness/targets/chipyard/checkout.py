@@ -69,7 +69,8 @@ class CheckoutTarget:
         """All but the simulators."""
         self._open(cache)
         shared = self.programs.build(cache) | self._send_additions(cache)
-        if stale := self._overlay("status").splitlines():
+        stale = self._overlay("status").splitlines()
+        if stale:
             raise HarnessError(
                 f"the checkout's {stale[0]} is missing or out of date. Run the same "
                 "command with `harness install` in place of `harness run`."
@@ -91,7 +92,8 @@ class CheckoutTarget:
         with progress.task(f"Building {what}"):
             step = self.step(script, *arguments, timeout=self.place.build_timeout)
             result = self.machine.run(step)
-            if fault := result.execution.fault:
+            fault = result.execution.fault
+            if fault:
                 why = "it passed target.build_timeout" if result.timed_out else fault
                 raise ToolError(f"building {what} failed: {why}", result.execution.stderr)
 
@@ -120,7 +122,8 @@ class CheckoutTarget:
             try:
                 with tarfile.open(entry.path / "bin" / recipe.products[0]) as archive:
                     for member in archive:
-                        if member.isfile() and (file := archive.extractfile(member)):
+                        file = member.isfile() and archive.extractfile(member)
+                        if file:
                             files[member.name] = file.read()
             except tarfile.TarError:
                 raise HarnessError(f"the first product of {recipe.name} must be a tar") from None

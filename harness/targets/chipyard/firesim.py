@@ -69,12 +69,14 @@ class FiresimTarget(CheckoutTarget):
         self._write(farm=self.files.runtime(next(iter(configs)), self.tag, 1))
         entries = {} if settings.metasimulation else {name: self._bitstream(name) for name in built}
         database = {self.recipes[name]: entry for name, entry in entries.items()}
-        self._write(hwdb=firesim_files.hardware_database(database))
+        self._write(hwdb=firesim_files.as_yaml(database))
+        simulated_by = settings.metasimulation or settings.platform
         for name, system in built.items():
-            system.facts["config"] = self.configs[name]
-            system.facts["simulated by"] = settings.metasimulation or settings.platform
-            if entry := entries.get(name):
-                system.facts["bitstream"] = entry.get("agfi") or _placeless(entry["bitstream_tar"])
+            facts = system.facts | {"config": self.configs[name], "simulated by": simulated_by}
+            if name in entries:
+                entry = entries[name]
+                facts["bitstream"] = entry.get("agfi") or _placeless(entry["bitstream_tar"])
+            built[name] = system._replace(facts=facts)
         return built
 
     def _recipe_name(self, name: str, system: BuiltSystem) -> str:
@@ -88,8 +90,8 @@ class FiresimTarget(CheckoutTarget):
         return f"harness_{self.designs[name].config}_{key_of(inputs)[:8]}"
 
     def _bitstream(self, system: str) -> Tree:
-        if given := self.settings.bitstreams.get(system):
-            return firesim_files.hardware_entry(given)
+        if system in self.settings.bitstreams:
+            return firesim_files.hardware_entry(self.settings.bitstreams[system])
         recipe = self.recipes[system]
         read = f"cat {shlex.quote(self.deploy)}/built-hwdb-entries/{recipe}"
         if self.machine.attempt(read).status:
@@ -210,7 +212,8 @@ class FiresimTarget(CheckoutTarget):
                 # After a drop, the holder is at work by itself, and has this lock until it is done.
                 wait = f"flock {self.machine.path('')} test -e {self.machine.path('paying')}"
                 answer = self.machine.attempt(wait, timeout=self.settings.setup_timeout)
-                if not (may_be_paying := answer.status == 0):
+                may_be_paying = answer.status == 0
+                if not may_be_paying:
                     self._tidy("*")
         finally:
             if may_be_paying:

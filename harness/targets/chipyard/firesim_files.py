@@ -125,7 +125,7 @@ class ManagerFiles(NamedTuple):
             "metasim_customruntimeconfig": None,
             "bit_builder_recipe": f"bit-builder-recipes/{settings.platform}.yaml",
         }
-        return _yaml(
+        return as_yaml(
             {name: {"TARGET_CONFIG": config, **common} for name, config in configs.items()}
         )
 
@@ -135,7 +135,7 @@ class ManagerFiles(NamedTuple):
             "default_build_dir": f"{self.home}/firesim-builds",
             "build_farm_hosts": [self.settings.build_host],
         }
-        return _yaml(
+        return as_yaml(
             {
                 "build_farm": {
                     "base_recipe": "build-farm-recipes/externally_provisioned.yaml",
@@ -150,7 +150,7 @@ class ManagerFiles(NamedTuple):
     def runtime(self, hardware: str, workload: str, jobs: int) -> bytes:
         settings = self.settings
         limit = f"+max-cycles={settings.max_cycles}"
-        return _yaml(
+        return as_yaml(
             {
                 "run_farm": self._cloud_farm() if settings.cloud else self._own_farm(),
                 "metasimulation": {
@@ -221,10 +221,6 @@ def hardware_entry(bitstream: str) -> Tree:
     return {kind: bitstream, "deploy_quintuplet_override": None, "custom_runtime_config": None}
 
 
-def hardware_database(entries: Mapping[str, Tree]) -> bytes:
-    return _yaml(dict(entries))
-
-
-def _yaml(tree: Tree) -> bytes:
+def as_yaml(tree: Tree) -> bytes:
     # Through JSON, so that our kinds of text are plain and nothing is written as an alias.
     return yaml.safe_dump(json.loads(json.dumps(tree)), sort_keys=False).encode()

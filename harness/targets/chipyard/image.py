@@ -23,9 +23,11 @@ def prepared(file: Path, arguments: Sequence[str], seed: int) -> bytes:
         places = _variables(file.name, ELFFile(io.BytesIO(image)))
     except (OSError, ELFError, ValueError, OverflowError) as error:
         raise Unfit(f"{file.name} is not a whole ELF file: {error}") from None
-    if place := places.get(SEED):
-        image[place.start : place.start + 8] = seed.to_bytes(8, "little")
-    if not (place := places.get(ARGUMENTS)):
+    if places.get(SEED):
+        start = places[SEED].start
+        image[start : start + 8] = seed.to_bytes(8, "little")
+    place = places.get(ARGUMENTS)
+    if not place:
         if arguments:
             raise Unfit(f"{file.name} has no variable {ARGUMENTS}, so it can be given none here")
         return bytes(image)

@@ -30,8 +30,8 @@ class ChipyardTarget(CheckoutTarget):
         built = self.prepare(cache)
         for config in dict.fromkeys(design.config for design in self.designs.values()):
             self.build_step(f"Chipyard's {config}", *self._script(config), "build")
-        for name, system in built.items():
-            system.facts["config"] = self.designs[name].config
+        for name, design in self.designs.items():
+            built[name] = built[name]._replace(facts=built[name].facts | {"config": design.config})
         return built
 
     def run(self, job: Job) -> Generator[Execution, None, None]:

@@ -1,7 +1,6 @@
 """Reads a guest's console: the records from its init, and the kernel's messages between them."""
 
 import base64
-import binascii
 import collections
 import contextlib
 import os
@@ -68,7 +67,8 @@ class Console:
         self.last_look = time.monotonic()
 
     def await_boot(self, timeout: float) -> Greeting:
-        if not (report := self._await("ready", timeout)):
+        report = self._await("ready", timeout)
+        if not report:
             raise self._lost(f"the guest did not boot within {timeout:g} s (target.boot_timeout)")
         if self.complaint:
             raise self._lost("the kernel complained while booting")
@@ -76,15 +76,12 @@ class Console:
 
     def await_step(self, program: Program, subtract_idle: bool) -> Execution:
         command_log.log(program.as_written(), "guest")
-        if not (report := self._await("done", program.timeout)):
-            with contextlib.suppress(BrokenPipeError):
-                os.write(self.writer, b"%d\n" % self.steps_done)
-            if not (report := self._await("done", GRACE_SECONDS)):
-                raise self._lost(f"the guest hung, and gave no answer after {program.timeout:g} s")
+        report = self._await("done", program.timeout) or self._stop_step(program)
         self.steps_done += 1
         try:
-            ending, (exit_code, elapsed, idle, size) = report.fields[0], map(int, report.fields[1:])
-        except (ValueError, IndexError):
+            ending, *numbers = report.fields
+            exit_code, elapsed, idle, size = map(int, numbers)
+        except ValueError:
             raise self._lost("the guest's report was garbled") from None
         if size != report.size:
             raise self._lost("part of the output was lost on the guest's console")
@@ -92,12 +89,20 @@ class Console:
         fault = faults.get(ending) or status_fault(exit_code)
         if self.complaint:
             fault = str(self._lost("the kernel complained"))
-        idle = min(idle, elapsed - 1)
+        idle = min(idle, elapsed - 1)  # It is negative where the guest cannot tell.
         busy = elapsed - max(idle, 0) if subtract_idle else elapsed
         idle_share = idle / elapsed if idle >= 0 else None
         before, are_counted, after = report.counters.partition("\0")
         counters = (before, after) if are_counted else None
         return Execution(fault, report.out, report.err, busy / 1e9, idle_share, counters)
+
+    def _stop_step(self, program: Program) -> _Report:
+        with contextlib.suppress(BrokenPipeError):
+            os.write(self.writer, b"%d\n" % self.steps_done)
+        report = self._await("done", GRACE_SECONDS)
+        if not report:
+            raise self._lost(f"the guest hung, and gave no answer after {program.timeout:g} s")
+        return report
 
     def _decoded_outputs(self) -> list[str]:
         return [data.decode(errors="backslashreplace") for data in self.outputs.values()]
@@ -114,7 +119,8 @@ class Console:
     def _await(self, wanted: str, timeout: float) -> _Report | None:
         self.seconds_left = timeout
         while (line := self._read_line()) is not None:
-            if not (record := _RECORD.search(line)):
+            record = _RECORD.search(line)
+            if not record:
                 self._note(line)
             elif record[1] == "fatal":
                 raise self._lost(f"the guest's init failed at {record[2]}")
@@ -124,7 +130,7 @@ class Console:
                 self.outputs = _no_outputs()
                 return report
             elif record[1] in self.outputs:
-                with contextlib.suppress(binascii.Error, ValueError):  # Its size will tell.
+                with contextlib.suppress(ValueError):  # Its size will tell.
                     self.outputs[record[1]] += base64.b64decode(record[2])
                 self.seconds_left += len(record[2]) * SECONDS_PER_OUTPUT_BYTE
         return None
@@ -150,7 +156,8 @@ class Console:
             self.last_look = now
             if not is_ready:
                 continue
-            if not (chunk := os.read(self.reader, 1 << 16)):
+            chunk = os.read(self.reader, 1 << 16)
+            if not chunk:
                 raise self._lost("the kernel crashed" if self.complaint else "the guest stopped")
             *lines, rest = (self.unfinished + chunk).split(b"\n")
             self.lines.extend(lines)

@@ -1,6 +1,5 @@
 """Which QEMU runs a guest: the host's, or one that is unpacked from another Debian release."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 from harness.build import debian_inputs
@@ -26,11 +25,9 @@ def find(cache: Cache, arch: Architecture) -> Emulator:
     host = host_architecture()
     tree = debian_inputs.sysroot(cache, [arch.qemu_package], arch.qemu_suite, host).path / "tree"
     program = tree / "usr/bin" / arch.qemu
-    command = [*_loader(tree / "usr/lib" / host.triplet), str(program)]
+    # That release's own loader, since its programs need a newer C library than the host may have.
+    libraries = tree / "usr/lib" / host.triplet
+    loader = next(libraries.glob("ld-linux*.so.*"))
+    command = [str(loader), "--library-path", str(libraries), str(program)]
     version = capture([*command, "--version"], arch.qemu).partition("\n")[0]
     return Emulator(command, f"{version} [{file_digest(program)[:12]}]")
-
-
-def _loader(libraries: Path) -> list[str]:
-    """That release's own, since its programs need a newer C library than the host may have."""
-    return [str(next(libraries.glob("ld-linux*.so.*"))), "--library-path", str(libraries)]

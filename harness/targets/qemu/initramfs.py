@@ -8,21 +8,18 @@ from pathlib import Path
 from typing import Literal
 
 from harness import shell
+from harness.build import recipes
 from harness.build.cpio import CpioWriter
 from harness.build.programs import Programs
 from harness.model.job import OUTPUT_LIMIT
-from harness.model.program import Program, Recipe
+from harness.model.program import Program
 from harness.support.paths import DATA
+from harness.targets.layout import Layout
 
 # Where a step's output goes: to the host after it ends or as it comes, or to the user.
 Mode = Literal["held", "streamed", "console"]
 
-INIT = Recipe(
-    name="init",
-    inputs=(DATA / "guest/init",),
-    command="$CC $CFLAGS -o init *.c",
-    products=("init",),
-)
+INIT = recipes.for_guest("init")
 _PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 
@@ -30,13 +27,7 @@ class Initramfs:
     def __init__(self, root: Path, own: Mapping[str, Path], programs: Programs) -> None:
         """`own` has the harness's programs, by their paths in the guest."""
         self.root = root
-        self.directories = {path: f"harness/work/{n}" for n, path in enumerate(programs.files)}
-        self.bins = {recipe: f"harness/bin/{n}" for n, recipe in enumerate(programs.built)}
-        self.upstream = programs.upstream
-        self.binaries = {
-            path: f"harness/upstream/{n}/{path.name}"
-            for n, path in enumerate(self.upstream.binaries)
-        }
+        self.layout = Layout(programs, "/harness")
         # Packed once, so that every boot gets the same files even if the user edits them.
         self.shared = os.memfd_create("harness-programs")
         with os.fdopen(self.shared, "wb", closefd=False) as file:
@@ -44,19 +35,14 @@ class Initramfs:
             writer.add_tree(DATA / "guest/skeleton")
             for name, path in own.items():
                 writer.add_file(name, path)
-            for folder in ("root", "run", "var/tmp", *self.directories.values()):
+            for folder in ("root", "run", "var/tmp"):
                 writer.add_folder(folder)
-            for recipe, entry in programs.built.items():
-                for product in recipe.products:
-                    writer.add_file(f"{self.bins[recipe]}/{product}", entry.path / "bin" / product)
-            for directory, files in programs.files.items():
-                for path in sorted(files):
-                    name = f"{self.directories[directory]}/{path.relative_to(directory)}"
-                    writer.add_file(name, path)
-            for path, name in self.binaries.items():
-                writer.add_file(name, path)
+            for folder in self.layout.directories.values():
+                writer.add_folder(f"harness/{folder}")
+            for name, path in self.layout.files().items():
+                writer.add_file(f"harness/{name}", path)
             # The loader looks here last, so a library from the guest's own packages wins.
-            for name, path in self.upstream.guest_libraries.items():
+            for name, path in programs.upstream.guest_libraries.items():
                 writer.add_file(f"usr/lib/{name}", path)
             writer.finish()
 
@@ -66,18 +52,12 @@ class Initramfs:
 
     def step(self, program: Program, seed: int, mode: Mode, counters: str = "") -> list[str]:
         """A program as `guest/init/main.c` reads it."""
-        env = {"HOME": "/root", "PATH": _PATH, "HARNESS_SEED": str(seed), **program.env}
-        env["PATH"] = ":".join([*(f"/{self.bins[r]}" for r in program.build), env["PATH"]])
-        if binary := self.upstream.binary_of(program):
-            env["BINARY"] = f"/{self.binaries[binary]}"
-        return [
-            mode,
-            counters,
-            f"/{self.directories.get(program.directory, 'root')}",
-            program.command if mode == "console" else shell.for_sh(program.command),
-            *(f"{name}={value}" for name, value in env.items()),
-            "",
-        ]
+        env = {"HOME": "/root"} | self.layout.environment(program, seed, _PATH)
+        variables = [f"{name}={value}" for name, value in env.items()]
+        folder = self.layout.directories.get(program.directory)
+        directory = f"/harness/{folder}" if folder else "/root"
+        command = program.command if mode == "console" else shell.for_sh(program.command)
+        return [mode, counters, directory, command, *variables, ""]
 
     @contextlib.contextmanager
     def for_boot(

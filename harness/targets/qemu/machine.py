@@ -50,9 +50,8 @@ class Machine:
         obstacle = why_no_kvm(arch)
         if settings.accel == "kvm" and obstacle:
             raise HarnessError(f"KVM does not work here: {obstacle}. Use target.accel=icount.")
-        self.accel: Accel = (
-            ("icount" if obstacle else "kvm") if settings.accel == "auto" else settings.accel
-        )
+        best: Accel = "icount" if obstacle else "kvm"
+        self.accel: Accel = best if settings.accel == "auto" else settings.accel
         emulated_cpu = settings.emulated_cpu or arch.emulated_cpu
         self.cpu = settings.cpu or ("host" if self.accel == "kvm" else emulated_cpu)
 

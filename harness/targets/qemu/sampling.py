@@ -3,17 +3,12 @@
 import shlex
 
 from harness import shell
+from harness.build import recipes
 from harness.model.job import Execution, Stacks
-from harness.model.program import Program, Recipe
-from harness.support.paths import DATA
+from harness.model.program import Program
 from harness.targets.qemu.machine import Accel
 
-SAMPLER = Recipe(
-    name="sampler",
-    inputs=(DATA / "guest/sampler",),
-    command="$CC $CFLAGS -o sampler *.c",
-    products=("sampler",),
-)
+SAMPLER = recipes.for_guest("sampler")
 PLACE = "harness/sampler"
 SAMPLES_WANTED = 20_000
 SPARE_SECONDS = 600  # For a brief program's repeats.
@@ -33,9 +28,11 @@ class Sampler:
         if execution.fault:
             return execution
         executions, *lines = execution.stdout.removesuffix("\n").split("\n")
-        seconds, stack = {}, ""
+        seconds = {}
+        stack = ""
         try:
-            for samples, shared, rest in (line.split(" ", 2) for line in lines):
+            for line in lines:
+                samples, shared, rest = line.split(" ", 2)
                 stack = stack[: int(shared)] + rest
                 seconds[stack] = int(samples) * self.period_ns / 1e9 / int(executions)
         except ValueError:

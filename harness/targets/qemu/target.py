@@ -1,8 +1,8 @@
 """The `qemu` target: one boot runs a whole job."""
 
-import collections
 import contextlib
 import fcntl
+import functools
 import os
 import re
 import shlex
@@ -24,6 +24,7 @@ from harness.model.validation import validate
 from harness.support import process, progress
 from harness.support.errors import HarnessError, last_lines
 from harness.targets import Assignment, BuiltSystem, boot_arguments, kernel_log, mitigations
+from harness.targets.boots import run_across_boots
 from harness.targets.qemu import emulator, sampling
 from harness.targets.qemu.console import Console, Greeting, GuestLost
 from harness.targets.qemu.initramfs import INIT, Initramfs, Mode
@@ -67,7 +68,8 @@ class QemuTarget:
             own[sampling.PLACE] = sampler.path / "bin/sampler"
         self.initramfs = Initramfs(root.path / "root.cpio", own, self.programs)
         # Unpacking holds the files twice, and a root in memory may fill half of it.
-        if (needed := 3 * (self.initramfs.size >> 20) + 128) > self.settings.memory_mib:
+        needed = 3 * (self.initramfs.size >> 20) + 128
+        if needed > self.settings.memory_mib:
             raise HarnessError(
                 f"the guest's files need more memory: set target.memory_mib={needed}"
             )
@@ -132,22 +134,19 @@ class QemuTarget:
         if job.system in self.unbootable:  # Its arguments were never verified.
             yield from [self.unbootable[job.system]] * len(job.programs)
             return
-        left = collections.deque(job.programs)
         # Several CPUs share one clock, so one's idle time holds the others' work.
         subtract_idle = self.machine.accel == "icount" and self.settings.cpus == 1
-        while left:  # After a crash, the programs that are left get a fresh boot.
-            booted = False
-            try:
-                with self._boot(job, list(left)) as console:
-                    booted = True
-                    while left and not console.complaint:
-                        execution = _with_hint(console.await_step(left[0], subtract_idle))
-                        left.popleft()
-                        yield _naming_log(execution, job) if console.complaint else execution
-            except GuestLost as lost:
-                for _ in range(1 if booted else len(left)):
-                    left.popleft()
-                    yield _naming_log(lost.execution, job)
+
+        def execute(console: Console, program: Program) -> tuple[Execution, bool]:
+            execution = _with_hint(console.await_step(program, subtract_idle))
+            if console.complaint:
+                return _naming_log(execution, job), True
+            return execution, False
+
+        boot = functools.partial(self._boot, job)
+        yield from run_across_boots(
+            job.programs, boot, execute, (GuestLost,), lambda lost: _naming_log(lost.execution, job)
+        )
 
     def _preparation(self, name: str) -> list[Program]:
         system = self.systems[name]
@@ -163,10 +162,8 @@ class QemuTarget:
         self, machine: Machine, name: str, steps: list[list[str]], seed: int, extra_args: list[str]
     ) -> Iterator[tuple[list[str], int]]:
         """QEMU's arguments, and the descriptor that it must inherit."""
-        steps = [
-            *(self.initramfs.step(p, seed, "streamed") for p in self._preparation(name)),
-            *steps,
-        ]
+        first = [self.initramfs.step(one, seed, "streamed") for one in self._preparation(name)]
+        steps = first + steps
         boot_args = machine.boot_args([*extra_args, *self.systems[name].boot_args])
         with self.initramfs.for_boot(steps, machine.settle_ns, self.modules[name]) as initrd:
             image = self.kernels[name].folder / "image"
@@ -192,7 +189,8 @@ class QemuTarget:
             console = Console(qemu.stdout.fileno(), qemu.stdin.fileno(), log, job.cancelled)
             self._verify(job.system, console.await_boot(self.settings.boot_timeout))
             for program in self._preparation(job.system):
-                if (done := console.await_step(program, False)).fault:
+                done = console.await_step(program, False)
+                if done.fault:
                     output = last_lines(done.stdout + done.stderr)
                     raise GuestLost(f"`{program.command}` failed at boot: {done.fault}\n{output}")
             yield console
@@ -203,7 +201,8 @@ class QemuTarget:
             raise GuestLost(f"the guest runs another kernel than was built: {greeting.version}")
         if self.machine.boot_args(system.boot_args) not in greeting.boot_args:
             raise GuestLost(f"the guest did not get its boot arguments, but: {greeting.boot_args}")
-        if fault := kernel_log.unmatched(system.boot_log_has, greeting.boot_log):
+        fault = kernel_log.unmatched(system.boot_log_has, greeting.boot_log)
+        if fault:
             raise GuestLost(fault)
 
     def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
@@ -235,7 +234,8 @@ class QemuTarget:
 
 
 def _piped_script() -> str:
-    if b"\0" in (script := sys.stdin.buffer.read()):
+    script = sys.stdin.buffer.read()
+    if b"\0" in script:
         raise HarnessError("the input holds a NUL byte. Pipe in shell commands, or use a terminal.")
     return os.fsdecode(script)
 

@@ -26,10 +26,6 @@ class Done(NamedTuple):
     out: bytes
     err: bytes
 
-    @property
-    def said(self) -> str:
-        return (self.out + self.err).decode(errors="replace")
-
 
 class Channel:
     """One command that has been started. Files in memory spare us from pumping its pipes."""

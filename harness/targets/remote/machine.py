@@ -20,7 +20,6 @@ from harness.build.tools import Need, tools
 from harness.model.architecture import ARCHITECTURES
 from harness.model.fields import ExistingPath, Record, Seconds, TargetPath
 from harness.model.job import Execution
-from harness.model.program import Recipe
 from harness.support import command_log, progress
 from harness.support.errors import HarnessError
 from harness.support.paths import DATA
@@ -36,12 +35,7 @@ HostName = Annotated[str, Field(pattern=r"^[\w\[][\w.@:%\[\]-]*$")]
 Files = Mapping[str, Path | bytes]
 
 SCRIPTS = DATA / "guest/machine"
-AGENT = Recipe(
-    name="agent",
-    inputs=(DATA / "guest/agent",),
-    command="$CC $CFLAGS -o agent *.c",
-    products=("agent",),
-)
+AGENT = recipes.for_guest("agent")
 GRACE_SECONDS = 60
 TRANSFER_SECONDS = 3600
 MOST_DROPS = 100
@@ -95,7 +89,8 @@ class Machine:
             ) from None
         if self.about["lacks"]:
             raise HarnessError(f"{self.name} lacks {self.about['lacks']}. Install them there.")
-        if not (arch := ARCHITECTURES.get(self.about["arch"])):
+        arch = ARCHITECTURES.get(self.about["arch"])
+        if not arch:
             raise HarnessError(f"{self.name} is {self.about['arch']}, which is not supported")
         agent = recipes.build_recipe(cache, AGENT, arch).path / "bin/agent"
         folder = f"{self.settings.directory}/harness-{os.urandom(6).hex()}"
@@ -153,7 +148,8 @@ class Machine:
     def ask(self, command: str, what: str, data: bytes = b"", timeout: float = 120) -> str:
         done = self.attempt(command, data, timeout)
         if done.status:
-            raise ToolError(f"{what} failed on {self.name}:", done.said)
+            said = (done.out + done.err).decode(errors="replace")
+            raise ToolError(f"{what} failed on {self.name}:", said)
         return done.out.decode(errors="replace")
 
     def run(self, step: Step, cancelled: threading.Event | None = None) -> Result:

@@ -13,21 +13,11 @@ from harness.targets.remote.link import SSH_FAILED, Channel, Dropped, Link
 
 LOGIN_SECONDS = 300
 
-# What ssh says where trying again cannot help, and what the user can do about it.
-_REFUSALS = {
-    "REVOKED HOST KEY": "the host key of {name} is revoked. Have its administrator replace it.",
-    "IDENTIFICATION HAS CHANGED": (
-        "the host key of {name} has changed, so nothing was sent. If you know why, remove the old "
-        "one with `ssh-keygen -R`, and log in once with `{login}`."
-    ),
-    "Host key verification failed": (
-        "the host key of {name} is not known. Log in once with `{login}`, and accept it if it is "
-        "right."
-    ),
-    r"Permission denied \(|Too many authentication failures": (
-        "{name} accepts none of your keys. Add yours with `ssh-add`, or name it as the host's "
-        "IdentityFile. No password is ever used."
-    ),
+# What ssh says of a host key that it refuses. The first that matches tells the most.
+_BAD_KEYS = {
+    "REVOKED HOST KEY": "is revoked",
+    "IDENTIFICATION HAS CHANGED": "has changed",
+    "Host key verification failed": "is not known",
 }
 
 
@@ -91,9 +81,17 @@ class SshLink(Link):
         return folder / "config"
 
     def _failure(self, said: str) -> Exception:
-        command = shlex.join(login(self.name, self.config))
-        for sign, message in _REFUSALS.items():
-            if re.search(sign, said):
-                advice = message.format(name=self.name, login=command)
-                return HarnessError(f"{advice} ssh said:\n{last_lines(said)}")
+        """`Dropped`, unless trying again cannot help."""
+        for sign, state in _BAD_KEYS.items():
+            if sign in said:
+                command = shlex.join(login(self.name, self.config))
+                return HarnessError(
+                    f"the host key of {self.name} {state}, so nothing was sent. Find out if it is "
+                    f"right, and log in once with `{command}`. ssh said:\n{last_lines(said)}"
+                )
+        if re.search(r"Permission denied \(|Too many authentication failures", said):
+            return HarnessError(
+                f"{self.name} accepts none of your keys. Add yours with `ssh-add`, or name it as "
+                f"the host's IdentityFile. No password is ever used. ssh said:\n{last_lines(said)}"
+            )
         return Dropped(" ".join(last_lines(said, 3).split()).rstrip(".") or "it closed")

@@ -15,7 +15,7 @@ from harness.build.kernel.product import BootableKernel
 from harness.model.fields import Command, Record, Seconds
 from harness.model.system import System
 from harness.support import process, progress
-from harness.support.errors import HarnessError
+from harness.support.errors import HarnessError, last_lines
 from harness.targets import boot_arguments, kernel_log
 from harness.targets.remote.machine import TRANSFER_SECONDS, Machine, Rebooted, Unreachable, packed
 
@@ -73,7 +73,8 @@ class Booter:
 
     def boot(self, kernel: BootableKernel, system: System, cancelled: threading.Event) -> None:
         """Raises `BootFailed`, unless the machine then surely runs this kernel."""
-        name, mark = key_of(kernel.facts)[:12], f"{_MARK}{os.urandom(6).hex()}"
+        name = key_of(kernel.facts)[:12]
+        mark = f"{_MARK}{os.urandom(6).hex()}"
         self._install(kernel, name)
         usual, for_init = boot_arguments.split([self.own["arguments"]])
         added, for_programs = boot_arguments.split(system.boot_args)
@@ -98,7 +99,8 @@ class Booter:
         # Until then, a late service could disturb a sample, or set the governor again.
         started = "! command -v systemctl || timeout 300 systemctl is-system-running --wait"
         self.machine.attempt(started, timeout=360)
-        if fault := kernel_log.unmatched(system.boot_log_has, self._log()):
+        fault = kernel_log.unmatched(system.boot_log_has, self._log())
+        if fault:
             raise BootFailed(fault)
 
     def require_arguments_taken(self, name: str, system: System) -> None:
@@ -126,7 +128,8 @@ class Booter:
         self._go_home()
         self._grub("removing our kernels", "remove")
         self.has_installed = False
-        if self.own and (release := self.machine.about["release"]) != self.own["release"]:
+        release = self.machine.about["release"]
+        if self.own and release != self.own["release"]:
             progress.note(
                 f"Warning: {self.machine.name} ran Linux {self.own['release']}, and now runs "
                 f"{release}, which is its GRUB's default."
@@ -134,12 +137,24 @@ class Booter:
 
     @contextlib.contextmanager
     def watched(self, log: str) -> Iterator[None]:
-        with contextlib.ExitStack() as stack:
-            if command := self.settings.console:
-                file = stack.enter_context(Path(log).open("ab"))
-                pipes = {"stdin": subprocess.PIPE, "stdout": file, "stderr": file}
-                stack.enter_context(process.spawn(["sh", "-c", command], None, **pipes))
+        if not self.settings.console:
             yield
+            return
+        argv = ["sh", "-c", self.settings.console]
+        with (
+            Path(log).open("ab") as file,
+            process.spawn(argv, stdin=subprocess.PIPE, stdout=file, stderr=file),
+        ):
+            yield
+
+    def told_by_console(self, log: Path) -> str:
+        """What to add to the message of a crash."""
+        if not self.settings.console:
+            return ""
+        console = log.read_text(errors="replace")
+        messages = [kernel_log.PREFIX.sub("", line) for line in console.splitlines()]
+        telling = kernel_log.complaint_in(messages) or last_lines(console)
+        return f". The console is in the run's logs/{log.name}:\n{telling}"
 
     def _runs_ours(self) -> bool:
         return _MARK in self.machine.about["arguments"]
@@ -178,9 +193,11 @@ class Booter:
         return False
 
     def _await_boot(self, cancelled: threading.Event | None) -> None:
-        machine, old = self.machine, self.machine.about["boot"]
-        seconds, self.is_rebooting = self.settings.boot_timeout, True
-        machine.adopt_boot(machine.await_answer(seconds, cancelled, lambda new: new["boot"] != old))
+        old = self.machine.about["boot"]
+        self.is_rebooting = True
+        seconds = self.settings.boot_timeout
+        about = self.machine.await_answer(seconds, cancelled, lambda new: new["boot"] != old)
+        self.machine.adopt_boot(about)
         self.is_rebooting = False
 
     def _grub(self, what: str, *arguments: str) -> str:

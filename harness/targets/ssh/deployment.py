@@ -1,41 +1,29 @@
-"""Where programs' products and files go on another machine."""
+"""Programs' products and files on a real machine."""
 
 import shlex
-from pathlib import Path
 
 from harness import shell
 from harness.build.cache import Facts
 from harness.build.programs import Programs
 from harness.model.program import Program
-from harness.targets.remote.machine import Files, Machine
+from harness.targets.layout import Layout
+from harness.targets.remote.machine import Machine
 from harness.targets.remote.steps import Step
 
 _SEARCHED_LAST = "/usr/sbin:/sbin"
 
 
-class Deployment:
+class Deployment(Layout):
     def __init__(self, machine: Machine, programs: Programs) -> None:
+        super().__init__(programs, machine.folder)
         self.machine = machine
-        self.programs = programs
-        self.directories = {path: f"work/{n}" for n, path in enumerate(programs.files)}
-        self.bins = {recipe: f"bin/{n}" for n, recipe in enumerate(programs.built)}
-        binaries = enumerate(programs.upstream.binaries)
-        self.binaries = {path: f"upstream/{n}/{path.name}" for n, path in binaries}
 
     def install(self) -> None:
-        self.machine.put(self._files())
+        libraries = self.programs.upstream.guest_libraries
+        self.machine.put(self.files() | {f"lib/{name}": path for name, path in libraries.items()})
         folders = " ".join(map(self.machine.path, self.directories.values()))
         # Synced, so that a kernel which panics does not take them along.
         self.machine.ask(f"mkdir -p {folders} && sync", "copying files", timeout=600)
-
-    def _files(self) -> Files:
-        programs = self.programs
-        files: dict[str, Path] = {name: path for path, name in self.binaries.items()}
-        for recipe, entry in programs.built.items():
-            files |= {f"{self.bins[recipe]}/{p}": entry.path / "bin" / p for p in recipe.products}
-        for folder, own in programs.files.items():
-            files |= {f"{self.directories[folder]}/{p.relative_to(folder)}": p for p in own}
-        return files | {f"lib/{name}": p for name, p in programs.upstream.guest_libraries.items()}
 
     def packages(self) -> Facts:
         """The version of each that is installed. Without dpkg, a command of its name will do."""
@@ -49,12 +37,9 @@ class Deployment:
         return {name: found.get(name, "") for name in wanted}
 
     def step(self, program: Program, seed: int) -> Step:
-        root, upstream = self.machine.folder, self.programs.upstream
-        usual = f"{self.machine.about['path']}:{_SEARCHED_LAST}"
-        env = {"PATH": usual, "HARNESS_SEED": str(seed), **program.env}
-        env["PATH"] = ":".join([*(f"{root}/{self.bins[r]}" for r in program.build), env["PATH"]])
-        if binary := upstream.binary_of(program):
-            env |= {"BINARY": f"{root}/{self.binaries[binary]}", "LD_LIBRARY_PATH": f"{root}/lib"}
-        env["PWD"] = f"{root}/{self.directories.get(program.directory, '')}"
+        env = self.environment(program, seed, f"{self.machine.about['path']}:{_SEARCHED_LAST}")
+        if program.upstream:
+            env["LD_LIBRARY_PATH"] = f"{self.root}/lib"
+        env["PWD"] = f"{self.root}/{self.directories.get(program.directory, '')}"
         command = shell.for_sh(program.command)
         return Step(command, env["PWD"], program.timeout, env, shown=program.as_written())

@@ -34,13 +34,11 @@ def serve(
     )
     seconds = START_SECONDS + GRACE_SECONDS
     found = server.attempt(f"timeout {START_SECONDS} sh -c {shlex.quote(ready)}", timeout=seconds)
-    if not (number := found.out.decode().strip()):
+    number = found.out.decode().strip()
+    if not number:
         return server.finish(step, started, cancelled)
-    client = load(
-        program.model_copy(
-            update={"command": program.client, "env": program.env | {"PORT": number}}
-        )
-    )
+    as_client = {"command": program.client, "env": program.env | {"PORT": number}}
+    client = load(program.model_copy(update=as_client))
     server.ask(f"echo 1<>{ended}", "stopping a server")
     result = server.finish(step, started, cancelled)
     served = result.execution

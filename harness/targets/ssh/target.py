@@ -1,6 +1,5 @@
 """The `ssh` target."""
 
-import collections
 import contextlib
 import functools
 import os
@@ -25,15 +24,8 @@ from harness.model.program import Program, ServedProgram
 from harness.model.validation import validate
 from harness.support import process
 from harness.support.errors import HarnessError, last_lines
-from harness.targets import (
-    Assignment,
-    BuiltSystem,
-    Traits,
-    boot_arguments,
-    kernel_log,
-    mitigations,
-    perf,
-)
+from harness.targets import Assignment, BuiltSystem, Traits, boot_arguments, mitigations, perf
+from harness.targets.boots import run_across_boots
 from harness.targets.noise import CPU_SYSFS, Noise, cpu_list
 from harness.targets.remote.hold import Change
 from harness.targets.remote.machine import HostName, Machine, MachineSettings, Rebooted, Unreachable
@@ -44,6 +36,8 @@ from harness.targets.ssh.deployment import Deployment
 from harness.targets.ssh.serving import serve
 
 _NOT_FOUND_HINT = ". Only the files that the command names, and those in `files`, are copied."
+_ALONE = Change(CPU_SYSFS)  # It changes nothing, and keeps other harnesses off the machine.
+_CRASHES = (BootFailed, Rebooted, Unreachable)
 
 
 class SshSettings(MachineSettings, BootSettings, Noise):
@@ -60,9 +54,11 @@ class SshSettings(MachineSettings, BootSettings, Noise):
 class SshTarget:
     def __init__(self, assignment: Assignment) -> None:
         settings = self.settings = validate(SshSettings, assignment.settings, "target")
-        self.assignment, self.systems = assignment, assignment.systems
+        self.assignment = assignment
+        self.systems = assignment.systems
         for name, system in self.systems.items():
-            if not settings.reboot and (keys := system.kernel_settings()):
+            keys = system.kernel_settings()
+            if keys and not settings.reboot:
                 raise HarnessError(
                     f"systems.{name} sets {', '.join(keys)}, which needs a boot. "
                     f"If {settings.host} may be rebooted, add target.reboot=true."
@@ -80,6 +76,7 @@ class SshTarget:
             )
         load_host = settings.model_copy(update={"host": settings.load_host})
         self.loader = Machine(load_host) if settings.load_host and clients else None
+        self.machines = list(filter(None, [self.machine, self.loader]))
         self.kernels: dict[str, BootableKernel] = {}
         self.traits = Traits(
             "hardware",
@@ -89,7 +86,7 @@ class SshTarget:
             is_elsewhere=True,
             copies_files=True,
         )
-        self.unbootable: dict[str, str] = {}  # Why a system's first boot failed.
+        self.unbootable: dict[str, Execution] = {}  # Why a system's first boot failed.
 
     def needs(self) -> set[Need]:
         # A distribution's config compresses its kernel and signs its modules.
@@ -100,11 +97,10 @@ class SshTarget:
 
     def build(self, cache: Cache) -> dict[str, BuiltSystem]:
         machine, settings = self.machine, self.settings
-        machines = [machine, *filter(None, [self.loader])]
-        for one in machines:
+        for one in self.machines:
             one.open(cache)
         if settings.reboot:
-            with machine.holding(Change(CPU_SYSFS)):
+            with machine.holding(_ALONE):
                 self.booter.open()
         self.own_release = machine.about["release"]
         with machine.holding(self._tuning()):  # So that a slip shows before a kernel is built.
@@ -114,7 +110,7 @@ class SshTarget:
             fidelity="emulated" if is_emulated else "hardware", machine=_processor(machine)
         )
         shared = self.programs.build(cache) | self._machine_facts()
-        self.deployments = {one: Deployment(one, self.programs) for one in machines}
+        self.deployments = {one: Deployment(one, self.programs) for one in self.machines}
         shared |= self._require_packages()
         if settings.reboot:
             own = self.booter.own_config(cache)
@@ -125,21 +121,24 @@ class SshTarget:
 
     def _require_pinned_cpus(self) -> None:
         """Linux drops those that it does not have, without a word."""
-        machine, wanted = self.machine, set(self.settings.pin)
-        if wanted:
-            command = "sed -n 's/^Cpus_allowed_list:.//p' /proc/self/status"
-            said = machine.run(Step(command, "/", 60, cpus=self.settings.pin)).execution.stdout
-            if lacking := wanted - set(cpu_list(said.strip()) if said else ()):
-                raise HarnessError(
-                    f"target.pin: {machine.name} has no processor {min(lacking)} to give. "
-                    "With smt=off, each core's second thread is gone."
-                )
+        pin = self.settings.pin
+        if not pin:
+            return
+        step = Step("sed -n 's/^Cpus_allowed_list:.//p' /proc/self/status", "/", 60, cpus=pin)
+        said = self.machine.run(step).execution.stdout
+        allowed = cpu_list(said.strip()) if said else []
+        for cpu in sorted(set(pin) - set(allowed)):
+            raise HarnessError(
+                f"target.pin: {self.machine.name} has no processor {cpu} to give. "
+                "With smt=off, each core's second thread is gone."
+            )
 
     def _built(self, name: str, shared: Facts) -> BuiltSystem:
-        products, about = self.programs.products(), self.machine.about
-        if not (kernel := self.kernels.get(name)):
-            load = float(about["load"]) / int(about["processors"])
+        products = self.programs.products()
+        if name not in self.kernels:
+            load = float(self.machine.about["load"]) / int(self.machine.about["processors"])
             return BuiltSystem(shared | {"running kernel": self.own_release}, products, load)
+        kernel = self.kernels[name]
         facts = kernel.facts | self.systems[name].boot_facts()
         return BuiltSystem(facts | shared, kernel.products() | products)
 
@@ -179,11 +178,11 @@ class SshTarget:
             return self._mitigations()
         boot_arguments.require_known_parameters(name, system, self.kernels[name], None)
         try:
-            with self.booter.watched(job.log), self._system_up(job):
+            with self._watched_boot(job):
                 self.booter.require_arguments_taken(name, system)
                 return self._mitigations()
-        except (BootFailed, Rebooted, Unreachable) as error:
-            self.unbootable[name] = self._after_crash(error, job)
+        except _CRASHES as error:
+            self.unbootable[name] = self._after_crash(job, error)
             return {}
 
     def _mitigations(self) -> Facts:
@@ -191,58 +190,57 @@ class SshTarget:
 
     def run(self, job: Job) -> Generator[Execution, None, None]:
         if job.system in self.unbootable:  # Its arguments were never verified.
-            yield from [Execution(self.unbootable[job.system])] * len(job.programs)
+            yield from [self.unbootable[job.system]] * len(job.programs)
             return
-        left = collections.deque(job.programs)
-        while left:  # After a crash, the programs that are left get a fresh boot.
-            is_up = False
-            try:
-                with self.booter.watched(job.log), self._system_up(job):
-                    is_up, needs_boot = True, False
-                    while left and not needs_boot:
-                        result = self._execute(job, left[0])
-                        left.popleft()
-                        needs_boot = bool(result.complaint) and self.settings.reboot
-                        yield _judged(result)
-            except (BootFailed, Rebooted, Unreachable) as error:
-                fault = self._after_crash(error, job)
-                for _ in range(min(1, len(left)) if is_up else len(left)):
-                    left.popleft()
-                    yield Execution(fault)
 
-    def _after_crash(self, error: Exception, job: Job) -> str:
+        def execute(_: None, program: Program) -> tuple[Execution, bool]:
+            result = self._execute(job, program)
+            return _judged(result), bool(result.complaint) and self.settings.reboot
+
+        after_crash = functools.partial(self._after_crash, job)
+        yield from run_across_boots(
+            job.programs, lambda _: self._watched_boot(job), execute, _CRASHES, after_crash
+        )
+
+    def _after_crash(self, job: Job, error: Exception) -> Execution:
         fault = str(error)
         if isinstance(error, Unreachable):
             if not self.settings.reboot or error.machine is not self.machine:
                 raise error
             self.booter.recover(error, job.cancelled)
             fault = f"{self.machine.name} hung, and its power was cycled"
-        if self.settings.console:
-            console = Path(job.log).read_text(errors="replace")
-            fault += f". The console is in the run's logs/{Path(job.log).name}"
-            fault += f":\n{_telling_part(console)}"
-        return fault
+        return Execution(fault + self.booter.told_by_console(Path(job.log)))
 
     @contextlib.contextmanager
     def _system_up(self, job: Job) -> Iterator[None]:
-        system, machine = self.systems[job.system], self.machine
+        system = self.systems[job.system]
         if self.settings.reboot:
-            with machine.holding(Change(CPU_SYSFS)):
+            with self.machine.holding(_ALONE):
                 self.booter.boot(self.kernels[job.system], system, job.cancelled)
-        elif machine.about["release"] != self.own_release:
-            raise HarnessError(f"{machine.name} now runs another kernel. Start a new run.")
-        with machine.holding(self._tuning()):
-            commands = [f"modprobe {name}" for name in system.modules] + [system.setup or ""]
-            for command in filter(None, commands):
-                step = self._step(job, Program(command=command, env=system.env))
-                # Through a pipe, since sudo logs its arguments, and a variable may be a secret.
-                last = shlex.quote(f"exec {shlex.join(shell.argv(command))} </dev/null")
-                piped = f"{{ export -p; printf %s {last}; }} | {shlex.join([*machine.sudo, 'sh'])}"
-                as_root = step._replace(command=piped)
-                if (done := _judged(machine.run(as_root, job.cancelled))).fault:
-                    output = last_lines(done.stdout + done.stderr)
-                    raise BootFailed(f"`{command}` failed at boot: {done.fault}\n{output}")
+        elif self.machine.about["release"] != self.own_release:
+            raise HarnessError(f"{self.machine.name} now runs another kernel. Start a new run.")
+        with self.machine.holding(self._tuning()):
+            for module in system.modules:
+                self._prepare_as_root(job, f"modprobe {module}")
+            if system.setup:
+                self._prepare_as_root(job, system.setup)
             yield
+
+    @contextlib.contextmanager
+    def _watched_boot(self, job: Job) -> Iterator[None]:
+        with self.booter.watched(job.log), self._system_up(job):
+            yield
+
+    def _prepare_as_root(self, job: Job, command: str) -> None:
+        step = self._step(job, Program(command=command, env=self.systems[job.system].env))
+        # Through a pipe, since sudo logs its arguments, and a variable may be a secret.
+        last = shlex.quote(f"exec {shlex.join(shell.argv(command))} </dev/null")
+        root_shell = shlex.join([*self.machine.sudo, "sh"])
+        as_root = step._replace(command=f"{{ export -p; printf %s {last}; }} | {root_shell}")
+        done = _judged(self.machine.run(as_root, job.cancelled))
+        if done.fault:
+            output = last_lines(done.stdout + done.stderr)
+            raise BootFailed(f"`{command}` failed at boot: {done.fault}\n{output}")
 
     def _step(self, job: Job, program: Program) -> Step:
         counters = (job.is_timed and self.systems[job.system].counters) or ""
@@ -257,7 +255,8 @@ class SshTarget:
             return machine.run(self._step(job, program), job.cancelled)
         address = {"SERVER_ADDRESS": self.settings.server_address or machine.about["address"]}
         program = program.model_copy(update={"env": program.env | address})
-        on_server, load = functools.partial(self._step, job), functools.partial(self._load, job)
+        on_server = functools.partial(self._step, job)
+        load = functools.partial(self._load, job)
         return serve(program, machine, on_server, load, job.cancelled)
 
     def _load(self, job: Job, client: Program) -> Execution:
@@ -299,10 +298,10 @@ class SshTarget:
         try:
             if self.booter.has_installed and not self.machine.is_lost:
                 self.booter.settle()
-                with self.machine.holding(Change(CPU_SYSFS)):
+                with self.machine.holding(_ALONE):
                     self.booter.close()
         finally:
-            for machine in filter(None, (self.machine, self.loader)):
+            for machine in self.machines:
                 machine.close()
 
 
@@ -317,8 +316,3 @@ def _judged(result: Result) -> Execution:
     if execution.fault == "exit status 127":
         return execution._replace(fault=execution.fault + _NOT_FOUND_HINT)
     return execution
-
-
-def _telling_part(console: str) -> str:
-    messages = [kernel_log.PREFIX.sub("", line) for line in console.splitlines()]
-    return kernel_log.complaint_in(messages) or last_lines(console)

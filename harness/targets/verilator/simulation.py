@@ -65,6 +65,7 @@ def _with_verdict(execution: Execution, status: int) -> Execution:
     if status < 0 or not last_words:
         fault = status_fault(status) or "it did not say how many cycles it ran"
         return execution._replace(fault=f"the simulator failed: {fault}")
-    if summary := _SUMMARY.fullmatch(last_words[1]):
+    summary = _SUMMARY.fullmatch(last_words[1])
+    if summary:
         return execution._replace(fault=status_fault(int(summary[1])), cycles=int(summary[2]))
     return execution._replace(fault=last_words[1], stderr=execution.stderr[: last_words.start()])

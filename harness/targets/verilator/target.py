@@ -39,7 +39,8 @@ class VerilatorSettings(Record):
 
     @model_validator(mode="after")
     def _has_whole_sets(self) -> Self:
-        if (lines := self.llc_kib * _LINES_PER_KIB) % self.llc_ways:
+        lines = self.llc_kib * _LINES_PER_KIB
+        if lines % self.llc_ways:
             raise ValueError(f"llc_ways must divide the cache's {lines} lines of 64 bytes")
         return self
 
