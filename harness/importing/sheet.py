@@ -48,7 +48,10 @@ def _records(
     reader = csv.reader(lines[first:], delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
-            yield f"{path}:{first + reader.line_num}", [" ".join(cell.split()) for cell in cells]
+            place = f"{path}:{first + reader.line_num}"
+            if "\N{REPLACEMENT CHARACTER}" in "".join(cells):
+                raise HarnessError(f"{place}: this is not UTF-8 text. Save it as CSV UTF-8.")
+            yield place, [" ".join(cell.split()) for cell in cells]
     except csv.Error as error:
         raise HarnessError(
             f"{path}:{first + reader.line_num}: {error}. Check its quotes."
@@ -83,9 +86,8 @@ def read_sheet(path: Path, of_a_long_table: Collection[str]) -> Sheet:
             raise HarnessError(
                 f"{place}: the row has fewer cells than the header. Is it cut short?"
             )
-        rows.append(
-            Row(place, {name: cell for name, cell in zip(names, cells, strict=False) if name})
-        )
+        named = {name: cell for name, cell in zip(names, cells, strict=False) if name}
+        rows.append(Row(place, named))
     if not rows:
         raise HarnessError(f"{path} has a header and no samples")
     titles = {name: title or name for name, title in zip(names, header, strict=True) if name}

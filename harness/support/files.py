@@ -1,7 +1,6 @@
 """Reading the text that people save, hashing, and writing so that a crash tears nothing."""
 
 import bz2
-import codecs
 import contextlib
 import gzip
 import hashlib
@@ -9,10 +8,13 @@ import io
 import lzma
 import os
 import re
+import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
+
+import webencodings
 
 from harness.support.errors import HarnessError
 
@@ -40,16 +42,25 @@ def read_unpacked(path: Path, limit: int) -> bytes:
         raise HarnessError(f"cannot read {path}: {why}") from None
 
 
-def read_text(path: Path, limit: int) -> str:
-    """A user's file, whatever its compression, byte-order mark and line ends."""
+def decode(data: bytes, errors: str) -> tuple[str, str]:
+    """The text and its encoding's name: UTF-8, unless a byte-order mark says otherwise."""
+    text, encoding = webencodings.decode(data, "utf-8", errors)
+    return text, encoding.name
+
+
+def read_whole(path: Path, limit: int) -> bytes:
     data = read_unpacked(path, limit)
     if len(data) > limit:
         raise HarnessError(f"{path} is larger than the limit of {limit:,} bytes")
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data
+
+
+def read_text(path: Path, limit: int) -> str:
+    """A user's file, whatever its compression, byte-order mark and line ends."""
     try:
-        text = data.decode("utf-16" if utf16 else "utf-8-sig")
+        text, _ = decode(read_whole(path, limit), "strict")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise HarnessError(f"{path}:{line}: this is not UTF-8 text. Save it as UTF-8.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -81,6 +92,12 @@ def write_output(path: Path, text: str) -> None:
     write_atomically(path, text)
 
 
+def copy_writable(source: Path, copy: Path) -> None:
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(source, copy)
+    copy.chmod(copy.stat().st_mode | 0o200)
+
+
 def own_folder(path: Path) -> Path:
     """A real folder, in place of any link that is there."""
     if path.is_symlink():
@@ -97,8 +114,8 @@ def files_under(path: Path, linked_folders: bool = True) -> list[Path]:
     for folder, folders, names in os.walk(path, followlinks=linked_folders):
         wanted = (name for name in folders if name not in (".git", "__pycache__"))
         folders[:] = [name for name in wanted if not leads_back(Path(folder, name), path)]
-        found += (file for name in names if (file := Path(folder, name)).is_file())
-    return sorted(found)
+        found += (Path(folder, name) for name in names)
+    return sorted(filter(Path.is_file, found))
 
 
 def leads_back(folder: Path, top: Path) -> bool:

@@ -1,7 +1,6 @@
 """One run of a simulator. docs/targets.md gives what the harness expects of it."""
 
 import re
-import subprocess
 import tempfile
 import threading
 import time
@@ -30,7 +29,7 @@ def simulate(argv: list[str], program: Program, cancelled: threading.Event) -> E
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         fault = None
         with process.spawn(argv, stdout=stdout, stderr=stderr) as simulator:
-            while not fault and not _has_ended(simulator):
+            while not fault and not process.has_ended(simulator):
                 if cancelled.is_set():
                     raise Cancelled
                 if stdout.tell() + stderr.tell() > OUTPUT_LIMIT:
@@ -56,14 +55,6 @@ def take_stacks(file: Path) -> Stacks:
     return Stacks("cycles", dict(cycles))
 
 
-def _has_ended(simulator: subprocess.Popen[bytes]) -> bool:
-    try:
-        simulator.wait(process.SIGNAL_LATENCY_SECONDS)
-    except subprocess.TimeoutExpired:
-        return False
-    return True
-
-
 def _text(file: IO[bytes], limit: int) -> str:
     file.seek(0)
     return file.read(limit).decode(errors="backslashreplace")
@@ -74,6 +65,7 @@ def _with_verdict(execution: Execution, status: int) -> Execution:
     if status < 0 or not last_words:
         fault = status_fault(status) or "it did not say how many cycles it ran"
         return execution._replace(fault=f"the simulator failed: {fault}")
-    if summary := _SUMMARY.fullmatch(last_words[1]):
+    summary = _SUMMARY.fullmatch(last_words[1])
+    if summary:
         return execution._replace(fault=status_fault(int(summary[1])), cycles=int(summary[2]))
     return execution._replace(fault=last_words[1], stderr=execution.stderr[: last_words.start()])
