@@ -21,7 +21,9 @@ def main(arguments: argparse.Namespace) -> int:
         raise HarnessError(f"resume takes no {[*others, *added][0]}. To change a run, use rerun.")
     stored = () if arguments.here else Run(runs_at(arguments.run)[0]).manifest.launcher
     # The later of two values wins.
-    if chosen := list({text.partition("=")[0]: text for text in (*stored, *added)}.values()):
+    by_key = {text.partition("=")[0]: text for text in (*stored, *added)}
+    chosen = list(by_key.values())
+    if chosen:
         launcher.require_valid(chosen)
         shared.refuse_secrets(added)
     status = resume(

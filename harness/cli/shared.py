@@ -73,7 +73,8 @@ def refuse_secrets(for_launcher: list[str]) -> None:
 
 def percentage(text: str) -> float:
     with contextlib.suppress(ValueError):
-        if 0 <= (value := float(text.rstrip("% "))) <= 10**6:
+        value = float(text.rstrip("% "))
+        if 0 <= value <= 10**6:
             return value
     raise argparse.ArgumentTypeError(f"expected a percentage such as 1 or 0.5, but found '{text}'")
 
@@ -117,5 +118,6 @@ def merge(root: Path, as_json: bool) -> None:
     from harness.report.sweep import write_sweep_page
 
     with contextlib.suppress(OSError):  # Each run's own page has said so.
-        if page := write_sweep_page(root):
+        page = write_sweep_page(root)
+        if page:
             (progress.note if as_json else print)(f"All runs together: {page}")

@@ -11,7 +11,8 @@ from harness.importing import columns, decimals, wide, wide_columns
 from harness.importing.records import Measured
 from harness.importing.sheet import Row, Sheet, read_sheet
 from harness.model.fields import ParamValue
-from harness.model.workload import Params, size_in_bytes
+from harness.model.sample import Params
+from harness.model.workload import size_in_bytes
 from harness.parsers import Invalid, printed
 from harness.parsers.printed import Printed
 from harness.parsers.units import DIRECTIONS, UNITS, Unit, find_unit

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from harness.importing.outputs import find_tool, read_output, read_text
 from harness.importing.records import Measured
-from harness.model.sample import Metrics
-from harness.model.workload import Params
+from harness.model.sample import Metrics, Params
 from harness.parsers import Invalid, pts
 from harness.parsers.text import plain_lines
 from harness.parsers.tool import Reading

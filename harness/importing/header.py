@@ -18,7 +18,7 @@ _TELLING = {"system", "workload", "benchmark", "metric", *columns.COUNTING}
 def find_header(path: Path, lines: list[str], of_a_long_table: Collection[str]) -> tuple[int, str]:
     """The number of its line, and the delimiter."""
     top = [line[:_LONGEST_LINE] for line in lines[:_MOST_TITLE_LINES]]
-    sample = "".join(top)[:_SAMPLED_CHARACTERS]
+    sample = "".join(line for line in top if not line.startswith("#"))[:_SAMPLED_CHARACTERS]
     dialect = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
     delimiter = (dialect and dialect.delimiter) or ","  # A table of one column has none.
     rows = {}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from harness.model.workload import describe
+from harness.model.sample import describe
 from harness.parsers.tool import Reading
 
 

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from harness.model.sample import Metrics
-from harness.model.workload import Params
+from harness.model.sample import Metrics, Params
 
 
 class Measured(NamedTuple):

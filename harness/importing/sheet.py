@@ -84,7 +84,8 @@ def read_sheet(path: Path, of_a_long_table: Collection[str]) -> Sheet:
             )
         if any(names[len(cells) :]):
             raise HarnessError(
-                f"{place}: the row has fewer cells than the header. Is it cut short?"
+                f"{place}: the row has fewer cells than the header, {header_place}. Is it cut "
+                "short? If that is no header, remove the titles above the real one."
             )
         named = {name: cell for name, cell in zip(names, cells, strict=False) if name}
         rows.append(Row(place, named))

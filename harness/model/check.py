@@ -9,8 +9,6 @@ from harness.model.program import Program
 from harness.model.sample import Expected
 from harness.model.target import TargetSpec
 
-__all__ = ["Check", "Expected"]
-
 
 class Check(Program):
     description: str = ""

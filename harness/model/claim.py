@@ -5,7 +5,8 @@ from typing import Literal, Self
 from pydantic import field_validator, model_validator
 
 from harness.model.fields import Fidelity, Name, Param, Percent, Record, Variable
-from harness.model.workload import Params, size_in_bytes
+from harness.model.sample import Params
+from harness.model.workload import size_in_bytes
 
 
 class Claim(Record):

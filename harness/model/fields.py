@@ -51,8 +51,11 @@ def _existing_path(value: Any) -> Any:
     # A stored run is read back as plain strings, and its paths need not exist any more.
     if not isinstance(value, Text):
         return value
-    if not value or not (path := value.as_path()).exists():
-        raise ValueError(f"{path if value else 'an empty path'} does not exist")
+    if not value:
+        raise ValueError("an empty path does not exist")
+    path = value.as_path()
+    if not path.exists():
+        raise ValueError(f"{path} does not exist")
     return path
 
 

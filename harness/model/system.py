@@ -4,7 +4,6 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from harness.model.check import Expected
 from harness.model.fields import (
     Command,
     Name,
@@ -19,6 +18,7 @@ from harness.model.fields import (
 from harness.model.formula import Formula
 from harness.model.kernel import SOURCE_KEYS, Kernel, Tarball
 from harness.model.program import Additions, Recipe
+from harness.model.sample import Expected
 from harness.model.target import TargetSpec
 
 __all__ = ["SOURCE_KEYS", "Core", "Kernel", "Model", "System", "Tarball"]

@@ -119,7 +119,8 @@ def _keys_at(record: type[BaseModel], steps: Sequence[int | str]) -> list[str]:
     for step in steps:
         if names_to_skip:
             names_to_skip -= 1
-        elif field := record.model_fields.get(str(step)):
+        elif step in record.model_fields:
+            field = record.model_fields[str(step)]
             names_to_skip = str(field.annotation).count("dict[")
             record = next(_records_in(field.annotation), record)
     return [field.alias or name for name, field in record.model_fields.items()]

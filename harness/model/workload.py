@@ -22,10 +22,8 @@ from harness.model.fields import (
     param_text,
 )
 from harness.model.program import Program, Recipe
-from harness.model.sample import Params, describe, point_label, points_of
+from harness.model.sample import Params, points_of
 from harness.support.errors import suggest
-
-__all__ = ["Params", "Workload", "describe", "point_label", "size_in_bytes"]
 
 Values = Annotated[tuple[Param, ...], OneOrMany, Field(min_length=1)]
 

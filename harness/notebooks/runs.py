@@ -30,9 +30,11 @@ def find_runs(places: Places | None = None) -> dict[str, Path]:
 
     With neither, it is the user's own, or else the reference run.
     """
-    if not (places := places or os.environ.get(RUN_VARIABLE)):
+    places = places or os.environ.get(RUN_VARIABLE)
+    if not places:
         return newest_runs(REFERENCE) | own_runs()
-    if not (found := newest_runs(places)):
+    found = newest_runs(places)
+    if not found:
         raise HarnessError(f"there is no run with a figure in {places}")
     return found
 

@@ -2,8 +2,7 @@
 
 import re
 
-from harness.model.sample import Metrics
-from harness.model.workload import Params
+from harness.model.sample import Metrics, Params
 from harness.parsers import Invalid
 from harness.parsers.printed import amount
 from harness.parsers.text import Lines, field, matches

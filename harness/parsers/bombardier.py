@@ -4,8 +4,7 @@ import json
 import re
 from typing import Any
 
-from harness.model.sample import Metrics
-from harness.model.workload import Params
+from harness.model.sample import Metrics, Params
 from harness.parsers import Invalid
 from harness.parsers.printed import Printed, amount
 from harness.parsers.text import Lines, field, matches

@@ -6,8 +6,7 @@ A test that is run again, as after a compaction, is TEST#2 and so on. A warm-up 
 import re
 from collections import Counter
 
-from harness.model.sample import Metrics
-from harness.model.workload import Params
+from harness.model.sample import Metrics, Params
 from harness.parsers import Invalid
 from harness.parsers.printed import amount
 from harness.parsers.text import Lines, matches

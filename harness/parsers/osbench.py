@@ -1,7 +1,6 @@
 """What each of OSBench's five programs prints."""
 
-from harness.model.sample import Metrics
-from harness.model.workload import Params
+from harness.model.sample import Metrics, Params
 from harness.parsers import Invalid
 from harness.parsers.text import Lines, matches
 from harness.parsers.tool import Tool, by_landmarks

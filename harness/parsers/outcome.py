@@ -7,7 +7,7 @@ been the one that told of a leak.
 import re
 from typing import NamedTuple, cast
 
-from harness.model.check import Expected
+from harness.model.sample import Expected
 from harness.parsers import Invalid
 from harness.parsers.text import Lines, without_colour
 

@@ -5,7 +5,7 @@ It marks neither. It exits at its first error, which buffering may put before it
 
 import re
 
-from harness.model.workload import Params
+from harness.model.sample import Params
 from harness.parsers.text import Lines, anywhere
 from harness.parsers.tool import cut, numbers
 

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from harness.model.sample import Metrics
-from harness.model.workload import Params
+from harness.model.sample import Metrics, Params
 from harness.parsers import Invalid
 from harness.parsers.text import Lines, anywhere, field, matches, plain_lines
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from harness.build import tools
 from harness.model.experiment import Experiment
+from harness.model.sample import point_label
 from harness.model.system import SOURCE_KEYS
-from harness.model.workload import point_label
 from harness.runner.plan import Placement, Plan
 from harness.store.secrets import scrubber, without_secrets
 
@@ -32,12 +32,14 @@ def _lines(plan: Plan) -> Iterator[str]:
     for name, check in plan.checks.items():
         expected = ", ".join(f"{outcome} on {system}" for system, outcome in check.expect.items())
         yield f"Check {name}: {expected}"
-    if steps := sum(len(placement.steps) for placement in plan.placements):
+    steps = sum(len(placement.steps) for placement in plan.placements)
+    if steps:
         upper = f" to {repeats.max} (for ±{repeats.within:g}%)" * (repeats.max > repeats.min)
         yield f"Repetitions: {repeats.min}{upper}, of {steps} samples each"
     if steps and experiment.profile:
         yield "Then a profile of each workload on each system"
-    if missing := tools.missing_packages(plan.needs()):
+    missing = tools.missing_packages(plan.needs())
+    if missing:
         yield f"To be installed first: {tools.install_command(missing)}"
 
 
@@ -50,7 +52,8 @@ def _system(experiment: Experiment, placement: Placement) -> Iterator[str]:
         settings = {
             "kernel": kernel.model_dump(mode="json", include=shown, exclude_defaults=True)
         } | settings
-    if core := system.core:
+    core = system.core
+    if core:
         recipes = {"simulator": core.simulator, "firmware": core.firmware}
         parts = {part: recipe and recipe.name for part, recipe in recipes.items()}
         if placement.target.traits.is_elsewhere and core.chipyard:

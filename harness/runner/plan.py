@@ -11,10 +11,9 @@ from harness.model.check import Check
 from harness.model.experiment import Experiment
 from harness.model.fields import param_text
 from harness.model.program import Program
-from harness.model.sample import HARDWARE_EFFORT
+from harness.model.sample import HARDWARE_EFFORT, Params
 from harness.model.target import TargetSpec
 from harness.model.validation import validate
-from harness.model.workload import Params
 from harness.store.manifest import Manifest
 from harness.store.secrets import with_secrets
 from harness.support.errors import HarnessError

@@ -34,9 +34,12 @@ def require_valid(overrides: Sequence[str]) -> None:
     known = [name for name in SlurmQueueConf.__dataclass_fields__ if name not in _OURS]
     for text in overrides:
         key = text.lstrip("+~").partition("=")[0]
-        if text != CHOICE and not key.startswith(_SETTING):
+        if text == CHOICE:
+            continue
+        if not key.startswith(_SETTING):
             raise HarnessError(f"{text}: of Hydra's launchers, only {CHOICE} applies")
-        if text != CHOICE and (name := key.removeprefix(_SETTING).partition(".")[0]) not in known:
+        name = key.removeprefix(_SETTING).partition(".")[0]
+        if name not in known:
             raise HarnessError(f"{_SETTING}{name} cannot be set. {suggest(name, known)}")
     if CHOICE not in overrides:
         raise HarnessError(f"{overrides[0]} needs {CHOICE}")

@@ -44,7 +44,8 @@ class Queue:
             raise
 
     def clear(self) -> None:
-        if left := len(self._jobs()):
+        left = len(self._jobs())
+        if left:
             progress.note(f"Cancelling {left} jobs that an earlier harness left in the queue.")
             process.capture(["scancel", *self._mine], "scancel")
             self._await_empty(left, PATIENCE_SECONDS)
@@ -74,7 +75,8 @@ class Queue:
         with progress.task(f"Waiting for {count} Slurm jobs named {self.name}", count) as task:
             while task.elapsed < timeout:
                 try:
-                    if not (jobs := self._jobs()):
+                    jobs = self._jobs()
+                    if not jobs:
                         return
                     task.done, last_answer = count - len(jobs), time.monotonic()
                     for reason in {job for job in jobs if _may_never_start(job)} - said:
