@@ -22,7 +22,17 @@ PACKAGES = """
 """.split()  # noqa: SIM905
 GRUB_MODULES = "biosdisk part_msdos ext2 normal linux loadenv search test configfile"
 START, SIZE = 1 << 20, 2 << 30
-RESET = "import socket, sys; s = socket.socket(socket.AF_UNIX); s.connect(sys.argv[1]); s.send(b'system_reset\\n'); s.recv(999); s.recv(999)"  # noqa: E501
+# QEMU drops what it has not read when the socket closes, so this waits for the second prompt.
+RESET = """
+import socket, sys
+monitor = socket.socket(socket.AF_UNIX)
+monitor.settimeout(120)
+monitor.connect(sys.argv[1])
+monitor.sendall(b"system_reset\\n")
+said = b""
+while said.count(b"(qemu) ") < 2:
+    said += monitor.recv(4096) or sys.exit("the monitor closed")
+"""
 
 
 def call(*argv):

@@ -44,7 +44,7 @@ def test_each_listed_source_is_tried_from_the_newest(tmp_path, monkeypatch):
         tried.append(argv[-1])
         raise ToolError("fetching demo failed:", "Err:1 demo (dsc)\n  404  Not Found")
 
-    monkeypatch.setattr(debian, "capture", lambda *_, **__: listed)
+    monkeypatch.setattr(debian.Archive, "_ask", lambda *_, **__: listed)
     monkeypatch.setattr(debian, "run_logged", lacks_the_files)
     with pytest.raises(debian.NotServed, match="lists the source of demo but lacks it"):
         debian.Archive(tmp_path, tmp_path / "log").download_source("demo", tmp_path / "tree")

@@ -106,9 +106,11 @@ class Names:
                 node[key] = self.resolve(key, value)
             elif key in ("build", "uses"):
                 node[key] = [self._recipe(item, owner, depth) for item in listed(value)]
-            elif key in ("simulator", "firmware") or (key == "files" and "command" not in node):
+            elif key in ("simulator", "firmware"):
                 node[key] = self._recipe(value, f"{owner}-{key}", depth)
-            elif key in ("with_upstream", "build_with", "core", "chipyard"):
+            elif key == "chipyard" and isinstance(value, dict) and value.get("files"):
+                value["files"] = self._recipe(value["files"], f"{owner}-files", depth)
+            elif key in ("with_upstream", "build_with", "core"):
                 self._with_inner_names(value, owner)
         for cases in trees.mappings_in(node.get("cases")):
             for case in trees.mappings_in(cases):
