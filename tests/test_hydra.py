@@ -50,7 +50,8 @@ def test_a_files_own_kernel_or_target_replaces_the_inherited_one(project):
 
 
 def test_a_base_beside_it_may_use_short_forms(project):
-    project.write("kernel: linux-6.1\nsystems: [a]\nworkloads: [nginx]\nrepeats: 3", "base.yaml")
+    base = "# @see the notes\nkernel: linux-6.1\nsystems: [a]\nworkloads: [nginx]\nrepeats: 3"
+    project.write(base, "base.yaml")
     project.write("""
         defaults: [base, _self_]
         kernel: {make_args: V=1}
@@ -166,6 +167,13 @@ def test_a_mistake_is_named(project, addition, overrides, message):
     project.write(STUDY + addition)
     with pytest.raises(HarnessError, match=message):
         project.load(*overrides)
+
+
+def test_a_key_is_removed_only_if_it_has_the_value_given(project):
+    project.write(STUDY)
+    assert project.load("~systems.b.env.N=1").systems["b"].env == {}
+    with pytest.raises(HarnessError, match="is 1 and not 2"):
+        project.load("~systems.b.env.N=2")
 
 
 def test_a_missing_value_can_be_given(project):

@@ -27,6 +27,7 @@ from harness.support.errors import HarnessError, suggest
 from harness.support.files import read_text
 
 PRIMARY = "_primary_"
+_PACKAGE_HEADER = re.compile(r"(?:[ \t]*(?:#.*)?\n)*?[ \t]*#[ \t]*@package[ \t]+(\S+)")
 
 
 class _Source(ConfigSource):
@@ -38,9 +39,12 @@ class _Source(ConfigSource):
 
     def load_config(self, config_path: str) -> ConfigResult:
         file = Path(self.path, self._normalize_file_name(config_path))
-        header = self._get_header_dict(read_text(file, MAX_BYTES))
-        if config_path.startswith("experiment/"):
-            header["package"] = header["package"] or "_global_"
+        header: dict[str, str | None] = {"package": None}
+        declared = _PACKAGE_HEADER.match(read_text(file, MAX_BYTES))
+        if declared:
+            header["package"] = declared[1]
+        elif config_path.startswith("experiment/"):
+            header["package"] = "_global_"
         tree = read_yaml(file)
         if config_path.startswith("hydra/"):
             tree = trees.mapped(tree, str, str)

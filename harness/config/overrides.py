@@ -101,8 +101,13 @@ def apply(tree: Tree, overrides: Sequence[Override]) -> None:
     for override in overrides:
         steps = _made_ready(tree, override)
         touched[steps[0]] = tree[steps[0]]
-        sign = "~" if override.sign == "~" else "++"
-        lines.append(f"{sign}job.{'.'.join(map(encoded, steps))}={trees.escaped(override.quoted)}")
+        key = ".".join(["job", *map(encoded, steps)])
+        if override.sign != "~":
+            lines.append(f"++{key}={trees.escaped(override.quoted)}")
+        elif isinstance(override.value(), str):  # It is compared with a text.
+            lines.append(f"~{key}={quoting.in_quotes(override.value())}")
+        else:
+            lines.append(f"~{key}")
     before = {"job": trees.mapped(touched, trees.escaped, rename=encoded)}
     after = trees.to_tree(composing.compose(before, [], "command line", lines).job)
     for key in touched.keys() - after.keys():
