@@ -113,9 +113,14 @@ def kernel_edit(scratch: Path) -> Iterator[Row]:
         shutil.copytree(source, tree, symlinks=True)
     file = scratch / "tree.yaml"
     file.write_text("kernel: {tree: linux}\nsystems: [a]\nworkloads: {w: {command: 'true'}}\n")
+
+    def edit() -> None:
+        with (tree / "mm/memory.c").open("a") as edited:
+            edited.write(f"long benchmark_edit_{time.time_ns()};\n")  # New to ccache too.
+
+    edit()  # Or the cache could have this kernel already, and the tree would not be built.
     first = watched(["run", f"experiment={file}", "repeats=1"], scratch / "first")
-    with (tree / "mm/memory.c").open("a") as edited:
-        edited.write(f"long benchmark_edit = {time.time_ns()};\n")  # New to ccache too.
+    edit()
     seconds = timed([*HARNESS, "build", f"experiment={file}"])
     yield "`harness build` after an edit to `mm/memory.c`", "45 s", f"{seconds:.0f} s"
     yield "Peak memory in a run that builds a kernel", "300 MB", f"{first.peak_mb:.0f} MB"
