@@ -1,6 +1,7 @@
 """Everything that a report says about a run."""
 
 import dataclasses
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,7 @@ from harness.analysis import cautions, costs, method, series
 from harness.analysis.claims import Judgement, judge
 from harness.analysis.differences import Difference, differences
 from harness.analysis.profiles import Attribution, attribute, contrasts
+from harness.analysis.statistics import geometric_mean
 from harness.model.sample import Observation, Params, Sample, point_label
 from harness.store.manifest import Manifest, Status
 from harness.store.reader import Run
@@ -54,6 +56,14 @@ class Result:
     def all_well(self) -> bool:
         return not (self.failures or self.failed_jobs) and all(check.ok for check in self.checks)
 
+    @property
+    def mean_cost(self) -> float:
+        """Of its headline figures. A run that failed in any way has none."""
+        headlines = [one.cost for one in self.comparisons if one.headline]
+        if not headlines or not self.all_well or self.status != "complete":
+            return math.nan
+        return geometric_mean(headlines)
+
     def as_json(self) -> dict[str, Any]:
         return {"format": REPORT_FORMAT, **dataclasses.asdict(self)}
 
@@ -66,10 +76,10 @@ def _against(baseline: str, manifest: Manifest) -> Manifest:
     systems = dict(manifest.experiment.systems)
     for name, record in manifest.systems.items():
         alike = (record.fidelity, record.machine) == (chosen.fidelity, chosen.machine)
-        systems[name] = systems[name].model_copy(update={"baseline": baseline if alike else name})
+        systems[name] = systems[name].but(baseline=baseline if alike else name)
     # A claim is about the experiment's own baseline.
-    experiment = manifest.experiment.model_copy(update={"systems": systems, "claims": {}})
-    return manifest.model_copy(update={"experiment": experiment})
+    experiment = manifest.experiment.but(systems=systems, claims={})
+    return manifest.but(experiment=experiment)
 
 
 def analyse(run: Run, baseline: str | None = None) -> Result:

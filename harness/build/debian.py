@@ -67,11 +67,10 @@ class Download(NamedTuple):
 
 
 def _compare_versions(one: str, other: str) -> int:
-    try:
+    with contextlib.suppress(ToolError):
         capture(["dpkg", "--compare-versions", one, "gt", other], "dpkg")
-    except ToolError:
-        return -1
-    return 1
+        return 1
+    return -1
 
 
 class Archive:

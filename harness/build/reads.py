@@ -14,6 +14,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, Self
 
+import msgspec
+
 from harness.build.tracing import Trace
 from harness.support.files import file_digest
 
@@ -67,12 +69,7 @@ class Reads(NamedTuple):
 
     @classmethod
     def load(cls, file: Path) -> Self:
-        files, listings, commands = json.loads(file.read_text())
-        return cls(
-            {path: Seen(*seen) for path, seen in files.items()},
-            listings,
-            {name: Seen(*seen) for name, seen in commands.items()},
-        )
+        return msgspec.convert(json.loads(file.read_text()), cls)
 
     def save(self, file: Path) -> None:
         file.write_text(json.dumps(self, indent=0, sort_keys=True))

@@ -9,19 +9,11 @@ import time
 from pathlib import Path
 
 from harness import shell
-from harness.build import debian_inputs, tracing, variables
+from harness.build import debian_inputs, tools, tracing, variables
 from harness.build.cache import Cache, Entry, Facts, key_of
 from harness.build.kernel import sources
 from harness.build.reads import Reads
-from harness.build.tools import (
-    Need,
-    build_environment,
-    cpu_count,
-    package_version,
-    packages,
-    tool_identity,
-    tools,
-)
+from harness.build.tools import Need
 from harness.build.tracing import Trace
 from harness.model.architecture import Architecture, host_architecture
 from harness.model.program import Recipe, SystemRecipe
@@ -37,6 +29,8 @@ CFLAGS = "-O2 -static -pthread -Wall -Wextra"
 # Beside an entry's products: what the build read outside, and the variables that its scripts read.
 _READS = "reads.json"
 _VARIABLES = "variables.json"
+_COMPILES_C = re.compile(r"(?<![\w-])(CC|CXX|cc|gcc|make)\b|-linux-\w+-gcc\b")
+_COMPILES_CXX = re.compile(r"(?<![\w-])CXX\b")
 _SHORTEST_HIDDEN = 6  # Hiding a shorter value wherever it occurs would ruin a log.
 
 
@@ -46,42 +40,47 @@ def for_guest(name: str) -> Recipe:
     return Recipe(name=name, inputs=(DATA / "guest" / name,), command=command, products=(name,))
 
 
-def _compiles_c(recipe: Recipe) -> bool:
-    return bool(re.search(r"(?<![\w-])(CC|CXX|cc|gcc|make)\b|-linux-\w+-gcc\b", recipe.command))
-
-
-def _compiles_cxx(recipe: Recipe) -> bool:
-    return bool(re.search(r"(?<![\w-])CXX\b", recipe.command))
-
-
 def _system_env(recipe: Recipe) -> dict[str, str]:
     return dict(recipe.env) if isinstance(recipe, SystemRecipe) else {}
 
 
-def _tools(recipe: Recipe, arch: Architecture | None) -> list[str]:
-    prefix = arch.cross_compile if arch else ""
-    commands = {"CC": f"{prefix}gcc", "CXX": f"{prefix}g++"} | _system_env(recipe)
-    names = list(recipe.tools)
-    if _compiles_c(recipe):
-        names += [*commands["CC"].split()[:1], f"{prefix}ld"]
-    if _compiles_cxx(recipe):
-        names += commands["CXX"].split()[:1]
-    # The build's own copy of an input is no tool of the host's.
-    return [name for name in names if not name.startswith("./") or name in recipe.tools]
+class _Toolchain:
+    """What a recipe is compiled with, going by its command."""
 
+    def __init__(self, recipe: Recipe, arch: Architecture | None) -> None:
+        self.settings = {"CFLAGS": CFLAGS}
+        prefix, c_library = "", Need("/usr/include/stdio.h", "libc6-dev")
+        if arch and not arch.is_native:
+            prefix, c_library = arch.cross_compile, Need(None, f"libc6-dev-{arch.debian}-cross")
+            self.settings["GOARCH"] = arch.go
+        self.settings["CC"] = f"{prefix}gcc"
+        if _COMPILES_CXX.search(recipe.command):
+            self.settings["CXX"] = f"{prefix}g++"
+        commands = self.settings | _system_env(recipe)
+        compilers = []
+        self.packages = [Need(None, name) for name in recipe.packages]
+        if _COMPILES_C.search(recipe.command):
+            compilers += [*commands["CC"].split()[:1], f"{prefix}ld"]
+            self.packages.append(c_library)
+        if "CXX" in self.settings:
+            compilers += commands["CXX"].split()[:1]
+        # The build's own copy of an input is no tool of the host's.
+        self.tools = [*recipe.tools, *(name for name in compilers if not name.startswith("./"))]
 
-def _c_library(arch: Architecture | None) -> str:
-    return f"libc6-dev-{arch.debian}-cross" if arch and not arch.is_native else "libc6-dev"
+    def identity(self) -> dict[str, str]:
+        found = {name: tools.tool_identity(name) for name in self.tools}
+        return found | {name: f"{name} {tools.package_version(name)}" for _, name in self.packages}
 
 
 def needs(recipe: Recipe, arch: Architecture | None) -> set[Need]:
-    own = tracing.NEEDS | tools("bash", *_tools(recipe, arch)) | packages(recipe.packages)
-    if _compiles_c(recipe):
-        is_cross = arch and not arch.is_native
-        own |= packages([_c_library(arch)]) if is_cross else tools("/usr/include/stdio.h")
-    own |= sources.needs(recipe.kernel) if recipe.kernel else set()
-    own |= debian_inputs.SOURCE_NEEDS if recipe.debian_source else set()
-    own |= debian_inputs.SYSROOT_NEEDS if recipe.libraries else set()
+    toolchain = _Toolchain(recipe, arch)
+    own = tracing.NEEDS | tools.tools("bash", *toolchain.tools) | set(toolchain.packages)
+    if recipe.kernel:
+        own |= sources.needs(recipe.kernel)
+    if recipe.debian_source:
+        own |= debian_inputs.SOURCE_NEEDS
+    if recipe.libraries:
+        own |= debian_inputs.SYSROOT_NEEDS
     return own.union(*(needs(used, arch) for used in recipe.uses))
 
 
@@ -89,34 +88,19 @@ def _from_debian(cache: Cache, recipe: Recipe, arch: Architecture | None) -> dic
     """By the variable that names each one's tree."""
     found = {}
     if recipe.debian_source:
-        found["SOURCE"] = debian_inputs.source_package(
-            cache, recipe.debian_source, recipe.suite, arch or host_architecture()
-        )
+        arch = arch or host_architecture()
+        name = recipe.debian_source
+        found["SOURCE"] = debian_inputs.source_package(cache, name, recipe.suite, arch)
     if recipe.libraries:
-        found["SYSROOT"] = debian_inputs.sysroot(
-            cache, recipe.libraries, recipe.suite, arch or host_architecture()
-        )
+        arch = arch or host_architecture()
+        found["SYSROOT"] = debian_inputs.sysroot(cache, recipe.libraries, recipe.suite, arch)
     return found
-
-
-def _settings(recipe: Recipe, arch: Architecture | None) -> dict[str, str]:
-    settings = {"CC": f"{arch.cross_compile if arch else ''}gcc", "CFLAGS": CFLAGS}
-    if arch and not arch.is_native:
-        settings["GOARCH"] = arch.go
-    if _compiles_cxx(recipe):
-        settings["CXX"] = f"{arch.cross_compile if arch else ''}g++"
-    return settings
 
 
 def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Entry:
     """The entry's `bin` holds the products. With no architecture, they are for the host."""
-    settings = _settings(recipe, arch)
-    system_env = _system_env(recipe)
-    libraries = list(recipe.packages)
-    if _compiles_c(recipe):
-        libraries.append(_c_library(arch))
-    toolchain = {name: tool_identity(name) for name in _tools(recipe, arch)}
-    toolchain |= {name: f"{name} {package_version(name)}" for name in libraries}
+    chosen = _Toolchain(recipe, arch)
+    settings, toolchain, system_env = chosen.settings, chosen.identity(), _system_env(recipe)
     source = sources.find_source(cache, recipe.kernel) if recipe.kernel else None
     trees = _from_debian(cache, recipe, arch)
     used = [build_recipe(cache, one, arch) for one in recipe.uses]
@@ -146,7 +130,7 @@ def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Ent
                 raise HarnessError(f"an input of {recipe.name} changed meanwhile. Run this again.")
             places = {"KERNEL_SOURCE": str(tree)} if tree else {}
             places |= {variable: str(entry.path / "tree") for variable, entry in trees.items()}
-            env = {"JOBS": str(cpu_count())} | settings | system_env | places
+            env = {"JOBS": str(tools.cpu_count())} | settings | system_env | places
             trace = Trace(trace_folder)
             started = time.time_ns()
             _run(recipe, trace, work, env, search_path, cache.new_log("recipe", inputs))
@@ -183,18 +167,13 @@ def _run(
 ) -> None:
     argv = trace.command(list(shell.argv(recipe.command)), search_path)
     what = f"building {recipe.name}"
-    environment = build_environment(**tracing.ENVIRONMENT | env)
+    environment = tools.build_environment(**tracing.ENVIRONMENT | env)
     try:
         run_logged(argv, what, log, recipe.timeout, cwd=work, env=environment, shown=recipe.command)
     finally:
-        _hide_values(log, _system_env(recipe))
-
-
-def _hide_values(log: Path, env: dict[str, str]) -> None:
-    """Any of them may be a secret, which `make` would echo."""
-    for name, value in env.items():
-        if len(value) >= _SHORTEST_HIDDEN:
-            log.write_bytes(log.read_bytes().replace(os.fsencode(value), f"${name}".encode()))
+        for name, value in _system_env(recipe).items():  # Any may be a secret that `make` echoed.
+            if len(value) >= _SHORTEST_HIDDEN:
+                log.write_bytes(log.read_bytes().replace(os.fsencode(value), f"${name}".encode()))
 
 
 def _keep_products(recipe: Recipe, work: Path, folder: Path) -> None:

@@ -1,21 +1,17 @@
 import argparse
 
 from harness.cli import shared
-from harness.support import dry_run
 
 add_arguments = shared.add_overrides
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from harness.runner.describe import describe
+    from harness.config.load import load_one
     from harness.runner.lifecycle import built
-    from harness.runner.plan import Plan
 
-    (request,) = shared.load_requests(arguments.overrides)
-    with dry_run.only_if(request.options.dry_run):
-        plan = Plan(request.experiment)
-    if request.options.dry_run:
-        print("\n".join(describe(plan)))
+    request = load_one(arguments.overrides)
+    plan = shared.planned(request.experiment, request.options.dry_run)
+    if not plan:
         return 0
     with built(plan) as systems:
         for placement, system in systems:

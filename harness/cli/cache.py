@@ -4,19 +4,10 @@ from harness.support.errors import HarnessError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "action",
-        nargs="?",
-        default="size",
-        choices=("size", "prune", "clear"),
-        help="`prune` removes what has not been used lately, and `clear` everything",
-    )
-    parser.add_argument(
-        "kinds", nargs="*", metavar="KIND", help="only these kinds, as `size` names them"
-    )
-    parser.add_argument(
-        "--days", type=float, default=30, help="for `prune`: unused for so long (30)"
-    )
+    parser.epilog = "`prune` removes what has not been used lately, and `clear` everything."
+    parser.add_argument("action", nargs="?", default="size", choices=("size", "prune", "clear"))
+    parser.add_argument("kinds", nargs="*", metavar="KIND", help="only these, as `size` names them")
+    parser.add_argument("--days", type=float, default=30, help="to prune: unused for so long (30)")
 
 
 def main(arguments: argparse.Namespace) -> int:

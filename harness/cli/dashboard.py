@@ -8,13 +8,7 @@ from harness.support import progress
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("runs", type=Path, metavar="RUNS_DIR", help="holds runs, at any depth")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
-    parser.add_argument(
-        "--min-change",
-        type=shared.percentage,
-        default=1.0,
-        metavar="PERCENT",
-        help="the least step that is marked (default: 1)",
-    )
+    shared.add_percentage(parser, "--min-change", "the least step that is marked", 1.0)
     shared.add_json(parser)
 
 

@@ -12,17 +12,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     from harness.build import debian, tools
     from harness.build.cache import Cache
+    from harness.config.load import load_one
     from harness.config.search_path import options
     from harness.model.architecture import ARCHITECTURES
     from harness.runner.plan import Plan
     from harness.targets.host import why_no_kvm
 
-    shipped = [[f"experiment={name}"] for name in options("experiment")]
-    plans = {
-        request.experiment.name: Plan(request.experiment)
-        for overrides in ([arguments.overrides] if arguments.overrides else shipped)
-        for request in shared.load_requests(overrides)
-    }
+    asked = [arguments.overrides]
+    if not arguments.overrides:
+        asked = [[f"experiment={name}"] for name in options("experiment")]
+    plans = {one.experiment.name: Plan(one.experiment) for one in map(load_one, asked)}
     missing = {name: tools.missing_packages(plan.needs()) for name, plan in plans.items()}
     everything = sorted({package for packages in missing.values() for package in packages})
     if arguments.packages:
@@ -37,9 +36,7 @@ def main(arguments: argparse.Namespace) -> int:
     for name, packages in missing.items():
         print(f"{name}: {'needs ' + ', '.join(packages) if packages else 'ready'}")
         if any(target.traits.is_elsewhere for target in plans[name].targets):
-            print(
-                "  That is for this machine. `harness build` tries the target's host or checkout."
-            )
+            print("  That is for this machine. `harness build` tries the target's own.")
     if everything:
         print(f"\nTo install what is missing:\n    {tools.install_command(everything)}")
     return 2 if everything else 0

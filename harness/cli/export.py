@@ -6,12 +6,7 @@ from harness.support import progress
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("run", type=Path, metavar="RUN")
-    parser.add_argument(
-        "-o",
-        "--out",
-        type=Path,
-        help="NAME.tar.gz, or else a directory (default: RUN's name.tar.gz)",
-    )
+    parser.add_argument("-o", "--out", type=Path, help="a .tar.gz or a directory (RUN.tar.gz)")
     parser.add_argument("--results-only", action="store_true", help="leave out inputs and logs")
 
 

@@ -10,10 +10,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
+    from harness.config.load import load_one
     from harness.runner.lifecycle import install
     from harness.runner.plan import Plan
 
-    (request,) = shared.load_requests(arguments.overrides)
+    request = load_one(arguments.overrides)
     if request.options.dry_run:
         raise HarnessError("install has no dry run. It only adds files, and --undo removes them.")
     print(install(Plan(request.experiment), arguments.undo) or "Nothing had to change.\n", end="")

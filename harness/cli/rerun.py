@@ -1,5 +1,6 @@
 import argparse
 import dataclasses
+import json
 import tempfile
 from pathlib import Path
 
@@ -9,15 +10,8 @@ from harness.support import dry_run, progress
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("run", type=Path, metavar="RUN", help="a run, or its archive")
-    parser.add_argument(
-        "overrides",
-        nargs="*",
-        metavar="KEY=VALUE",
-        help="run_dir=DIR, only=NAME, dry_run=true, ...",
-    )
-    parser.add_argument(
-        "--current", action="store_true", help="use today's files, and not the run's copies"
-    )
+    parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="only=NAME, and so on")
+    parser.add_argument("--current", action="store_true", help="use today's files, not its copies")
     shared.add_json(parser)
 
 
@@ -54,7 +48,7 @@ def main(arguments: argparse.Namespace) -> int:
                 rerun.planned(Path(folder, "run")) as plan,
             ):
                 text = "\n".join([*describe(plan), *rerun.changed_files])
-            shared.print_json({"plans": [text]}) if arguments.json else Screen().say(text)
+            print(json.dumps({"plans": [text]}) if arguments.json else printable(text))
             return 0
         if not rerun.in_place:
             progress.note("Some files have changed, so the run's own copies are used.")

@@ -1,5 +1,4 @@
 import argparse
-import functools
 
 from harness.cli import report, shared
 from harness.support.errors import HarnessError
@@ -25,9 +24,6 @@ def main(arguments: argparse.Namespace) -> int:
     chosen = list(by_key.values())
     if chosen:
         launcher.require_valid(chosen)
-        shared.refuse_secrets(added)
-    status = resume(
-        arguments.run, functools.partial(shared.conclude, as_json=arguments.json), chosen
-    )
+    status = resume(arguments.run, lambda run: shared.conclude(run, arguments.json), chosen)
     shared.merge(arguments.run, arguments.json)
     return status

@@ -1,20 +1,9 @@
-from __future__ import annotations
-
 import argparse
 import functools
 import json
-import math
-import statistics
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from harness.cli import shared
-from harness.support import dry_run
 from harness.support.errors import HarnessError
-
-if TYPE_CHECKING:
-    from harness.config.load import Multirun, Request
-    from harness.runner.sweep import Sweep
 
 _INFO = ("all", "config", "defaults", "defaults-tree", "plugins", "searchpath")
 
@@ -33,10 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace, checks_only: bool = False) -> int:
-    from harness.config import showing
-    from harness.config.load import Multirun, load
+    from harness.config import load, showing
+    from harness.runner import describe, sweep
     from harness.runner.cluster import launcher
     from harness.store.scrubbing import Scrubber, callers_secrets
+    from harness.store.writer import directory_for
 
     overrides, for_launcher = launcher.split(arguments.overrides)
     if arguments.cfg:
@@ -50,80 +40,24 @@ def main(arguments: argparse.Namespace, checks_only: bool = False) -> int:
         return 0
     if for_launcher:
         launcher.require_valid(for_launcher)
-        shared.refuse_secrets(for_launcher)
-    runs = _Runs(arguments, checks_only, for_launcher)
-    if not arguments.multirun:
-        return runs.make(load(overrides))
-    multirun = Multirun(overrides)
-    if multirun.has_plugin and not multirun.first.options.dry_run:
-        return runs.search(multirun)
-    return runs.make(multirun.requests())
 
-
-class _Runs:
-    def __init__(
-        self, arguments: argparse.Namespace, checks_only: bool, launcher: list[str]
-    ) -> None:
-        self.arguments, self.checks_only, self.launcher = arguments, checks_only, launcher
-        self.conclude = functools.partial(shared.conclude, as_json=arguments.json)
-
-    def _planned(self, requests: list[Request]) -> Sweep:
-        from harness.runner.sweep import Sweep
-
-        with dry_run.only_if(requests[0].options.dry_run):
-            return Sweep(requests, self.checks_only, self.launcher)
-
-    def make(self, requests: list[Request]) -> int:
-        from harness.runner.describe import describe
-
-        sweep, first = self._planned(requests), requests[0]
-        if first.options.dry_run:
-            plans = ["\n".join(describe(plan)) for plan in sweep.plans]
-            print(json.dumps({"plans": plans}) if self.arguments.json else "\n\n".join(plans))
-            return 0
-        sweep.require_tools()
-        root = _unused(first.options.run_dir, first.experiment.name)
-        paths = [root]
-        if self.arguments.multirun:
-            paths = [root / str(number) for number in range(len(requests))]
-        status = sweep.run(root, paths, self.conclude)
-        shared.merge(root, self.arguments.json)
+    plan = functools.partial(sweep.Sweep, checks_only=checks_only, launcher=for_launcher)
+    conclude = functools.partial(shared.conclude, as_json=arguments.json)
+    multirun = load.Multirun(overrides) if arguments.multirun else None
+    if multirun and multirun.has_plugin and not multirun.first.options.dry_run:
+        root = directory_for(multirun.first.file.stem, multirun.first.options.run_dir)
+        status = sweep.search(multirun, root, plan, conclude)
+        shared.merge(root, arguments.json)
         return status
 
-    def search(self, multirun: Multirun) -> int:
-        """A sweeper plug-in may choose each batch by the costs of those before."""
-        root = _unused(multirun.first.options.run_dir, multirun.first.file.stem)
-        made: list[Path] = []
-        statuses = [0]
-
-        def costs_of(requests: list[Request]) -> list[float]:
-            sweep = self._planned(requests)
-            sweep.require_tools()
-            paths = [root / str(len(made) + number) for number in range(len(requests))]
-            made.extend(paths)
-            statuses.append(sweep.run(root, paths, self.conclude))
-            return [_mean_cost(path) for path in paths]
-
-        multirun.sweep(root, costs_of)
-        shared.merge(root, self.arguments.json)
-        return max(statuses)
-
-
-def _unused(chosen: Path | None, name: str) -> Path:
-    from harness.store.writer import new_directory, require_unused
-
-    root = chosen or new_directory(name)
-    require_unused(root)
-    return root
-
-
-def _mean_cost(path: Path) -> float:
-    """Of a run's headline figures. One that failed in any way has none."""
-    from harness.analysis.result import analyse
-    from harness.store.reader import Run
-
-    result = analyse(Run(path))
-    costs = [one.cost for one in result.comparisons if one.headline]
-    if not costs or not result.all_well or result.status != "complete":
-        return math.nan
-    return statistics.geometric_mean(costs)
+    requests = multirun.requests() if multirun else load.load(overrides)
+    planned = plan(requests)
+    if planned.is_dry:
+        plans = ["\n".join(describe.describe(one)) for one in planned.plans]
+        print(json.dumps({"plans": plans}) if arguments.json else "\n\n".join(plans))
+        return 0
+    root = directory_for(requests[0].experiment.name, requests[0].options.run_dir)
+    numbered = [root / str(number) for number in range(len(requests))]
+    status = planned.run(root, numbered if multirun else [root], conclude)
+    shared.merge(root, arguments.json)
+    return status

@@ -9,11 +9,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from harness.support import progress
-from harness.support.errors import HarnessError
+from harness.support import dry_run, progress
 
 if TYPE_CHECKING:
-    from harness.config.load import Request
+    from harness.model.experiment import Experiment
+    from harness.runner.plan import Plan
     from harness.store.reader import Run
 
 _OVERRIDES = """overrides:
@@ -49,29 +49,27 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON alone")
 
 
-def load_requests(overrides: list[str], for_shell: bool = False) -> list[Request]:
-    from harness.config.load import ONLY_FOR_SHELL, load
+def planned(experiment: Experiment, is_dry: bool) -> Plan | None:
+    """A dry run only prints it."""
+    from harness.runner import describe, plan
 
-    requests = load(overrides)
-    if not for_shell and requests[0].options.system:
-        raise HarnessError(ONLY_FOR_SHELL)
-    return requests
-
-
-def refuse_secrets(for_launcher: list[str]) -> None:
-    """A run records these whole, to hand them to Slurm again when it is resumed."""
-    from harness.store.scrubbing import Scrubber, callers_secrets, is_ordinary
-
-    scrub = Scrubber(value for value in callers_secrets() if not is_ordinary(value))
-    holders = list(filter(scrub.find, for_launcher))
-    if holders:
-        raise HarnessError(
-            f"{holders[0].partition('=')[0]} holds what looks like a secret, and a run records it. "
-            "Export the secret instead: jobs get your environment."
-        )
+    with dry_run.only_if(is_dry):
+        found = plan.Plan(experiment)
+    if is_dry:
+        print("\n".join(describe.describe(found)))
+        return None
+    return found
 
 
-def percentage(text: str) -> float:
+def add_percentage(
+    parser: argparse.ArgumentParser, flag: str, meaning: str, default: float | None
+) -> None:
+    if default:
+        meaning += f" (default: {default:g})"
+    parser.add_argument(flag, type=_percentage, default=default, metavar="PERCENT", help=meaning)
+
+
+def _percentage(text: str) -> float:
     with contextlib.suppress(ValueError):
         value = float(text.rstrip("% "))
         if 0 <= value <= 10**6:

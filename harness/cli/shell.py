@@ -1,7 +1,6 @@
 import argparse
 
 from harness.cli import shared
-from harness.support import dry_run
 from harness.support.errors import HarnessError, suggest
 
 
@@ -13,19 +12,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from harness.runner.describe import describe
+    from harness.config.load import load_one
     from harness.runner.lifecycle import built
-    from harness.runner.plan import Plan
 
-    (request,) = shared.load_requests(arguments.overrides, for_shell=True)
+    request = load_one(arguments.overrides, for_shell=True)
     systems = request.experiment.systems
     name = request.options.system or next(iter(systems))
     if name not in systems:
         raise HarnessError(f"unknown system '{name}'. {suggest(name, systems)}")
-    with dry_run.only_if(request.options.dry_run):
-        plan = Plan(request.experiment.model_copy(update={"systems": {name: systems[name]}}))
-    if request.options.dry_run:
-        print("\n".join(describe(plan)))
+    alone = request.experiment.but(systems={name: systems[name]})
+    plan = shared.planned(alone, request.options.dry_run)
+    if not plan:
         return 0
     if not plan.placements:
         raise HarnessError(f"no workload or check runs on {name}, so there is nothing to boot")

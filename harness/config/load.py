@@ -13,8 +13,6 @@ from harness.model.experiment import Experiment
 from harness.model.validation import validate
 from harness.support.errors import HarnessError
 
-ONLY_FOR_SHELL = "system= is for `harness shell`. To leave one out, write '~systems.NAME'."
-
 
 class Request(NamedTuple):
     experiment: Experiment
@@ -24,13 +22,17 @@ class Request(NamedTuple):
 
 def load(arguments: Sequence[str], sweep: bool = False) -> list[Request]:
     """Every run that the arguments ask for. All are valid before any of them starts."""
-    if not sweep:
-        given = [overrides.read(text) for text in arguments]
-        for override in given:
-            if override.key.startswith(("hydra/sweeper", "hydra.sweeper")):
-                raise HarnessError(f"{override.key} needs -m")
-        return [_request(given, new_seed())]
-    return Multirun(arguments).requests()
+    if sweep:
+        return Multirun(arguments).requests()
+    return [load_one(arguments)]
+
+
+def load_one(arguments: Sequence[str], for_shell: bool = False) -> Request:
+    given = [overrides.read(text) for text in arguments]
+    for override in given:
+        if override.key.startswith(("hydra/sweeper", "hydra.sweeper")):
+            raise HarnessError(f"{override.key} needs -m")
+    return _request(given, new_seed(), for_shell)
 
 
 class Multirun:
@@ -88,7 +90,11 @@ def new_seed() -> int:
     return secrets.randbelow(2**31)
 
 
-def _request(given: list[Override], seed: int) -> Request:
+def _request(given: list[Override], seed: int, for_shell: bool = False) -> Request:
     job = Job(given, seed)
+    if job.options.system and not for_shell:
+        raise HarnessError(
+            "system= is for `harness shell`. To leave one out, write '~systems.NAME'."
+        )
     recorded = [override.text for override in given if override.key not in ("run_dir", "dry_run")]
     return Request(validate(Experiment, job.whole()), job.options, recorded)

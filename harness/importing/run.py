@@ -18,7 +18,7 @@ from harness.model.job import Execution
 from harness.model.sample import Sample, point_label
 from harness.model.validation import validate
 from harness.store.manifest import Manifest, SystemRecord
-from harness.store.writer import RunWriter, new_directory, require_unused
+from harness.store.writer import RunWriter, directory_for, require_unused
 from harness.support.errors import HarnessError, suggest
 
 MOST_POINTS = 20_000
@@ -149,8 +149,7 @@ def store(
         experiment=validate(Experiment, tree),  # So that `export` can take it.
         systems=dict.fromkeys(systems, record),
     )
-    path = path or new_directory(labels.name)
-    require_unused(path)
+    path = directory_for(labels.name, path)
     writer = RunWriter(path, scrub)
     with writer.exclusive():
         require_unused(path)

@@ -4,7 +4,8 @@ import functools
 from collections.abc import Sequence
 
 from harness.importing.records import Measured
-from harness.store.scrubbing import Scrubber, callers_secrets, is_ordinary, replaced, secrets_in
+from harness.model.sample import with_texts
+from harness.store.scrubbing import Scrubber, callers_secrets, secrets_in
 from harness.store.secret_names import looks_chosen
 
 
@@ -14,19 +15,17 @@ def without_secrets(measured: Sequence[Measured]) -> tuple[list[Measured], Scrub
     for name, value in {setting for one in measured for setting in one.params.items()}:
         if isinstance(value, str) and looks_chosen(value):
             known += secrets_in(name, value)
-    in_labels = Scrubber(value for value in known if not is_ordinary(value))
+    in_labels = Scrubber(known, with_ordinary=False)
     numbers: dict[str, int] = {}
 
     def stand_in(secret: str) -> str:
         """Numbered, so that points which differ in a secret stay apart."""
         return f"<redacted-{numbers.setdefault(secret, len(numbers) + 1)}>"
 
-    @functools.cache
-    def label(text: str) -> str:
-        return replaced(text, in_labels.find(text), stand_in)
+    label = functools.cache(lambda text: in_labels(text, stand_in))
 
     def blanked(one: Measured) -> Measured:
-        params = {name: label(v) if isinstance(v, str) else v for name, v in one.params.items()}
+        params = with_texts(one.params, label)
         return one._replace(system=label(one.system), workload=label(one.workload), params=params)
 
     return list(map(blanked, measured)), Scrubber(known)

@@ -77,7 +77,7 @@ class Experiment(Record):
         completed = {}
         for name, check in checks.items():
             more = {key: one.expect[name] for key, one in systems.items() if name in one.expect}
-            completed[name] = check.model_copy(update={"expect": check.expect | more})
+            completed[name] = check.but(expect=check.expect | more)
         return completed
 
     @model_validator(mode="after")
@@ -98,19 +98,18 @@ class Experiment(Record):
         for name, check in self.checks.items():
             self._require_run(f"checks.{name}.expect", check.expect)
         for name, claim in self.claims.items():
-            _require("system", f"claims.{name}", [claim.system, claim.against], self.systems)
+            where = f"claims.{name}"
+            _require("system", where, [claim.system, claim.against], self.systems)
             if claim.of != "value":
-                self._require_run(f"claims.{name}", [claim.system, claim.against])
+                self._require_run(where, [claim.system, claim.against])
             rival = claim.against or self.baseline_of(claim.system)
             if claim.of in ("difference", "crossover") and rival in (None, claim.system):
-                raise ValueError(
-                    f"claims.{name}: name another system to compare with, in `against`"
-                )
-            _require("workload", f"claims.{name}", [claim.workload], self.workloads)
+                raise ValueError(f"{where}: name another system to compare with, in `against`")
+            _require("workload", where, [claim.workload], self.workloads)
             known = self.workloads[claim.workload].params
-            _require("parameter", f"claims.{name}", [*claim.params, claim.along], known)
+            _require("parameter", where, [*claim.params, claim.along], known)
             if claim.along and any(isinstance(value, str) for value in known[claim.along]):
-                raise ValueError(f"claims.{name}: `along` needs a parameter that is a number")
+                raise ValueError(f"{where}: `along` needs a parameter that is a number")
         _require("workload or check", "only", self.only, [*self.workloads, *self.checks])
         return self
 

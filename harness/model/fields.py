@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -18,6 +19,10 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with those fields changed. It is not validated again."""
+        return self.model_copy(update=changes)
 
 
 class Text(str):
@@ -45,6 +50,17 @@ class Text(str):
     def as_path(self, written: str | None = None) -> Path:
         folder = self.file.parent if self.file else Path.cwd()
         return Path(os.path.normpath(folder / os.path.expanduser(written or self)))  # noqa: PTH111
+
+
+def texts_in(node: Any) -> Iterator[Text]:
+    """Those among a tree's values, and then among its keys."""
+    if isinstance(node, Text):
+        yield node
+    elif isinstance(node, dict):
+        yield from texts_in([*node.values(), *node])
+    elif isinstance(node, list):
+        for item in node:
+            yield from texts_in(item)
 
 
 def _existing_path(value: Any) -> Any:
@@ -136,6 +152,7 @@ Location = Annotated[str, BeforeValidator(_location)]
 BaseConfig = Annotated[str, BeforeValidator(_base_config)]
 Plugin = Annotated[str, BeforeValidator(_plugin)]
 Regex = Annotated[str, AfterValidator(_regex)]
+Regexes = Annotated[tuple[Regex, ...], OneOrMany]
 Param = Annotated[ParamValue, BeforeValidator(param_value)]
 Seconds = Annotated[float, Field(gt=0, le=7 * 86_400)]
 Percent = Annotated[
@@ -158,6 +175,7 @@ Sha256 = Annotated[
 Name = Annotated[
     str, _matching(r"\w[\w.+-]{0,59}", "a name is up to 60 letters, digits, '_', '.', '+' or '-'")
 ]
+Names = Annotated[tuple[Name, ...], OneOrMany]
 Variable = Annotated[
     str, _matching(r"[A-Za-z_][A-Za-z0-9_]*", "a variable's name is letters, digits and '_'")
 ]

@@ -8,7 +8,6 @@ from harness.model.program import Program
 
 COUNTERS_LIMIT = 16 << 10  # guest/init/step.c has the same.
 OUTPUT_LIMIT = 8 << 20
-OUTPUT_LIMIT_FAULT = f"it printed more than the limit of {OUTPUT_LIMIT >> 20} MiB"
 
 
 class Job(NamedTuple):
@@ -43,12 +42,14 @@ class Execution(NamedTuple):
     stacks: Stacks | None = None  # For a profiled job.
 
 
-def timeout_fault(program: Program) -> str:
-    return f"timed out after {program.timeout:g} s. Raise `timeout` if it needs longer."
-
-
-def status_fault(exit_code: int) -> str | None:
-    """`exit_code` is negative for a signal."""
+def fault_of(ending: str, exit_code: int = 0, timeout: float = 0) -> str | None:
+    """`ending` is a word of `guest/init` or `guest/agent`. `exit_code` is negative for a signal."""
+    if ending == "timeout":
+        return f"timed out after {timeout:g} s. Raise `timeout` if it needs longer."
+    if ending == "overflow":
+        return f"it printed more than the limit of {OUTPUT_LIMIT >> 20} MiB"
+    if ending == "stopped":
+        return "something else on the machine stopped it"
     if exit_code < 0:
         return f"killed by signal {-exit_code}"
     return f"exit status {exit_code}" if exit_code else None

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from harness.model.fields import listed
 from harness.model.kernel import Kernel
 
 T = TypeVar("T")
@@ -19,8 +20,10 @@ def records(node: Any) -> Iterator[BaseModel]:
     if isinstance(node, BaseModel):
         yield node
         node = [getattr(node, name) for name in type(node).model_fields]
-    if isinstance(node, dict | list | tuple):
-        for child in node.values() if isinstance(node, dict) else node:
+    if isinstance(node, dict):
+        node = list(node.values())
+    if isinstance(node, list | tuple):
+        for child in node:
             yield from records(child)
 
 
@@ -54,8 +57,7 @@ def paths(node: Any) -> Iterator[tuple[str, Path]]:
     """Each with its field's name."""
     for record in records(node):
         for field in type(record).model_fields:
-            value = getattr(record, field)
-            for item in value if isinstance(value, tuple) else [value]:
+            for item in listed(getattr(record, field)):
                 path = _path_in(field, item)
                 if path:
                     yield field, path

@@ -2,7 +2,7 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import field_validator, model_validator
 
@@ -11,6 +11,7 @@ from harness.model.fields import (
     Command,
     ExistingPath,
     Name,
+    Names,
     OneOrMany,
     Package,
     Packages,
@@ -39,7 +40,7 @@ class Recipe(Record):
     suite: Name = "bookworm"  # Of those two.
     per_system: bool = False  # It is built for each system, with that one's `build_with`.
     command: Command
-    products: Annotated[tuple[Name, ...], OneOrMany]
+    products: Names
     timeout: Seconds = 3600
 
     @field_validator("kernel")
@@ -54,6 +55,9 @@ class Recipe(Record):
         return list(dict.fromkeys([*(r for used in self.uses for r in used.with_used()), self]))
 
 
+Recipes = Annotated[tuple[Recipe, ...], OneOrMany]
+
+
 class SystemRecipe(Recipe):
     """A recipe as it is planned for a system. No file describes one, and no run stores one."""
 
@@ -65,21 +69,20 @@ class Additions(Record):
     """What a system adds to each recipe that is built for it alone."""
 
     inputs: Paths = ()
-    uses: Annotated[tuple[Recipe, ...], OneOrMany] = ()
+    uses: Recipes = ()
     tools: Texts = ()
     first: Command | None = None  # It runs in the same shell, so it may set variables.
 
     def added_to(self, recipe: Recipe, system: str) -> Recipe:
         if not recipe.per_system:
             return recipe
-        changes = {
-            "name": f"{recipe.name}-{system}",
-            "inputs": recipe.inputs + self.inputs,
-            "uses": recipe.uses + self.uses,
-            "tools": recipe.tools + self.tools,
-            "command": "\n".join(filter(None, [self.first, recipe.command])),
-        }
-        return recipe.model_copy(update=changes)
+        return recipe.but(
+            name=f"{recipe.name}-{system}",
+            inputs=recipe.inputs + self.inputs,
+            uses=recipe.uses + self.uses,
+            tools=recipe.tools + self.tools,
+            command="\n".join(filter(None, [self.first, recipe.command])),
+        )
 
 
 class Program(Record):
@@ -87,7 +90,7 @@ class Program(Record):
     directory: ExistingPath = Path()
     files: Texts = ()
     env: dict[Variable, str] = {}
-    build: Annotated[tuple[Recipe, ...], OneOrMany] = ()
+    build: Recipes = ()
     packages: Packages = ()
     timeout: Seconds = 600
 
@@ -97,10 +100,7 @@ class Program(Record):
     # What a guest needs for a binary that is linked with a library, where a copy will not do.
     library_packages: dict[str, Packages] = {}
 
-    @model_validator(mode="before")
-    @classmethod
-    def _choose_implementation(cls, tree: Any) -> Any:
-        return choose_implementation(tree)
+    _choose_implementation = model_validator(mode="before")(choose_implementation)
 
     @model_validator(mode="after")
     def _can_use_upstream(self) -> Self:
@@ -124,4 +124,4 @@ class ServedProgram(Program):
 
     def with_client(self, client: str) -> Self:
         command = shlex.join(["with-server", shell.for_sh(self.server), shell.for_sh(client)])
-        return self.model_copy(update={"command": command, "client": client})
+        return self.but(command=command, client=client)

@@ -1,6 +1,7 @@
 """What a run measures. Samples are tuples, since a run may hold a million of them."""
 
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -22,6 +23,10 @@ def points_of(matrix: Matrix) -> list[Params]:
 
 def describe(params: Params) -> str:
     return " ".join(f"{name}={param_text(value)}" for name, value in params.items())
+
+
+def with_texts(params: Params, change: Callable[[str], str]) -> Params:
+    return {name: change(v) if isinstance(v, str) else v for name, v in params.items()}
 
 
 def point_label(workload: str, params: Params) -> str:

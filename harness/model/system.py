@@ -7,21 +7,22 @@ from pydantic import Field, model_validator
 from harness.model.fields import (
     Command,
     Name,
-    OneOrMany,
+    Names,
     Paths,
     Record,
     Regex,
+    Regexes,
     TargetPath,
     Texts,
     Variable,
 )
 from harness.model.formula import Formula
-from harness.model.kernel import SOURCE_KEYS, Kernel, Tarball
+from harness.model.kernel import Kernel
 from harness.model.program import Additions, Recipe
 from harness.model.sample import Expected
 from harness.model.target import TargetSpec
 
-__all__ = ["SOURCE_KEYS", "Core", "Kernel", "Model", "System", "Tarball"]
+__all__ = ["Core", "Kernel", "Model", "System"]
 
 
 class ChipyardCore(Record):
@@ -65,9 +66,9 @@ class System(Record):
     patches: Paths = ()
     config: Paths = ()
     boot_args: Texts = ()
-    modules: Annotated[tuple[Name, ...], OneOrMany] = ()
+    modules: Names = ()
     setup: Command | None = None
-    boot_log_has: Annotated[tuple[Regex, ...], OneOrMany] = ()
+    boot_log_has: Regexes = ()
 
     @model_validator(mode="after")
     def _model_stands_alone(self) -> Self:

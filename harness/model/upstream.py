@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from harness.model.fields import Text
+from harness.model.fields import Text, listed
 
 Files = set[Path | None]  # None is the command line.
 
@@ -15,7 +15,8 @@ def choose_implementation(written: Any) -> Any:
     tree = dict(written)
     changes, reserved = _take(tree, "with_upstream"), _take(tree, "upstream_only")
     if tree.get("upstream") is None:
-        _refuse_reserved(tree.get("params"), reserved)
+        if isinstance(tree.get("params"), dict):
+            _refuse_reserved(tree["params"], reserved)
         return tree
     home = _files([key for key in written if key == "with_upstream"])
     if "build" in changes:  # A recipe may come from any file, so its origin says nothing.
@@ -49,14 +50,10 @@ def _with_defaults_changed(tree: dict[str, Any], changes: dict[str, Any], home: 
     return changed
 
 
-def _listed(node: Any) -> list[Any]:
-    return node if isinstance(node, list) else [node]
-
-
-def _refuse_reserved(params: Any, reserved: dict[str, Any]) -> None:
-    for name, values in params.items() if isinstance(params, dict) else ():
-        for value in _listed(values):
-            if value in _listed(reserved.get(name, [])):
+def _refuse_reserved(params: dict[str, Any], reserved: dict[str, Any]) -> None:
+    for name, values in params.items():
+        for value in listed(values):
+            if value in listed(reserved.get(name, [])):
                 raise ValueError(
                     f"{name}={value} needs upstream binaries. "
                     "Name their directory in this workload's `upstream`."

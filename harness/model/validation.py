@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from harness.model.fields import Text
+from harness.model.fields import Text, texts_in
 from harness.support.errors import HarnessError, suggest
 
 R = TypeVar("R", bound=BaseModel)
@@ -75,16 +75,8 @@ def _origin_of_quoted(message: str, node: Any) -> str:
     """Of the first text that a message quotes, under the dotted path that it may start with."""
     for step in message.partition(": ")[0].split("."):
         node = node.get(step, node) if isinstance(node, dict) else node
-    quoted = [text for text in _texts(node) if f"'{text}'" in message]
+    quoted = [text for text in texts_in(node) if f"'{text}'" in message]
     return min(quoted, key=lambda text: message.index(f"'{text}'")).origin if quoted else ""
-
-
-def _texts(node: Any) -> Iterator[Text]:
-    if isinstance(node, Text):
-        yield node
-    elif isinstance(node, dict | list):
-        for child in [*node.values(), *node] if isinstance(node, dict) else node:
-            yield from _texts(child)
 
 
 def _hint(key: str, known: list[str], parent: Any) -> str:

@@ -10,7 +10,7 @@ from pydantic import Field, field_validator, model_validator
 from harness.model.declared_parser import ParserSpec
 from harness.model.fields import (
     Command,
-    Name,
+    Names,
     OneOrMany,
     Packages,
     Param,
@@ -21,7 +21,7 @@ from harness.model.fields import (
     Variable,
     param_text,
 )
-from harness.model.program import Program, Recipe
+from harness.model.program import Program, Recipes
 from harness.model.sample import Params, points_of
 from harness.support.errors import suggest
 
@@ -46,7 +46,7 @@ class Case(Record):
 
     command: Command | None = None
     parser: ParserSpec | None = None
-    build: Annotated[tuple[Recipe, ...], OneOrMany] = ()
+    build: Recipes = ()
     packages: Packages = ()
 
 
@@ -62,7 +62,7 @@ class Workload(Program):
     params: dict[Variable, Values] = {}
     choices: dict[Variable, Values] = {}
     cases: dict[Variable, dict[str, Case]] = {}
-    systems: Annotated[tuple[Name, ...], OneOrMany] = ()
+    systems: Names = ()
 
     @field_validator("params", "choices")
     @classmethod
@@ -75,13 +75,9 @@ class Workload(Program):
         return params
 
     @model_validator(mode="after")
-    def _static_stands_alone(self) -> Self:
+    def _is_consistent(self) -> Self:
         if self.static and self.category:
             raise ValueError("a `static` figure joins no mean of times, so remove `category`")
-        return self
-
-    @model_validator(mode="after")
-    def _is_consistent(self) -> Self:
         for name, allowed in [*self.choices.items(), *self.cases.items()]:
             if name not in self.params:
                 raise ValueError(f"there is no parameter '{name}'. {suggest(name, self.params)}")
@@ -108,11 +104,10 @@ class Workload(Program):
         chosen = self
         for name, cases in self.cases.items():
             case = cases[param_text(params[name])]
-            changes = {
-                "command": case.command or chosen.command,
-                "parser": case.parser or chosen.parser,
-                "build": chosen.build + case.build,
-                "packages": chosen.packages + case.packages,
-            }
-            chosen = chosen.model_copy(update=changes)
+            chosen = chosen.but(
+                command=case.command or chosen.command,
+                parser=case.parser or chosen.parser,
+                build=chosen.build + case.build,
+                packages=chosen.packages + case.packages,
+            )
         return chosen

@@ -3,18 +3,20 @@
 import json
 import re
 import socket
-from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
+from harness.build.cache import Cache
 from harness.model import places
 from harness.model.experiment import Experiment
-from harness.model.sample import Params
+from harness.model.sample import with_texts
 from harness.model.target import TargetSpec
+from harness.runner.inputs import SHIPPED
 from harness.store import homes, texts
 from harness.store.homes import HOME, PATH_END, PATH_START
 from harness.store.manifest import Manifest
 from harness.store.secrets import Redaction, scrubbed_facts
+from harness.support.paths import DATA
 
 # Only free text is searched, since a host may well have a system's or a workload's name.
 _FREE_TEXT = ("stdout", "stderr", "failure", "detail", "outputs")
@@ -27,38 +29,42 @@ _PLACE_SETTINGS = """
 """.split()  # noqa: SIM905
 
 
-def other_hosts(manifest: Manifest, experiment: Experiment) -> set[str]:
-    names = [job.node for job in manifest.jobs]
+def _hosts(manifest: Manifest, experiment: Experiment) -> set[str]:
+    own = socket.gethostname()
+    names = [own, own.partition(".")[0], *(job.node for job in manifest.jobs)]
     for record in places.records(experiment):
         if isinstance(record, TargetSpec):
             names += (record.settings.get(key, "") for key in ("host", "load_host"))
-    return {str(name) for name in names if name}
+    return {str(name) for name in names if name} - {"localhost"}
+
+
+def _folder_names(run: Path, manifest: Manifest, experiment: Experiment) -> dict[Path, str]:
+    names = {Path.home(): HOME, Path(manifest.home): HOME}
+    names |= {Cache().root: "<cache>", DATA: f"<{SHIPPED}>", run: "<run>"}
+    names |= {Path(folder): f"<{name}>" for name, folder in manifest.roots.items()}
+    named = list(names)
+    # What the experiment names and the run did not read, or cannot hold.
+    for _, path in places.paths(experiment):
+        if not any(map(path.is_relative_to, named)):
+            names[path] = f"<elsewhere>/{path.name}"
+    return {path: name for path, name in names.items() if path.is_absolute()}
 
 
 class Anonymiser:
     def __init__(
-        self,
-        names: Mapping[Path, str],
-        hosts: Collection[str],
-        home: str,
-        redaction: Redaction[Any],
+        self, run: Path, manifest: Manifest, experiment: Experiment, redaction: Redaction[Any]
     ) -> None:
-        """`names` has what stands for each folder, and `hosts` the machines besides this one."""
-        self.redaction = redaction
-        self.home = home or str(Path.home())  # Of whoever made the run.
-        names = dict.fromkeys((Path.home(), Path(home)), HOME) | dict(names)
-        self.names = {path: name for path, name in names.items() if path.is_absolute()}
-        folders = sorted((str(path) for path in self.names if path.name), key=len, reverse=True)
-        self._paths = re.compile(f"{PATH_START}({'|'.join(map(re.escape, folders))}){PATH_END}")
+        self.manifest, self.experiment, self.redaction = manifest, experiment, redaction
+        self.home = manifest.home or str(Path.home())  # Of whoever made the run.
+        self.names = _folder_names(run, manifest, experiment)
+        self._named = homes.folder_namer({str(path): name for path, name in self.names.items()})
         self._home = re.compile(f"{PATH_START}{re.escape(self.home)}{PATH_END}")
-        own = socket.gethostname()
-        hosts = {own, own.partition(".")[0], *hosts} - {"localhost", ""}
-        choices = "|".join(map(re.escape, sorted(hosts, key=len, reverse=True))) or "(?!)"
+        hosts = sorted(_hosts(manifest, experiment), key=len, reverse=True)
+        choices = "|".join(map(re.escape, hosts)) or "(?!)"
         self._host = re.compile(rf"(?<![\w.-])({choices})(?![\w-])")
 
     def without_paths(self, text: str) -> str:
-        named = self._paths.sub(lambda found: self.names[Path(found[1])], text)
-        return homes.renamed(named, lambda _: HOME)
+        return homes.renamed(self._named(text), lambda _: HOME)
 
     def text(self, text: str) -> str:
         return self._host.sub("<host>", self.without_paths(self.redaction.scrub(text)))
@@ -70,11 +76,8 @@ class Anonymiser:
     def _in_experiment(self, text: str, place: texts.Place) -> str:
         return self._setting(text) if place.is_free_text else text
 
-    def _params(self, params: Params) -> Params:
-        return {
-            name: self._setting(self.redaction.label(value)) if isinstance(value, str) else value
-            for name, value in params.items()
-        }
+    def _label(self, text: str) -> str:
+        return self._setting(self.redaction.label(text))
 
     def free_text(self, node: Any) -> Any:
         return texts.rewritten(node, lambda text, _: self.text(text))
@@ -89,7 +92,7 @@ class Anonymiser:
                 continue
             record |= {key: self.free_text(record[key]) for key in _FREE_TEXT if key in record}
             if "params" in record:
-                record["params"] = self._params(record["params"])
+                record["params"] = with_texts(record["params"], self._label)
             kept.append(f"{json.dumps(record, separators=(',', ':'))}\n")
         return "".join(kept).encode()
 
@@ -99,9 +102,10 @@ class Anonymiser:
         is_private = "target" in key and any(name in _PLACE_SETTINGS for name in names)
         return f"{key}=<elsewhere>" if is_private else self.without_paths(text)
 
-    def manifest(self, manifest: Manifest, experiment: Experiment) -> bytes:
+    def run_json(self) -> bytes:
+        manifest = self.manifest
         moves = {path: Path(name) for path, name in self.names.items()}
-        experiment = texts.rewritten(places.moved(experiment, moves), self._in_experiment)
+        experiment = texts.rewritten(places.moved(self.experiment, moves), self._in_experiment)
         tree = manifest.model_dump(mode="json")
         tree["experiment"] = experiment.model_dump(mode="json")
         tree["overrides"] = list(map(self._override, tree["overrides"]))

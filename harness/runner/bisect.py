@@ -19,10 +19,9 @@ from harness.runner.checkout import Checkout
 from harness.runner.plan import Plan, stored_experiment
 from harness.runner.revision import followed_repository, revision_at
 from harness.runner.rewind import Rewinder
-from harness.store.manifest import Revision
 from harness.store.reader import Run, runs_under
 from harness.store.secrets import Redaction, without_secrets
-from harness.store.writer import new_directory, require_unused
+from harness.store.writer import directory_for
 from harness.support import progress
 from harness.support.errors import HarnessError
 from harness.support.git import commit_in, git
@@ -90,41 +89,41 @@ class Bisection:
             raise HarnessError(f"{self.repository} has no commit, tag or branch '{name}'")
         return commit
 
-    def _revision(self, commit: str) -> Revision:
-        revision = revision_at(self.repository, commit)
-        assert revision
-        return revision
-
     def run(self) -> Outcome:
-        self.root = self.request.options.run_dir or new_directory(f"{self.experiment.name}-bisect")
-        require_unused(self.root)
+        self.root = directory_for(f"{self.experiment.name}-bisect", self.request.options.run_dir)
         self._adopt_seed()
-        with self._clone():
-            checkout = Checkout(self.repository, self.good, self.bad)
-            self.rewinder = Rewinder(self.plan, checkout, self.clone)
-            progress.note(f"The runs are in {self.root}")
-            start, end = self._end("good", self.good), self._end("bad", self.bad)
-            ends = contrast(start, end)
-            symptom = _symptom(ends, self.percent)
-            if not symptom:
-                self.rewinder.require_a_difference()
-                require_judged(findings(ends, self.percent))
-                return Outcome(None, [], self.trials, str(self.root))
-            progress.note(f"Following {symptom.name}.")
-            usual_cost = 1.0 if symptom.regression else None
-            self._record(self.good, "good", "the good end", usual_cost, start)
-            self._record(self.bad, *self._judged(ends, symptom), end)
-            git(self.clone, "bisect", "start", "--no-checkout", self.bad, self.good, "--")
-            while self._untried():
-                commit = git(self.clone, "rev-parse", "BISECT_HEAD")
-                verdict = self._try(commit, start, symptom)
-                # It fails once only skipped commits are left, having noted the verdict.
-                with contextlib.suppress(ToolError):
-                    git(self.clone, "bisect", verdict, commit)
-                if commit in self._untried():
-                    raise HarnessError(f"git bisect did not take the verdict on {commit}")
-            suspects = self._suspects()
-        return Outcome(symptom.name, suspects, self.trials, str(self.root))
+        cache, identity = Cache(), {"repository": self.repository, "runs": self.root}
+        with cache.in_use(), cache.workspace("bisect", identity, keep=False) as folder:
+            self.clone = folder / "clone"
+            source = str(self.repository)
+            git(folder, "clone", "--quiet", "--shared", "--no-checkout", "--", source, "clone")
+            return self._search()
+
+    def _search(self) -> Outcome:
+        checkout = Checkout(self.repository, self.good, self.bad)
+        self.rewinder = Rewinder(self.plan, checkout, self.clone)
+        progress.note(f"The runs are in {self.root}")
+        start, end = self._end("good", self.good), self._end("bad", self.bad)
+        ends = contrast(start, end)
+        symptom = _symptom(ends, self.percent)
+        if not symptom:
+            self.rewinder.require_a_difference()
+            require_judged(findings(ends, self.percent))
+            return Outcome(None, [], self.trials, str(self.root))
+        progress.note(f"Following {symptom.name}.")
+        usual_cost = 1.0 if symptom.regression else None
+        self._record(self.good, "good", "the good end", usual_cost, start)
+        self._record(self.bad, *self._judged(ends, symptom), end)
+        git(self.clone, "bisect", "start", "--no-checkout", self.bad, self.good, "--")
+        while self._untried():
+            commit = git(self.clone, "rev-parse", "BISECT_HEAD")
+            verdict = self._try(commit, start, symptom)
+            # It fails once only skipped commits are left, having noted the verdict.
+            with contextlib.suppress(ToolError):
+                git(self.clone, "bisect", verdict, commit)
+            if commit in self._untried():
+                raise HarnessError(f"git bisect did not take the verdict on {commit}")
+        return Outcome(symptom.name, self._suspects(), self.trials, str(self.root))
 
     def _adopt_seed(self) -> None:
         """The same command with the same `run_dir` goes on from the runs that are there."""
@@ -133,17 +132,7 @@ class Bisection:
             overrides = map(Redaction(self.experiment).override, self.request.overrides)
             if manifest.overrides != tuple(overrides):
                 raise HarnessError(f"{self.root} holds runs of another command. Choose another.")
-            self.experiment = self.experiment.model_copy(update={"seed": manifest.experiment.seed})
-
-    @contextlib.contextmanager
-    def _clone(self) -> Iterator[None]:
-        identity = {"repository": self.repository, "runs": self.root}
-        cache = Cache()
-        with cache.in_use(), cache.workspace("bisect", identity, keep=False) as folder:
-            self.clone = folder / "clone"
-            source = str(self.repository)
-            git(folder, "clone", "--quiet", "--shared", "--no-checkout", "--", source, "clone")
-            yield
+            self.experiment = self.experiment.but(seed=manifest.experiment.seed)
 
     def _suspects(self) -> list[str]:
         good = "--glob=refs/bisect/good-*"
@@ -155,12 +144,12 @@ class Bisection:
         return set(self._suspects()) - set(judged)
 
     def _measure(self, commit: str, repeats: Repeats | None = None) -> Side:
-        revision = self._revision(commit)
+        revision = revision_at(self.repository, commit)
         progress.note(f"\n{commit[:12]} {revision.subject}")
         path = self.root / f"{commit[:12]}{'-longer' * bool(repeats)}"
         is_stored = (path / "run.json").exists()
         experiment = self.rewinder.at(self.experiment, commit)
-        experiment = experiment.model_copy(update={"repeats": repeats or experiment.repeats})
+        experiment = experiment.but(repeats=repeats or experiment.repeats)
         if is_stored:
             stored = Run(path).manifest
             # As text, since the order of the systems counts.
@@ -206,7 +195,9 @@ class Bisection:
             # A commit that is broken in another way says nothing of this fault.
             is_alike = _outcomes(found).get(symptom.name) == symptom.outcome
             is_hidden = symptom.name in found.missing and found.failures
-            return "bad" if is_alike and not is_hidden else "skip", problems[symptom.name], None
+            if is_alike and not is_hidden:
+                return "bad", problems[symptom.name], None
+            return "skip", problems[symptom.name], None
         c = next((c for c in found.comparisons if c.label == symptom.name), None)
         if not c:
             return "skip", next(iter(problems.values()), "it gave no such figure"), None
@@ -237,6 +228,7 @@ class Bisection:
         self, commit: str, verdict: Verdict, why: str, cost: float | None, side: Side | None
     ) -> Verdict:
         run = str(side.run.path) if side else None
-        self.trials.append(Trial(commit, self._revision(commit).subject, verdict, why, cost, run))
+        subject = revision_at(self.repository, commit).subject
+        self.trials.append(Trial(commit, subject, verdict, why, cost, run))
         progress.note(f"{commit[:12]}: {verdict}, {why}")
         return verdict

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness.build.named_files import is_script
 from harness.support.files import files_under
-from harness.support.git import git
+from harness.support.git import git, listed_files
 
 # ELF, an archive of objects, Java's classes, WebAssembly and LLVM's bitcode.
 _COMPILED = (b"\x7fELF", b"!<arch>\n", b"!<thin>\n", b"\xca\xfe\xba\xbe", b"\0asm", b"BC\xc0\xde")
@@ -29,8 +29,7 @@ class Checkout:
             else:
                 self.tracked.add(Path(name))
         self.folders = {folder for name in self.tracked for folder in name.parents}
-        changed = git(top, "diff-tree", "-r", "-z", "--name-only", good, bad)
-        self.changed = set(map(Path, filter(None, changed.split("\0"))))
+        self.changed = listed_files(top, "diff-tree", "-r", "--name-only", good, bad)
         self._sources = {text for name in self.tracked for text in (name.name, name.stem)}
         self._templates = {n.stem for n in self.tracked if n.suffix in _TEMPLATE_SUFFIXES}
 
@@ -49,8 +48,8 @@ class Checkout:
 
     @functools.cached_property
     def _ignored(self) -> set[Path]:
-        options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
-        return set(map(Path, filter(None, git(self.top, "ls-files", *options).split("\0"))))
+        options = ("--others", "--ignored", "--exclude-standard", "--directory")
+        return listed_files(self.top, "ls-files", *options)
 
     def is_ignored(self, name: Path) -> bool:
         return not self._ignored.isdisjoint((name, *name.parents))

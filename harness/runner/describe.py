@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from harness.build import tools
 from harness.model.experiment import Experiment
+from harness.model.kernel import SOURCE_KEYS
 from harness.model.sample import point_label
-from harness.model.system import SOURCE_KEYS
 from harness.runner.plan import Placement, Plan
 from harness.store.secrets import scrubber, without_secrets
 

@@ -130,7 +130,7 @@ class Executor:
         pending = list(self._pending_checks())
         if not pending:
             return
-        watch = Watch(self.frozen, watched.read_by_checks(self.plan))
+        watch = Watch(self.frozen, watched.read_in_place(self.plan, workloads=False))
         with progress.task("Checking", sum(len(one.probes) for one in pending)) as task:
             dispatch(((one, partial(self._check, one, task)) for one in pending), self.cancelled)
         try:
@@ -164,7 +164,7 @@ class Executor:
 
     @cached_property
     def watch(self) -> Watch:
-        return Watch(self.frozen, watched.read_by_workloads(self.plan))
+        return Watch(self.frozen, watched.read_in_place(self.plan, checks=False))
 
     def _blocks(self, blocks: range, task: progress.Task) -> Iterator[Work]:
         """A target that reads files in place runs each job before the next one is asked for."""

@@ -3,12 +3,11 @@
 import tempfile
 from pathlib import Path
 
-from harness.build.cache import Cache, remove_tree
 from harness.model import places
 from harness.model.experiment import Experiment
 from harness.model.kernel import Kernel
 from harness.runner import inputs, kernel_packing
-from harness.runner.anonymous import Anonymiser, other_hosts
+from harness.runner.anonymous import Anonymiser
 from harness.runner.plan import stored_experiment
 from harness.store import archive, credential_files, links, logs, withheld
 from harness.store.manifest import Inputs, Manifest
@@ -18,7 +17,6 @@ from harness.store.writer import line_files
 from harness.support import progress
 from harness.support.errors import HarnessError
 from harness.support.files import file_digest, files_under
-from harness.support.paths import DATA
 
 _SOURCES = "kernel-sources"
 _LINK = "it is a link"
@@ -45,8 +43,8 @@ def export(run: Run, out: Path, results_only: bool) -> dict[str, str]:
         pass
     run.observations(), run.profiles()
     out.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(prefix=".export-", dir=out.parent))
-    try:
+    with tempfile.TemporaryDirectory(prefix=".export-", dir=out.parent) as folder:
+        scratch = Path(folder).absolute()
         packing = _Packing(run)
         if run.manifest.inputs and not results_only:
             packing.add_inputs(scratch)
@@ -57,8 +55,6 @@ def export(run: Run, out: Path, results_only: bool) -> dict[str, str]:
         else:
             archive.write_folder(packing.contents, scratch / "draft")
         (scratch / "draft").rename(out)
-    finally:
-        remove_tree(scratch)
     return packing.left_out
 
 
@@ -115,18 +111,17 @@ class _Packing:
                 self.credentials |= {f"{name}/{stray}": why for stray, why in strays.items()}
             self.contents[f"inputs/{name}"] = file
             files[name] = file_digest(file)
-            gone = {"tree": None, "git": None, "revision": None}
-            source = {"tarball": str(file), "sha256": files[name]}
-            packed[kernel] = kernel.model_copy(update=gone | source)
+            gone = kernel.but(tree=None, git=None, revision=None)
+            packed[kernel] = gone.but(tarball=str(file), sha256=files[name])
         if packed:
             self.experiment = places.with_kernels(self.experiment, packed)
             roots = self.inputs.roots | {_SOURCES: str(scratch)}
-            self.inputs = Inputs(roots=roots, folders=self.inputs.folders, files=files)
-            self.manifest = self.manifest.model_copy(update={"inputs": self.inputs})
+            self.manifest = self.manifest.but(inputs=self.inputs.but(roots=roots, files=files))
 
     def add_results(self, with_logs: bool) -> None:
-        run, anonymiser = self.run.path, self._anonymiser()
-        self.contents["run.json"] = anonymiser.manifest(self.manifest, self.experiment)
+        run = self.run.path
+        anonymiser = Anonymiser(run, self.manifest, self.experiment, self.redaction)
+        self.contents["run.json"] = anonymiser.run_json()
         for file in line_files(run):
             self.contents[str(file.relative_to(run))] = anonymiser.lines(file)
         texts = [*run.glob("systems/*/kernel.config")]
@@ -141,14 +136,3 @@ class _Packing:
                 self.left_out[name] = _LINK
             else:
                 self.contents[name] = logs.cleaned(file.read_bytes(), anonymiser.text)
-
-    def _anonymiser(self) -> Anonymiser:
-        names = {Cache().root: "<cache>", DATA: f"<{inputs.SHIPPED}>", self.run.path: "<run>"}
-        names |= {Path(folder): f"<{name}>" for name, folder in self.inputs.roots.items()}
-        named = [*names, Path.home(), Path(self.manifest.home)]
-        # What the experiment names and the run did not read, or cannot hold.
-        for _, path in places.paths(self.experiment):
-            if path.is_absolute() and not any(map(path.is_relative_to, named)):
-                names[path] = f"<elsewhere>/{path.name}"
-        hosts = other_hosts(self.manifest, self.experiment)
-        return Anonymiser(names, hosts, self.manifest.home, self.redaction)

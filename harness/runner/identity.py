@@ -49,7 +49,7 @@ def record(plan: Plan, systems: Systems, manifest: Manifest, writer: RunWriter) 
         config = system.products.get("kernel config")
         if config:
             writer.keep_kernel_config(placement.system, config)
-    writer.write_manifest(manifest.model_copy(update={"systems": own, "check_systems": others}))
+    writer.write_manifest(manifest.but(systems=own, check_systems=others))
 
 
 def _inspect(plan: Plan, logs: Path) -> dict[int, Facts]:

@@ -13,7 +13,7 @@ from harness.runner.plan import Plan
 from harness.store import credential_files, withheld
 from harness.store.manifest import Inputs
 from harness.store.scrubbing import Scrubber
-from harness.support.files import file_digest, files_under, write_atomically
+from harness.support.files import copy_writable, file_digest, files_under, write_atomically
 from harness.support.paths import DATA
 
 SHIPPED = "shipped"
@@ -28,7 +28,7 @@ def _used_records(plan: Plan) -> list[object]:
     systems = [experiment.systems[placement.system] for placement in plan.placements]
     workloads = [w.at(point) for w in plan.workloads.values() for point in w.points()]
     parts = [experiment.kernel, experiment.target, *systems, *plan.checks.values()]
-    return [*parts, *(workload.model_copy(update={"cases": {}}) for workload in workloads)]
+    return [*parts, *(workload.but(cases={}) for workload in workloads)]
 
 
 def outside_runs(files: Collection[Path], top: Path) -> Iterator[Path]:
@@ -56,7 +56,7 @@ def _roots(folders: set[Path], known: Mapping[str, Path]) -> dict[str, Path]:
 
 def find(plan: Plan, known_roots: Mapping[str, Path]) -> Inputs:
     named = {path for field, path in places.paths(_used_records(plan)) if field not in _NOT_FILES}
-    named |= {plan.experiment.notebook} if plan.experiment.notebook else set()
+    named.update(filter(None, [plan.experiment.notebook]))
     for placement in plan.placements:
         named.update(patch_files(plan.experiment.systems[placement.system].patches))
     programs = Programs(plan.programs, None)
@@ -115,8 +115,7 @@ def keep(inputs: Inputs, run: Path, scrub: Scrubber) -> None:
         if reason:
             reasons[name] = reason
         elif name in kept:
-            (run / "inputs" / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(file, run / "inputs" / name)
+            copy_writable(file, run / "inputs" / name)
     if reasons:
         (run / "inputs").mkdir(exist_ok=True)
         write_atomically(run / withheld.NAME, withheld.encoded(reasons))

@@ -138,8 +138,7 @@ def hold_to_inputs(plan: Plan, read: set[Path], writer: RunWriter) -> None:
         writer.set_aside("checks")
     # Just before the build, during which the user may well go on editing.
     Frozen.take(writer.path, read)
-    roots = (run.manifest.inputs or Inputs()).roots
-    found = inputs.find(plan, {name: Path(folder) for name, folder in roots.items()})
+    found = inputs.find(plan, {name: Path(folder) for name, folder in run.manifest.roots.items()})
     inputs.keep(found, writer.path, secrets.scrubber(plan.experiment))
     writer.amend(inputs=found)
 
@@ -160,7 +159,7 @@ def finish_part(path: Path, part: Part) -> None:
     with writer.locked(shared=True), built(plan) as systems:
         # Not those read in place, which another part may be rewriting. Each block sees to them.
         Frozen.load(path).require_unchanged(watched.copied_to_targets(plan))
-        identity.record(plan, systems, manifest.model_copy(update={"host": host_facts()}), writer)
+        identity.record(plan, systems, manifest.but(host=host_facts()), writer)
         Executor(plan, Run(path), writer).execute_part(part)
 
 

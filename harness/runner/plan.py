@@ -128,7 +128,7 @@ class Plan:
         build = tuple(self._variables.given_to(one, system) for one in build)
         env = {**program.env, **system_env, **values}
         env.setdefault("HARNESS_EFFORT", str(effort))
-        return program.model_copy(update={"env": env, "build": build})
+        return program.but(env=env, build=build)
 
     def _steps(self, system: str, effort: int) -> Iterator[Step]:
         for name, workload, params, family in self._points:
@@ -140,7 +140,7 @@ class Plan:
         for name, check in self.checks.items():
             if system in check.expect and self._key(self._spec(system, check), system) == key:
                 program = self._program(check, system, {}, effort)
-                twin = [program.model_copy(update={"command": check.twin})] if check.twin else []
+                twin = [program.but(command=check.twin)] if check.twin else []
                 yield Probe(name, check, [program, *twin])
 
     def _spec(self, system: str, check: Check | None = None) -> TargetSpec:

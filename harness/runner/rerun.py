@@ -1,7 +1,6 @@
 """Repeats a stored run: the same experiment, seed, fidelity, commits and files."""
 
 import contextlib
-import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -21,9 +20,10 @@ from harness.store.homes import HOME
 from harness.store.manifest import Inputs, Manifest
 from harness.store.published import PublishedRun
 from harness.store.reader import Run
-from harness.store.writer import new_directory, require_unused
+from harness.store.writer import directory_for
 from harness.support import dry_run
 from harness.support.errors import HarnessError
+from harness.support.files import copy_writable
 from harness.support.paths import DATA
 
 _ACCEL_FOR = {"instruction-count": "icount", "hardware": "kvm"}
@@ -42,11 +42,8 @@ def opened(path: Path) -> Iterator[Run]:
 
 def _pinned(manifest: Manifest, experiment: Experiment) -> Experiment:
     """What the run left open, such as a branch or `accel: auto`, is what it then came to."""
-    commits = {
-        kernel: kernel.model_copy(update={"revision": content})
-        for kernel, content in built_sources(manifest, experiment).items()
-        if kernel.git
-    }
+    sources = built_sources(manifest, experiment)
+    commits = {kernel: kernel.but(revision=sources[kernel]) for kernel in sources if kernel.git}
     records = (manifest.systems | manifest.check_systems).values()
     accels = {_ACCEL_FOR.get(r.fidelity) for r in records if r.target == "qemu"} - {None}
     models = {r.machine for r in records if r.target == "qemu" and r.fidelity != "hardware"}
@@ -54,12 +51,11 @@ def _pinned(manifest: Manifest, experiment: Experiment) -> Experiment:
     def pin(_: str, value: object) -> object:
         if not isinstance(value, TargetSpec) or value.kind != "qemu":
             return value
-        pinned = {}
         if len(accels) == 1 and value.settings.get("accel", "auto") == "auto":
-            pinned["accel"] = next(iter(accels))
+            value = value.but(accel=next(iter(accels)))
         if len(models) == 1:  # The default model may have changed since.
-            pinned["emulated_cpu"] = next(iter(models))
-        return value.model_copy(update=pinned)
+            value = value.but(emulated_cpu=next(iter(models)))
+        return value
 
     return places.rewritten(places.with_kernels(experiment, commits), pin)
 
@@ -136,8 +132,7 @@ class Rerun:
                 continue
             file = self._source_of(name)
             if file:
-                (work / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(file, work / name)
+                copy_writable(file, work / name)
             elif name not in self.withheld:
                 raise HarnessError(
                     f"the run has no whole copy of its input {name}, and the original has changed "
@@ -146,8 +141,7 @@ class Rerun:
 
     def start(self) -> tuple[Path, Plan]:
         manifest = self.original.manifest
-        path = self.options.run_dir or new_directory(manifest.experiment.name)
-        require_unused(path)
+        path = directory_for(manifest.experiment.name, self.options.run_dir)
         if (path / "work").exists():
             raise HarnessError(f"{path} has a 'work' that a rerun would overwrite. Choose another.")
         with self.planned(path) as plan:

@@ -7,7 +7,7 @@ from harness.runner.plan import Plan
 from harness.store.manifest import Revision
 from harness.support import dry_run
 from harness.support.errors import HarnessError
-from harness.support.git import commit_in, git, repository_of
+from harness.support.git import answer, commit_in, git, repository_of
 
 
 def local_repository(kernel: Kernel) -> Path | None:
@@ -36,10 +36,7 @@ def followed_repository(plan: Plan, named: Path | None, file: Path) -> Path | No
     return next(of_kernels, None) or repository_of(file.parent)
 
 
-def revision_at(repository: Path, name: str, has_changes: bool = False) -> Revision | None:
-    commit = commit_in(repository, name)
-    if not commit:
-        return None
+def revision_at(repository: Path, commit: str, has_changes: bool = False) -> Revision:
     committed, _, subject = git(repository, "log", "-1", "--format=%ct %s", commit).partition(" ")
     depth = git(repository, "rev-list", "--count", "--first-parent", commit)
     return Revision(
@@ -58,9 +55,9 @@ def measured_revision(plan: Plan, named: Path | None, file: Path) -> Revision | 
         return None
     for kernel in booted_kernels(plan):
         if kernel.git and local_repository(kernel) == repository:
-            return revision_at(repository, str(kernel.revision))
-    try:
-        changes = git(repository, "status", "--porcelain", "--untracked-files=no")
-    except HarnessError:  # It is bare.
-        changes = ""
-    return revision_at(repository, "HEAD", bool(changes))
+            name, changes = str(kernel.revision), None
+            break
+    else:  # A bare repository gives no answer.
+        name, changes = "HEAD", answer(repository, "status", "--porcelain", "--untracked-files=no")
+    commit = commit_in(repository, name)
+    return revision_at(repository, commit, bool(changes)) if commit else None

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from harness.runner.checkout import Checkout
 from harness.runner.plan import Plan
 from harness.runner.revision import local_repository
 from harness.support.errors import HarnessError
-from harness.support.files import files_under
+from harness.support.files import copy_writable, files_under
 from harness.support.git import git
 from harness.support.process import SEARCH_PATH
 
@@ -119,8 +118,8 @@ class Rewinder:
 
     def at(self, experiment: Experiment, commit: str) -> Experiment:
         """The experiment is as it is now. Its kernel and the files that git tracks go back."""
-        source = {"tree": None, "git": str(self.checkout.top), "revision": commit}
-        kernels = {kernel: kernel.model_copy(update=source) for kernel in self.kernels}
+        top = str(self.checkout.top)
+        kernels = {one: one.but(tree=None, git=top, revision=commit) for one in self.kernels}
         experiment = places.with_kernels(experiment, kernels)
         if not self.uses_clone:
             return experiment
@@ -129,8 +128,7 @@ class Rewinder:
         for name in self.carried:
             copy = self.clone / name
             if not os.path.lexists(copy):
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(self.checkout.top / name, copy)
+                copy_writable(self.checkout.top / name, copy)
                 os.utime(copy, (0, 0))  # So that `make` takes it for out of date.
         return self._built_anew(self._in_clone(experiment), commit)
 
@@ -142,9 +140,9 @@ class Rewinder:
 
         def change(_: str, value: Any) -> Any:
             if isinstance(value, Recipe) and (is_in_a_variable or clone in value.command):
-                return value.model_copy(update={"command": f"{value.command}\n# At {commit}"})
+                return value.but(command=f"{value.command}\n# At {commit}")
             if isinstance(value, Additions) and value.first and clone in value.first:
-                return value.model_copy(update={"first": f"{value.first}\n# At {commit}"})
+                return value.but(first=f"{value.first}\n# At {commit}")
             return value
 
         return places.rewritten(experiment, change)

@@ -1,12 +1,14 @@
 """The runs of one command line. All are planned before the first one starts."""
 
+import itertools
 import os
 import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
+from harness.analysis.result import analyse
 from harness.build import tools
-from harness.config.load import ONLY_FOR_SHELL, Request
+from harness.config.load import Multirun, Request
 from harness.runner import lifecycle, watched
 from harness.runner.cluster import coordinator, queue
 from harness.runner.frozen import Frozen, InputsChanged
@@ -15,7 +17,7 @@ from harness.runner.revision import measured_revision
 from harness.store.reader import Run, runs_at
 from harness.store.secrets import secret_values, without_secrets
 from harness.store.writer import require_unused
-from harness.support import progress
+from harness.support import dry_run, progress
 from harness.support.errors import HarnessError
 
 Present = Callable[[Run], int]
@@ -26,28 +28,30 @@ class Sweep:
         self, requests: Sequence[Request], checks_only: bool, launcher: Sequence[str] = ()
     ) -> None:
         self.requests, self.launcher = requests, launcher
-        self.plans = [Plan(request.experiment, checks_only) for request in requests]
-        for request, plan in zip(requests, self.plans, strict=True):
-            if request.options.system:
-                raise HarnessError(ONLY_FOR_SHELL)
-            without_secrets(plan.experiment)  # Refuses what a run could not record.
-            boots = any(target.traits.boots_kernel for target in plan.targets)
-            if not boots and any(text.startswith("kernel") for text in request.overrides):
-                raise HarnessError("kernel= needs a target that boots one. Add target=qemu.")
-            if launcher:
-                coordinator.require_suitable(plan)
-        self.revisions = [
-            measured_revision(plan, request.options.repository, request.options.experiment)
-            for request, plan in zip(requests, self.plans, strict=True)
-        ]
-
-    def require_tools(self) -> None:
-        """A cluster's nodes need the plans' tools, and the machine that submits to it does not."""
-        if self.launcher:
+        self.is_dry = requests[0].options.dry_run
+        with dry_run.only_if(self.is_dry):
+            self.plans = [self._plan(request, checks_only) for request in requests]
+            self.revisions = [
+                measured_revision(plan, request.options.repository, request.options.experiment)
+                for request, plan in zip(requests, self.plans, strict=True)
+            ]
+        if self.is_dry:
+            return
+        if launcher:  # Its nodes need the plans' tools, and the machine that submits does not.
             tools.require(queue.NEEDS)
             os.environ.update(secret_values(plan.experiment for plan in self.plans))
         else:
             tools.require(need for plan in self.plans for need in plan.needs())
+
+    def _plan(self, request: Request, checks_only: bool) -> Plan:
+        plan = Plan(request.experiment, checks_only)
+        without_secrets(plan.experiment)  # Refuses what a run could not record.
+        boots = any(target.traits.boots_kernel for target in plan.targets)
+        if not boots and any(text.startswith("kernel") for text in request.overrides):
+            raise HarnessError("kernel= needs a target that boots one. Add target=qemu.")
+        if self.launcher:
+            coordinator.require_suitable(plan)
+        return plan
 
     def run(self, root: Path, paths: list[Path], present: Present) -> int:
         """Makes a run at each path, and returns the worst exit status."""
@@ -62,6 +66,21 @@ class Sweep:
         if self.launcher:
             return _on_cluster(root, paths, self.launcher, present)
         return finish_all(root, dict(zip(paths, self.plans, strict=True)), present)
+
+
+def search(
+    multirun: Multirun, root: Path, plan: Callable[[list[Request]], Sweep], present: Present
+) -> int:
+    """A sweeper plug-in may choose each batch by the costs of those before."""
+    numbers, statuses = itertools.count(), [0]
+
+    def costs_of(requests: list[Request]) -> list[float]:
+        paths = [root / str(next(numbers)) for _ in requests]
+        statuses.append(plan(requests).run(root, paths, present))
+        return [analyse(Run(path)).mean_cost for path in paths]
+
+    multirun.sweep(root, costs_of)
+    return max(statuses)
 
 
 def resume(root: Path, present: Present, launcher: Sequence[str] = ()) -> int:

@@ -1,25 +1,25 @@
 """Which files must not change under a run."""
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 
 from harness.build.programs import Programs
-from harness.model.program import Program
 from harness.runner import inputs
-from harness.runner.plan import Placement, Plan
+from harness.runner.plan import Plan
 
 # In a folder that is listed whole, such a file is likely to be this very run's transcript.
 _TRANSCRIPTS = ("log", ".out", "err")
 
 
-def read_by_workloads(plan: Plan) -> set[Path]:
+def read_in_place(plan: Plan, workloads: bool = True, checks: bool = True) -> set[Path]:
     """On the targets that an edit would still reach."""
-    return _read_in_place([p for one in _in_place(plan) for p in one.workload_programs])
-
-
-def read_by_checks(plan: Plan) -> set[Path]:
-    return _read_in_place([p for one in _in_place(plan) for p in one.check_programs])
+    chosen = []
+    for one in plan.placements:
+        # Jobs that run side by side leave no moment between two blocks in which to look.
+        if one.target.traits.side_by_side == 1 and not one.target.traits.copies_files:
+            chosen += one.workload_programs * workloads + one.check_programs * checks
+    programs = Programs(chosen, None)
+    return _without_our_output(_listed(programs) | programs.read_here())
 
 
 def copied_to_targets(plan: Plan) -> set[Path]:
@@ -29,7 +29,7 @@ def copied_to_targets(plan: Plan) -> set[Path]:
 
 
 def read_by_programs(plan: Plan) -> set[Path]:
-    return read_by_workloads(plan) | read_by_checks(plan) | copied_to_targets(plan)
+    return read_in_place(plan) | copied_to_targets(plan)
 
 
 def read_by_anything(plan: Plan) -> set[Path]:
@@ -38,17 +38,6 @@ def read_by_anything(plan: Plan) -> set[Path]:
     programs = Programs(plan.programs, None)
     of_builds = everything - programs.listed - programs.named - {plan.experiment.notebook}
     return of_builds | read_by_programs(plan)
-
-
-def _in_place(plan: Plan) -> list[Placement]:
-    """Jobs that run side by side leave no moment between two blocks in which to look."""
-    serial = [one for one in plan.placements if one.target.traits.side_by_side == 1]
-    return [one for one in serial if not one.target.traits.copies_files]
-
-
-def _read_in_place(chosen: Sequence[Program]) -> set[Path]:
-    programs = Programs(chosen, None)
-    return _without_our_output(_listed(programs) | programs.read_here())
 
 
 def _without_our_output(files: set[Path]) -> set[Path]:

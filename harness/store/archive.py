@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import json
 import shutil
 import tarfile
 import zlib
@@ -54,9 +53,7 @@ def unpack(file: Path, folder: Path) -> None:
                 if member.isdir():
                     continue
                 if not member.isreg() or path.is_absolute() or ".." in path.parts:
-                    raise HarnessError(
-                        f"{refusal}: {json.dumps(member.name)} is no plain file in it"
-                    )
+                    raise HarnessError(f"{refusal}: {member.name!r} is no plain file in it")
                 if member.size > shutil.disk_usage(folder).free:
                     raise HarnessError(f"there is no room in {folder} to unpack {file}")
                 copy, data = folder.joinpath(*path.parts[1:]), archive.extractfile(member)

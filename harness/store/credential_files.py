@@ -1,19 +1,20 @@
 """Whether a file looks like a credential, by its name or by what it holds."""
 
-import bz2
-import gzip
 import io
 import lzma
 import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from harness.store.scrubbing import Scrubber
 from harness.store.secret_forms import find_unmistakable
+from harness.support.files import decode, unpacked
+
+Stream = IO[bytes] | io.BufferedIOBase
 
 BY_NAME = "it is named like a credential"
 BY_CONTENT = "it holds what looks like a secret"
@@ -32,26 +33,22 @@ _NAME = re.compile(
 )
 _CHUNK_BYTES = 4 << 20
 _OVERLAP_BYTES = 16 << 10  # So that a secret across two chunks is whole in the second.
-_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
-_DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
-    ".gz": gzip.open,
-    ".xz": lzma.open,
-    ".bz2": bz2.open,
-}
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError, OSError)
 
 
-def _texts(stream: IO[bytes]) -> Iterator[str]:
+def _texts(stream: Stream) -> Iterator[str]:
     chunk = stream.read(_CHUNK_BYTES)
-    is_utf16 = chunk.startswith(_UTF16_MARKS)
+    _, encoding = decode(chunk[:2], "replace")
     tail = b""
     while chunk:
-        data = tail + (chunk.replace(b"\0", b"") if is_utf16 else chunk)
+        if encoding != "utf-8":  # Not decoded as such, since a binary file may begin with a mark.
+            chunk = chunk.replace(b"\0", b"")
+        data = tail + chunk
         yield data.decode(errors="surrogateescape")
         tail, chunk = data[-_OVERLAP_BYTES:], stream.read(_CHUNK_BYTES)
 
 
-def objection_to(name: str, stream: IO[bytes], scrub: Scrubber) -> str | None:
+def objection_to(name: str, stream: Stream, scrub: Scrubber) -> str | None:
     if _NAME.search(name):
         return BY_NAME
     return BY_CONTENT if any(map(scrub.find, _texts(stream))) else None
@@ -65,7 +62,7 @@ def objection_to_kernel_file(name: str, data: bytes, scrub: Scrubber) -> str | N
     return BY_CONTENT if any(scrub.find_known(text)) or find_unmistakable(text) else None
 
 
-def _members(file: Path) -> Iterator[tuple[str, IO[bytes]]]:
+def _members(file: Path) -> Iterator[tuple[str, Stream]]:
     """What an archive or a compressed file holds, one level deep."""
     if file.suffix == ".zip":
         with zipfile.ZipFile(file) as bundle:
@@ -76,9 +73,9 @@ def _members(file: Path) -> Iterator[tuple[str, IO[bytes]]]:
                 data = tarball.extractfile(member)
                 assert data
                 yield member.name, data
-    elif file.suffix in _DECOMPRESSORS:
-        with _DECOMPRESSORS[file.suffix](file) as data:
-            yield file.stem, data
+    elif file.suffix in (".gz", ".xz", ".bz2"):
+        with file.open("rb") as packed:
+            yield file.stem, unpacked(packed)
 
 
 def objection(file: Path, scrub: Scrubber) -> str | None:

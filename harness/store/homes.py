@@ -3,7 +3,7 @@
 import functools
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 HOME = "<home>"  # In an exported run. It means the home of whoever reads it.
@@ -44,6 +44,14 @@ def renamed(text: str, name_of: Callable[[str], str], makers: str = "") -> str:
     if not any(sign in text for sign in (*known, "home", "/Users/", "/root")):
         return text
     return _pattern(known).sub(lambda found: name_of(found[0]) if found["home"] else found[0], text)
+
+
+def folder_namer(names: Mapping[str, str]) -> Callable[[str], str]:
+    """It gives a text with each of these folders replaced by its name."""
+    longest_first = sorted((path for path in names if path.strip("/")), key=len, reverse=True)
+    folders = "|".join(map(re.escape, longest_first)) or "(?!)"
+    pattern = re.compile(f"{PATH_START}(?:{folders}){PATH_END}")
+    return functools.partial(pattern.sub, lambda found: names[found[0]])
 
 
 def _name(home: str) -> str:

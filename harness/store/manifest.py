@@ -78,5 +78,9 @@ class Manifest(Record):
         return "static" if is_static else own
 
     @property
+    def roots(self) -> dict[str, str]:
+        return self.inputs.roots if self.inputs else {}
+
+    @property
     def is_built(self) -> bool:
         return bool(self.systems or self.check_systems)

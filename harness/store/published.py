@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from harness.model.sample import Observation, Params, Profile
+from harness.model.sample import Observation, Profile, with_texts
 from harness.store import homes, texts
 from harness.store.lines import SampleLine
 from harness.store.reader import Run
@@ -27,13 +27,10 @@ class PublishedRun(Run):
     def _shown_label(self, value: str) -> str:
         return homes.hidden(self._redaction.label(value), self._home)
 
-    def _params(self, params: Params) -> Params:
-        return {name: self._label(v) if isinstance(v, str) else v for name, v in params.items()}
-
     def sample_lines(self) -> Iterator[list[SampleLine]]:
         for batch in super().sample_lines():
             for line in batch:
-                line.params = line.params and self._params(line.params)
+                line.params = line.params and with_texts(line.params, self._label)
                 line.failure = line.failure and self.shown(line.failure)
             yield batch
 
@@ -45,7 +42,7 @@ class PublishedRun(Run):
 
     def _shown_profile(self, profile: Profile) -> Profile:
         failure = profile.failure and self.shown(profile.failure)
-        return replace(profile, params=self._params(profile.params), failure=failure)
+        return replace(profile, params=with_texts(profile.params, self._label), failure=failure)
 
     def kernel_config(self, system: str) -> str | None:
         config = super().kernel_config(system)

@@ -25,7 +25,7 @@ def callers_secrets() -> list[str]:
     return [found for name, value in os.environ.items() for found in secrets_in(name, value)]
 
 
-def is_ordinary(value: str) -> bool:
+def _is_ordinary(value: str) -> bool:
     """A password such as `postgres` is also a program's name, which a run must record."""
     return len(value) < 12 and (value.isalpha() or value.isdecimal())
 
@@ -38,21 +38,22 @@ def _spellings(value: str) -> set[str]:
     return {value, in_json, *in_url, *lines}
 
 
-def replaced(text: str, spans: Iterable[Span], stand_in: Callable[[str], str]) -> str:
-    parts, done = [], 0
-    for start, end in spans:
-        parts += [text[done:start], stand_in(text[start:end])]
-        done = end
-    return "".join([*parts, text[done:]])
-
-
 class Scrubber:
-    def __init__(self, known: Iterable[str]) -> None:
-        spelt = {spelling for value in known for spelling in _spellings(value)}
+    def __init__(self, known: Iterable[str], with_ordinary: bool = True) -> None:
+        values = (value for value in known if with_ordinary or not _is_ordinary(value))
+        spelt = {spelling for value in values for spelling in _spellings(value)}
         self.known = [value for value in spelt if len(value) >= _SHORTEST_SEARCHED]
 
-    def __call__(self, text: str) -> str:
-        return replaced(text, self.find(text), lambda _: REDACTED)
+    def __call__(self, text: str, stand_in: Callable[[str], str] = lambda _: REDACTED) -> str:
+        return self.replaced(text, self.find(text), stand_in)
+
+    @staticmethod
+    def replaced(text: str, spans: Iterable[Span], stand_in: Callable[[str], str]) -> str:
+        parts, done = [], 0
+        for start, end in spans:
+            parts += [text[done:start], stand_in(text[start:end])]
+            done = end
+        return "".join([*parts, text[done:]])
 
     def find(self, text: str) -> list[Span]:
         return secret_forms.merged([*self.find_known(text), *secret_forms.find(text)])

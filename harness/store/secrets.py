@@ -14,14 +14,7 @@ from typing import Generic, TypeVar
 from harness.model.validation import validate
 from harness.store import secret_forms, texts
 from harness.store.manifest import Manifest
-from harness.store.scrubbing import (
-    REDACTED,
-    Scrubber,
-    callers_secrets,
-    is_ordinary,
-    replaced,
-    secrets_in,
-)
+from harness.store.scrubbing import REDACTED, Scrubber, callers_secrets, secrets_in
 from harness.store.secret_names import Suspicion, is_secret, looks_chosen, suspicion
 from harness.store.texts import LABELS, PATTERNS, PROSE, Place
 from harness.support.errors import HarnessError
@@ -43,7 +36,7 @@ class Redaction(Generic[E]):
         self._values_of: defaultdict[str, set[str]] = defaultdict(set)
         texts.rewritten(experiment, self._notice)
         self.scrub = Scrubber(self._found)
-        self._in_settings = Scrubber(value for value in self._found if not is_ordinary(value))
+        self._in_settings = Scrubber(self._found, with_ordinary=False)
         self.experiment = texts.rewritten(experiment, self._redact)
 
     def _notice(self, text: str, place: Place) -> str:
@@ -61,10 +54,10 @@ class Redaction(Generic[E]):
         if not place.is_free_text or text == REDACTED:
             return text
         if place.field in PROSE:
-            return replaced(text, self._in_settings.find(text), lambda _: REDACTED)
+            return self._in_settings(text)
         if place.field in PATTERNS:  # These describe a form, and so have it.
             known = secret_forms.merged(list(self._in_settings.find_known(text)))
-            return replaced(text, known, self._stand_in)
+            return Scrubber.replaced(text, known, self._stand_in)
         is_named_secret = place.field in _NAMED and is_secret(place.name, text)
         spans = [(0, len(text))] if is_named_secret else self._in_settings.find(text)
         if spans and place.field == "env" and len(self._values_of[place.name]) == 1:
@@ -72,11 +65,11 @@ class Redaction(Generic[E]):
             return REDACTED
         if spans and place.field in LABELS:
             self.secret_labels.append(place)
-        return replaced(text, spans, self._stand_in)
+        return Scrubber.replaced(text, spans, self._stand_in)
 
     def label(self, text: str) -> str:
         """A parameter's value, as the redacted experiment has it."""
-        return replaced(text, self._in_settings.find(text), self._stand_in)
+        return self._in_settings(text, self._stand_in)
 
     def _stand_in(self, value: str) -> str:
         holders = [name for name, values in self._values_of.items() if values == {value}]
@@ -94,7 +87,7 @@ class Redaction(Generic[E]):
         # What has gone into the experiment as it is, such as `params.token=short`, is none.
         if names_a_secret and ".params" not in key and "params:" not in value:
             return f"{key}={REDACTED}"
-        return key + sign + replaced(value, self._in_settings.find(value), lambda _: REDACTED)
+        return key + sign + self._in_settings(value)
 
     def manifest(self, manifest: Manifest) -> Manifest:
         """The run of this experiment, with no secret in anything that it records."""

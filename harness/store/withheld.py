@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from harness.store import links
-from harness.support.errors import HarnessError
+from harness.support.files import read_mapping
 
 NAME = "inputs/withheld.json"  # No input has this name, as each is below its root's folder.
 
@@ -16,10 +16,5 @@ def encoded(reasons: Mapping[str, str]) -> bytes:
 
 def read(run: Path) -> dict[str, str]:
     """Each input's name, with the reason."""
-    file = links.unlinked(run, NAME)
-    if not file.is_file():
-        return {}
-    try:
-        return {name: str(reason) for name, reason in json.loads(file.read_bytes()).items()}
-    except (ValueError, AttributeError, RecursionError) as error:
-        raise HarnessError(f"{file} is damaged: {error!r}") from None
+    reasons: dict[str, str] = read_mapping(links.unlinked(run, NAME), dict[str, str])
+    return reasons

@@ -12,7 +12,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from harness.model.job import Execution
 from harness.model.sample import Observation, Profile, Sample
@@ -20,7 +20,7 @@ from harness.store import links, logs
 from harness.store.manifest import FORMAT, Manifest
 from harness.store.reader import Run
 from harness.support.errors import HarnessError
-from harness.support.files import write_atomically
+from harness.support.files import copy_writable, write_atomically
 from harness.support.locks import locked
 
 FROZEN = "frozen.json"
@@ -42,15 +42,19 @@ def require_unused(path: Path) -> None:
             raise HarnessError(f"{path} has a '{name}' that a run would overwrite. Choose another.")
 
 
-def new_directory(name: str) -> Path:
-    """A directory of its own, even for runs that start in the same second."""
+def directory_for(name: str, chosen: Path | None) -> Path:
+    """The one that the user chose, if it is free, or else a new one."""
+    if chosen:
+        require_unused(chosen)
+        return chosen
     stem = f"{name.replace('/', '-')[:100]}-{time.strftime('%Y%m%d-%H%M%S')}"
-    for number in itertools.count(1):
-        path = Path("results/runs", stem if number == 1 else f"{stem}-{number}").resolve()
-        path.parent.mkdir(parents=True, exist_ok=True)
+    path = Path("results/runs", stem).resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for number in itertools.count(2):  # Several runs may start in one second.
         with contextlib.suppress(FileExistsError):
             path.mkdir()
             break
+        path = path.with_name(f"{stem}-{number}")
     return path
 
 
@@ -64,7 +68,6 @@ class RunWriter:
         self.path = path
         self.scrub = scrub
         self._appending = threading.Lock()
-        self._blocks = f"{path}/blocks"
 
     @contextlib.contextmanager
     def exclusive(self) -> Iterator[None]:
@@ -83,15 +86,14 @@ class RunWriter:
 
     def write_manifest(self, manifest: Manifest) -> None:
         # An older run that is resumed gains today's keys, and so today's format.
-        changes = {"format": FORMAT, "home": manifest.home or str(Path.home())}
-        manifest = manifest.model_copy(update=changes)
+        manifest = manifest.but(format=FORMAT, home=manifest.home or str(Path.home()))
         write_atomically(self.path / "run.json", manifest.model_dump_json(indent=1))
         for folder in ("blocks", "logs"):
             (self.path / folder).mkdir(exist_ok=True)
 
     def amend(self, **changes: object) -> None:
         """Changes some keys of the stored manifest."""
-        self.write_manifest(Run(self.path).manifest.model_copy(update=changes))
+        self.write_manifest(Run(self.path).manifest.but(**changes))
 
     def discard(self) -> None:
         """For a run that measured nothing, so that the same `run_dir` can be tried again."""
@@ -103,8 +105,7 @@ class RunWriter:
             self.path.rmdir()
 
     def keep_kernel_config(self, system: str, config: Path) -> None:
-        (self.path / "systems" / system).mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(config, self.path / "systems" / system / "kernel.config")
+        copy_writable(config, self.path / "systems" / system / "kernel.config")
 
     def mend_torn_lines(self) -> None:
         for file in line_files(self.path):
@@ -123,24 +124,23 @@ class RunWriter:
             file.rename(self.path / "logs" / f"cut-short-{block}-{time.time_ns()}.jsonl")
 
     def add_sample(self, sample: Sample, execution: Execution) -> None:
-        line = sample._asdict()
-        line["failure"] = sample.failure and self.scrub(sample.failure)
+        line = sample._asdict() | self._outputs(execution)
         line["metrics"] = {name: metric._asdict() for name, metric in sample.metrics.items()}
-        line["stdout"], line["stderr"] = self.scrub(execution.stdout), self.scrub(execution.stderr)
-        self._append(f"{self._blocks}/{sample.block:07}.jsonl", f"{_encode(line)}\n".encode())
+        self._add(f"blocks/{sample.block:07}.jsonl", line, "failure")
 
     def add_observation(self, observation: Observation, executions: list[Execution]) -> None:
-        line = dataclasses.asdict(observation) | {"detail": self.scrub(observation.detail)}
-        line["outputs"] = [
-            {"stdout": self.scrub(execution.stdout), "stderr": self.scrub(execution.stderr)}
-            for execution in executions
-        ]
-        self._append(f"{self.path}/checks.jsonl", f"{_encode(line)}\n".encode())
+        line = dataclasses.asdict(observation) | {"outputs": list(map(self._outputs, executions))}
+        self._add("checks.jsonl", line, "detail")
 
     def add_profile(self, profile: Profile) -> None:
-        line = dataclasses.asdict(profile)
-        line["failure"] = profile.failure and self.scrub(profile.failure)
-        self._append(f"{self.path}/profiles.jsonl", f"{_encode(line)}\n".encode())
+        self._add("profiles.jsonl", dataclasses.asdict(profile), "failure")
+
+    def _outputs(self, execution: Execution) -> dict[str, str]:
+        return {"stdout": self.scrub(execution.stdout), "stderr": self.scrub(execution.stderr)}
+
+    def _add(self, name: str, line: dict[str, Any], free_text: str) -> None:
+        line[free_text] = line[free_text] and self.scrub(line[free_text])
+        self._append(f"{self.path}/{name}", f"{_encode(line)}\n".encode())
 
     def _append(self, file: str, data: bytes) -> None:
         with self._appending:

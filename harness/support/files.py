@@ -5,6 +5,7 @@ import contextlib
 import gzip
 import hashlib
 import io
+import json
 import lzma
 import os
 import re
@@ -12,8 +13,9 @@ import shutil
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
+import msgspec
 import webencodings
 
 from harness.support.errors import HarnessError
@@ -26,17 +28,21 @@ _UNPACKERS: dict[bytes, Callable[[BinaryIO], io.BufferedIOBase]] = {
 _OTHER_PACKING = re.compile(rb"\x28\xb5\x2f\xfd|LZIP\x01")  # zstd and lzip
 
 
+def unpacked(file: io.BufferedReader) -> io.BufferedIOBase:
+    """The file itself, unless gzip, bzip2 or xz made it."""
+    for magic, unpacker in _UNPACKERS.items():
+        if re.match(magic, file.peek(16)):
+            return unpacker(file)
+    return file
+
+
 def read_unpacked(path: Path, limit: int) -> bytes:
-    """A file, unpacked if gzip, bzip2 or xz made it, to one byte past the limit."""
+    """To one byte past the limit."""
     try:
         with path.open("rb") as file:
-            start = file.peek(16)
-            if _OTHER_PACKING.match(start):
+            if _OTHER_PACKING.match(file.peek(16)):
                 raise HarnessError(f"{path} is compressed with zstd or lzip. Unpack it.")
-            for magic, unpacker in _UNPACKERS.items():
-                if re.match(magic, start):
-                    return unpacker(file).read(limit + 1)
-            return file.read(limit + 1)
+            return unpacked(file).read(limit + 1)
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         why = getattr(error, "strerror", None) or f"its compressed data is damaged ({error})"
         raise HarnessError(f"cannot read {path}: {why}") from None
@@ -63,6 +69,15 @@ def read_text(path: Path, limit: int) -> str:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise HarnessError(f"{path}:{line}: this is not UTF-8 text. Save it as UTF-8.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_mapping(path: Path, shape: Any, advice: str = "") -> Any:
+    """JSON that the harness wrote, which must have that type. It is empty if there is no file."""
+    try:
+        stored = json.loads(path.read_bytes()) if path.is_file() else {}
+        return msgspec.convert(stored, shape, dec_hook=lambda kind, value: kind(value))
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise HarnessError(f"{path} is damaged: {error}. {advice}".strip()) from None
 
 
 @contextlib.contextmanager

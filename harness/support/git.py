@@ -21,6 +21,18 @@ def git(folder: Path | str, *arguments: str, timeout: float = 3600) -> str:
     return capture(argv, f"git {arguments[0]}", timeout, env=environment).strip()
 
 
+def answer(folder: Path | str, *arguments: str) -> str | None:
+    """For a question that git may fail on."""
+    try:
+        return git(folder, *arguments)
+    except HarnessError:
+        return None
+
+
+def listed_files(folder: Path, command: str, *arguments: str) -> set[Path]:
+    return {Path(name) for name in git(folder, command, "-z", *arguments).split("\0") if name}
+
+
 def plain_git(folder: Path, *arguments: str, stdin: IO[bytes] | int = subprocess.DEVNULL) -> str:
     """For a command on plain files: it sees no repository, and none of the user's settings."""
     environment = {"GIT_DIR": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
@@ -29,18 +41,12 @@ def plain_git(folder: Path, *arguments: str, stdin: IO[bytes] | int = subprocess
 
 
 def commit_in(folder: Path | str, revision: str) -> str | None:
-    try:
-        name = f"{revision}^{{commit}}"
-        return git(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", name)
-    except HarnessError:
-        return None
+    name = f"{revision}^{{commit}}"
+    return answer(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", name)
 
 
 def repository_of(folder: Path) -> Path | None:
     """The top of the work tree that holds a folder, or a bare repository itself."""
-    for question in ("--show-toplevel", "--absolute-git-dir"):
-        try:
-            return Path(git(folder, "rev-parse", question))
-        except HarnessError:
-            continue
-    return None
+    top = answer(folder, "rev-parse", "--show-toplevel")
+    top = top or answer(folder, "rev-parse", "--absolute-git-dir")
+    return Path(top) if top else None

@@ -13,6 +13,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, STDOUT
 from typing import Any
 
 from harness.support import command_log
@@ -33,32 +34,19 @@ _groups: list[int] = []  # What the watchdog's table holds.
 
 
 @functools.cache
-def _start_watchdog() -> int:
+def _start_watchdog() -> tuple[int, subprocess.Popen[bytes]]:
+    """Its table, and the process, whose input stays open for as long as this cache holds it."""
     table = os.memfd_create("harness-groups")
-    # The write end is never closed: the kernel does that when this process dies.
-    lifeline, _ = os.pipe()
     script = str(Path(__file__).with_name("watchdog.py"))
     argv = [sys.executable, "-I", "-S", script, str(table), f"HARNESS_OWNER={_OWNER}"]
     command_log.log(shlex.join(argv))
-    os.posix_spawn(
-        sys.executable,
-        argv,
-        os.environ,
-        file_actions=[
-            (os.POSIX_SPAWN_DUP2, lifeline, 0),
-            (os.POSIX_SPAWN_DUP2, table, table),
-            (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
-            (os.POSIX_SPAWN_DUP2, 1, 2),
-        ],
-        setsid=True,
-    )
-    os.close(lifeline)
-    return table
+    files: Any = {"stdin": PIPE, "stdout": DEVNULL, "stderr": DEVNULL, "pass_fds": [table]}
+    return table, subprocess.Popen(argv, start_new_session=True, **files)
 
 
 def watchdog_table() -> int:
     with _watchdog_lock:
-        return _start_watchdog()
+        return _start_watchdog()[0]
 
 
 def _replace_group(old: int, new: int) -> None:
@@ -109,7 +97,7 @@ def spawn(
     argv: Argv, env: Mapping[str, str] | None = None, **options: Any
 ) -> Iterator[subprocess.Popen[bytes]]:
     """Starts a process group of its own, and kills it at the end of the block."""
-    options.setdefault("stdin", subprocess.DEVNULL)
+    options.setdefault("stdin", DEVNULL)
     env = os.environ if env is None else env
     with start(argv, {**env, "PATH": SEARCH_PATH}, start_new_session=True, **options) as child:
         adopt_group(child.pid)
@@ -146,7 +134,7 @@ class ToolError(HarnessError):
 
 def capture(argv: Argv, what: str, timeout: float = 120, **options: Any) -> str:
     """The standard output of a short command. `what` names it in an error."""
-    with spawn(argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options) as child:
+    with spawn(argv, stdout=PIPE, stderr=PIPE, **options) as child:
         deadline = time.monotonic() + timeout
         while True:
             with contextlib.suppress(subprocess.TimeoutExpired):
@@ -170,10 +158,7 @@ def run_logged(
     """Runs a long command, and appends what it prints to a log."""
     deadline = time.monotonic() + timeout
     tail = b""
-    with (
-        log.open("ab", buffering=0) as file,
-        spawn(argv, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options) as child,
-    ):
+    with log.open("ab", 0) as file, spawn(argv, stdout=PIPE, stderr=STDOUT, **options) as child:
         assert child.stdout
         while (left := deadline - time.monotonic()) > 0:
             if select.select([child.stdout], [], [], min(left, SIGNAL_LATENCY_SECONDS))[0]:

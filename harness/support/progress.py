@@ -1,16 +1,10 @@
 """Progress on standard error: a live bar on a terminal, plain lines anywhere else."""
 
-from __future__ import annotations
-
 import contextlib
 import sys
 import threading
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from rich.live import Live
 
 PLAIN_LINE_EVERY_SECONDS = 20
 
@@ -50,22 +44,17 @@ class Task:
         return f"{share:.0%}, about {duration(self.elapsed * (1 / share - 1))} left"
 
 
-def _live_bar(task: Task) -> Live:
-    from rich.console import Console
-    from rich.live import Live
-    from rich.progress_bar import ProgressBar
-    from rich.table import Table
-    from rich.text import Text
+def _live_bar(task: Task) -> contextlib.AbstractContextManager[object]:
+    from rich import console, live, progress_bar, table, text  # Slow, and only for a terminal.
 
-    def draw() -> Table:
-        row = Table.grid(padding=(0, 2))
-        bar = ProgressBar(total=task.total, completed=task.done, width=24)
-        row.add_row(Text(task.label), bar, Text(task.status()))
+    def draw() -> table.Table:
+        row = table.Table.grid(padding=(0, 2))
+        bar = progress_bar.ProgressBar(total=task.total, completed=task.done, width=24)
+        row.add_row(text.Text(task.label), bar, text.Text(task.status()))
         return row
 
-    return Live(
-        get_renderable=draw, console=Console(stderr=True), transient=True, refresh_per_second=2
-    )
+    screen = console.Console(stderr=True)
+    return live.Live(get_renderable=draw, console=screen, transient=True, refresh_per_second=2)
 
 
 @contextlib.contextmanager

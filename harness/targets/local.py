@@ -1,7 +1,6 @@
 """The machine that the harness runs on, as it is."""
 
 import contextlib
-import functools
 import os
 import platform
 import select
@@ -9,21 +8,13 @@ import shutil
 import signal
 import time
 from collections.abc import Generator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from harness import shell
 from harness.build import tools
 from harness.build.cache import Cache
 from harness.build.programs import Programs
-from harness.model.job import (
-    COUNTERS_LIMIT,
-    OUTPUT_LIMIT,
-    OUTPUT_LIMIT_FAULT,
-    Execution,
-    Job,
-    status_fault,
-    timeout_fault,
-)
+from harness.model.job import COUNTERS_LIMIT, OUTPUT_LIMIT, Execution, Job, fault_of
 from harness.model.program import Program
 from harness.model.validation import validate
 from harness.support import command_log, process
@@ -92,31 +83,27 @@ class LocalTarget:
         return process.run_in_terminal([os.environ.get("SHELL", "sh")], {"PATH": path, **env})
 
     def run(self, job: Job) -> Generator[Execution, None, None]:
-        if not self.noise.model_fields_set:
-            yield from self._run(job)
-            return
         with quietened(self.noise):
-            yield from self._run(job)
+            for program in job.programs:
+                yield self._run(job, program)
 
-    def _run(self, job: Job) -> Generator[Execution, None, None]:
+    def _run(self, job: Job, program: Program) -> Execution:
+        if self._must_settle:
+            time.sleep(SETTLE_SECONDS)
+        launch = self._launch(program)
+        launch = launch._replace(env=launch.env | {b"HARNESS_SEED": b"%d" % job.seed})
+        if job.is_profiled:
+            return perf.profile(program, lambda under: _execute(under, launch._replace(argv=None)))
         counters = self.systems[job.system].counters if job.is_timed else None
-        for program in job.programs:
-            if self._must_settle:
-                time.sleep(SETTLE_SECONDS)
-            launch = self._launch(program)
-            launch = launch._replace(env=launch.env | {b"HARNESS_SEED": b"%d" % job.seed})
-            if job.is_profiled:
-                yield perf.profile(program, functools.partial(_execute_in, launch.env))
-                continue
-            self._was_suspended = True
-            while self._was_suspended:  # As by Ctrl-Z. The time would include the pause.
-                self._was_suspended = False
-                before = _read_counters(counters)
-                execution = _execute(program, launch)
-            if counters:
-                execution = execution._replace(counters=(before, _read_counters(counters)))
-            self._must_settle = execution.seconds > SETTLE_AFTER_SECONDS
-            yield execution
+        self._was_suspended = True
+        while self._was_suspended:  # As by Ctrl-Z. The time would include the pause.
+            self._was_suspended = False
+            before = _read_counters(counters)
+            execution = _execute(program, launch)
+        if counters:
+            execution = execution._replace(counters=(before, _read_counters(counters)))
+        self._must_settle = execution.seconds > SETTLE_AFTER_SECONDS
+        return execution
 
     def _launch(self, program: Program) -> _Launch:
         if id(program) in self._launches:
@@ -155,18 +142,11 @@ def _spawn(program: Program, launch: _Launch, stdout: int, stderr: int) -> tuple
         (os.POSIX_SPAWN_DUP2, stdout, 1),
         (os.POSIX_SPAWN_DUP2, stderr, 2),
     ]
+    options: Any = {"file_actions": actions, "setsid": True, "setsigdef": _RESET_SIGNALS}
 
     def start(executable: str, argv: list[str]) -> tuple[int, float]:
         started = time.perf_counter()
-        pid = os.posix_spawnp(
-            executable,
-            argv,
-            launch.env,
-            file_actions=actions,
-            setsid=True,
-            setsigdef=_RESET_SIGNALS,
-        )
-        return pid, started
+        return os.posix_spawnp(executable, argv, launch.env, **options), started
 
     # posix_spawn cannot set a directory. Local jobs never overlap with others, so we can.
     home = os.open(".", os.O_PATH)
@@ -183,10 +163,6 @@ def _spawn(program: Program, launch: _Launch, stdout: int, stderr: int) -> tuple
         os.close(home)
 
 
-def _execute_in(env: dict[bytes, bytes], program: Program) -> Execution:
-    return _execute(program, _Launch(None, "", env))
-
-
 def _execute(program: Program, launch: _Launch) -> Execution:
     process.watchdog_table()
     command_log.log(program.as_written(), program.directory)  # Before the clock starts.
@@ -197,21 +173,20 @@ def _execute(program: Program, launch: _Launch) -> Execution:
         pid, started = _spawn(program, launch, stdout_end, stderr_end)
         try:
             process.adopt_group(pid)
-            fault, ended = _await(pid, outputs, started + program.timeout, program)
+            ending, ended = _await(pid, outputs, started + program.timeout)
         finally:
             process.end_group(pid)
             exit_code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
     finally:
         for descriptor in (stdout, stdout_end, stderr, stderr_end):
             os.close(descriptor)
-    kept = 4096 if fault == OUTPUT_LIMIT_FAULT else None
+    kept = 4096 if ending == "overflow" else None
     out, err = (data[:kept].decode(errors="backslashreplace") for data in outputs.values())
-    return Execution(fault or status_fault(exit_code), out, err, ended - started)
+    return Execution(fault_of(ending, exit_code, program.timeout), out, err, ended - started)
 
 
-def _await(
-    pid: int, outputs: dict[int, bytearray], deadline: float, program: Program
-) -> tuple[str | None, float]:
+def _await(pid: int, outputs: dict[int, bytearray], deadline: float) -> tuple[str, float]:
+    """How the wait ended, and when."""
     exited = os.pidfd_open(pid)
     try:
         poll = select.poll()
@@ -230,10 +205,10 @@ def _await(
                 outputs[descriptor] += chunk
                 size += len(chunk)
             if size > OUTPUT_LIMIT:
-                return OUTPUT_LIMIT_FAULT, now
+                return "overflow", now
             if ended:
-                return None, ended
+                return "exited", ended
             if now >= deadline:
-                return timeout_fault(program), now
+                return "timeout", now
     finally:
         os.close(exited)

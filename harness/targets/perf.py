@@ -70,7 +70,7 @@ def profile_into(
     total: defaultdict[str, float] = defaultdict(float)
     executions, seconds = 0, 0.0
     words = [*_RECORD, f"--output={folder}/data", "--", *shell.argv(program.command)]
-    recorded = program.model_copy(update={"command": f"exec {shlex.join(words)}"})
+    recorded = program.but(command=f"exec {shlex.join(words)}")
     while executions < MOST_EXECUTIONS and seconds < SECONDS_WANTED:
         execution = execute(recorded)
         if execution.fault:

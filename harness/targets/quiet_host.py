@@ -18,33 +18,26 @@ def as_found() -> dict[str, str]:
 
 @contextlib.contextmanager
 def quietened(noise: Noise) -> Iterator[None]:
-    with _tuned(noise) if noise.tuning() else contextlib.nullcontext(), _pinned(noise.pin):
-        yield
-
-
-@contextlib.contextmanager
-def _tuned(noise: Noise) -> Iterator[None]:
-    change = noise.change(str(SCRIPTS), ["sudo", "-n"] if os.geteuid() else [])
-    with tempfile.TemporaryDirectory(prefix="harness-") as folder:
-        hold = Hold(Link(), str(SCRIPTS), folder, change)
-        try:
-            with contextlib.ExitStack() as undoing:
+    try:
+        with contextlib.ExitStack() as undoing:
+            if noise.tuning():
+                change = noise.change(str(SCRIPTS), ["sudo", "-n"] if os.geteuid() else [])
+                folder = undoing.enter_context(tempfile.TemporaryDirectory(prefix="harness-"))
+                hold = Hold(Link(), str(SCRIPTS), folder, change)
                 undoing.callback(hold.release)
                 hold.take()
-                yield
-        except Dropped as error:
-            raise HarnessError(f"noise control failed: {error}") from None
+            if noise.pin:
+                undoing.callback(os.sched_setaffinity, 0, os.sched_getaffinity(0))
+                _pin(noise.pin)
+            yield
+    except Dropped as error:
+        raise HarnessError(f"noise control failed: {error}") from None
 
 
-@contextlib.contextmanager
-def _pinned(cpus: tuple[int, ...]) -> Iterator[None]:
+def _pin(cpus: tuple[int, ...]) -> None:
     """A program inherits it from the thread that starts it, which then only waits."""
     usual = os.sched_getaffinity(0)
     if not usual >= set(cpus):
         known = ",".join(map(str, sorted(usual)))
         raise HarnessError(f"target.pin: this machine has only the processors {known} to give")
-    os.sched_setaffinity(0, cpus or usual)
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, usual)
+    os.sched_setaffinity(0, cpus)

@@ -1,5 +1,6 @@
 """A system's changes to a source: overlay files, then a series of patches."""
 
+import contextlib
 import os
 import re
 from collections.abc import Sequence
@@ -44,18 +45,10 @@ def _apply(diff: Diff, folder: Path) -> None:
         plain_git(folder, "apply", "--verbose", "--whitespace=nowarn", *diff.options, str(file))
     except ToolError as error:
         why = _explain(error.output)
-        if _applies_in_reverse(diff, file, folder):
+        with contextlib.suppress(ToolError):
+            plain_git(folder, "apply", "--check", *set(diff.options) ^ {"-R"}, str(file))
             why = "it is already in the source, or the patch is reversed."
         raise HarnessError(f"{diff.origin} does not apply: {why}") from None
-
-
-def _applies_in_reverse(diff: Diff, file: Path, folder: Path) -> bool:
-    options = set(diff.options) ^ {"-R"}
-    try:
-        plain_git(folder, "apply", "--check", *options, str(file))
-    except ToolError:
-        return False
-    return True
 
 
 def _explain(output: str) -> str:

@@ -9,27 +9,19 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from harness.build import tools
 from harness.build.cache import Cache, Facts, key_of
 from harness.build.kernel import diffs, kconfig, outside, sources
 from harness.build.kernel.product import BootableKernel
 from harness.build.kernel.series import patches_of
 from harness.build.kernel.tree_index import Index
 from harness.build.kernel.workspace import Workspace
-from harness.build.tools import (
-    Need,
-    build_environment,
-    cpu_count,
-    missing_packages,
-    package_version,
-    packages,
-    tool_identity,
-    tools,
-)
+from harness.build.tools import Need, build_environment, cpu_count, tool_identity
 from harness.model.architecture import ARCHITECTURES
 from harness.model.system import Kernel, System
 from harness.support import progress
 from harness.support.errors import HarnessError, last_lines
-from harness.support.files import digest
+from harness.support.files import copy_writable, digest
 from harness.support.paths import DATA
 from harness.support.process import ToolError, run_logged
 
@@ -69,7 +61,7 @@ class KernelBuild:
         self.lsmod: Path | None = None
         self.adaptation: Path | None = None
         if machine and kernel.base_config == "tinyconfig":
-            kernel = kernel.model_copy(update={"base_config": str(machine.config)})
+            kernel = kernel.but(base_config=str(machine.config))
             self.lsmod = machine.modules
             self.adaptation = DATA / "kernel/configs/machine.config"
         self.name = name
@@ -80,7 +72,7 @@ class KernelBuild:
             raise HarnessError(f"the overlay {path} must be a directory laid out as the tree is")
         self.patch_entries = system.patches
         self.patches = [patch for entry in system.patches for patch in patches_of(entry)]
-        if not missing_packages(diffs.NEEDS):  # Or `doctor` could not say to install git.
+        if not tools.missing_packages(diffs.NEEDS):  # Or `doctor` could not say to install git.
             diffs.diffs_of(self.patch_entries)
         self.fragments = (*kernel.config, *system.config)
         self.options = kconfig.read_options(self.fragments)
@@ -95,16 +87,20 @@ class KernelBuild:
         self.places = [*system.patches, *self.overlay, *self.fragments]
         self.variables = dict(argument.partition("=")[::2] for argument in kernel.make_args)
         prefix = self.variables.setdefault("CROSS_COMPILE", self.arch.cross_compile)
-        uses_llvm = bool(self.variables.get("LLVM"))
-        self.compiler = self.variables.pop("CC", "clang" if uses_llvm else f"{prefix}gcc")
-        self.linker = self.variables.get("LD", "ld.lld" if uses_llvm else f"{prefix}ld")
+        compiler, linker = f"{prefix}gcc", f"{prefix}ld"
+        if self.variables.get("LLVM"):
+            compiler, linker = "clang", "ld.lld"
+        self.compiler = self.variables.pop("CC", compiler)
+        self.linker = self.variables.get("LD", linker)
 
     def needs(self) -> set[Need]:
         headers = ("/usr/include/stdio.h", "/usr/include/gelf.h", "/usr/include/openssl/opensslv.h")
         commands = ("make", "gcc", "flex", "bison", "bc", "perl", "ccache", "gzip")
-        usual = tools(_program(self.compiler), _program(self.linker), *commands, *headers)
-        usual |= outside.NEEDS | (diffs.NEEDS if self.patches else set())
-        return sources.needs(self.kernel) | usual | packages(self.kernel.packages)
+        usual = tools.tools(_program(self.compiler), _program(self.linker), *commands, *headers)
+        if self.patches:
+            usual |= diffs.NEEDS
+        own = sources.needs(self.kernel) | tools.packages(self.kernel.packages)
+        return usual | own | outside.NEEDS
 
     def plan(self, cache: Cache) -> "PlannedKernel":
         return PlannedKernel(self, cache, sources.find_source(cache, self.kernel))
@@ -120,7 +116,7 @@ class PlannedKernel:
         self.toolchain = {
             "compiler": _identity(build.compiler),
             "linker": _identity(build.linker),
-            **{name: str(package_version(name)) for name in build.kernel.packages},
+            **{name: str(tools.package_version(name)) for name in build.kernel.packages},
         }
         behind = outside.behind_tools(cache, build.compiler, build.linker, build.variables)
         if behind:
@@ -226,19 +222,20 @@ class PlannedKernel:
         with self._configured() as workspace:
             objects, image = workspace.objects, Path(self.build.arch.kernel_image)
             config = (objects / ".config").read_text()
-            has_modules = "=m\n" in config
+            targets = [image.name]
+            if "=m\n" in config:
+                targets.append("modules")
             expected = round(len(re.findall("=[ym]\n", config)) * _OBJECTS_PER_OPTION)
             is_first = not (objects / "vmlinux").exists()
             label = f"Compiling the kernel for {self.build.name}"
             with progress.task(label, expected if is_first else None) as task, workspace.building():
-                targets = [image.name, *(["modules"] if has_modules else [])]
                 self._make(objects, *targets, on_output=lambda b: task.advance(b.count(b"  CC ")))
             kconfig.require_built_as(workspace.configuring / ".config", objects)
             shutil.copyfile(objects / image, out / "image")
             shutil.copyfile(objects / "vmlinux", out / "vmlinux")
             (out / "config").write_text(config)
             (out / "modules").mkdir()
-            if has_modules:
+            if "modules" in targets:
                 _copy_modules(objects, out / "modules")
             release = (objects / "include/config/kernel.release").read_text().strip()
         return {"image hash": digest(out / "image"), "banner": f"{release} (harness@{self.key})"}
@@ -276,7 +273,6 @@ def _copy_modules(objects: Path, folder: Path) -> None:
     """As `modules_install` lays them out, since initramfs tools choose modules by their folders."""
     for line in (objects / "modules.order").read_text().split():
         module = Path(line).with_suffix(".ko")
-        (folder / "kernel" / module).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(objects / module, folder / "kernel" / module)
+        copy_writable(objects / module, folder / "kernel" / module)
     for file in objects.glob("modules.builtin*"):
         shutil.copy(file, folder)

@@ -9,7 +9,7 @@ from harness.build.cache import Cache, Facts
 from harness.build.guest_root import any_mirror
 from harness.build.kernel.product import BootableKernel
 from harness.model.architecture import ARCHITECTURES
-from harness.model.system import Kernel
+from harness.model.kernel import Kernel
 from harness.support import progress
 from harness.support.errors import HarnessError
 from harness.support.files import file_digest

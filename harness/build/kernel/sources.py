@@ -13,7 +13,7 @@ from harness.build.kernel.tarball import fetch_verified, unpack_source
 from harness.build.kernel.tree_index import Index, index_tree
 from harness.build.tools import Need, tools
 from harness.model.architecture import X86_64
-from harness.model.system import Kernel
+from harness.model.kernel import Kernel
 from harness.support import progress
 from harness.support.errors import HarnessError
 from harness.support.files import file_digest

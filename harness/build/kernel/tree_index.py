@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness.build.cache import Cache
-from harness.support.files import leads_back, write_atomically
+from harness.support.files import leads_back, read_mapping, write_atomically
 
 # Relative path to stamp. Equal stamps mean equal content, kind and execute bit.
 Index = dict[str, str]
@@ -83,7 +83,7 @@ def index_tree(cache: Cache, root: Path, is_ours: bool) -> Index:
     """A user may restore a file's mtime, but not its ctime. Our own links change the ctime."""
     with cache.workspace("index", {"root": root}) as folder:
         memo = folder / "index.json"
-        known: dict[str, str] = json.loads(memo.read_text()) if memo.exists() else {}
+        known = read_mapping(memo, Index)
         # A file written in this clock tick could be written again with no change of its times.
         settled_before = time.time_ns() - 2 * 10**9
         index: Index = {}

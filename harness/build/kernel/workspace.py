@@ -16,7 +16,7 @@ from harness.build.kernel.diffs import Diff
 from harness.build.kernel.sources import Source
 from harness.build.kernel.tree_index import Index, as_indexed, index_tree, stamp
 from harness.support.errors import HarnessError
-from harness.support.files import write_atomically
+from harness.support.files import read_mapping, write_atomically
 from harness.support.process import ToolError
 
 _UNKNOWN = ""
@@ -60,7 +60,7 @@ class Workspace:
             wanted = original | changed
             for name in touched - changed.keys():
                 wanted.pop(name, None)
-            present = self._read_index()
+            present = read_mapping(self.folder / "index.json", Index)
             stale = [name for name in present if present[name] != wanted.get(name)]
             fresh = [name for name in wanted if wanted[name] != present.get(name)]
             if not stale and not fresh:
@@ -77,11 +77,6 @@ class Workspace:
                 self._place(origin, name, wanted[name], may_link)
         self._write_index(wanted)
         return wanted
-
-    def _read_index(self) -> Index:
-        path = self.folder / "index.json"
-        index: Index = json.loads(path.read_text()) if path.exists() else {}
-        return index
 
     def _write_index(self, index: Index) -> None:
         write_atomically(self.folder / "index.json", json.dumps(index))

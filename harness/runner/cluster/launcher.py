@@ -11,6 +11,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+import hydra
+from hydra.errors import HydraException
+from omegaconf import DictConfig
+
+from harness.store.scrubbing import Scrubber, callers_secrets
 from harness.support.errors import HarnessError, suggest
 
 CHOICE = "hydra/launcher=submitit_slurm"
@@ -27,11 +32,10 @@ def split(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
 
 
 def require_valid(overrides: Sequence[str]) -> None:
-    from hydra import compose, initialize
-    from hydra.errors import HydraException
     from hydra_plugins.hydra_submitit_launcher.config import SlurmQueueConf
 
     known = [name for name in SlurmQueueConf.__dataclass_fields__ if name not in _OURS]
+    scrub = Scrubber(callers_secrets(), with_ordinary=False)
     for text in overrides:
         key = text.lstrip("+~").partition("=")[0]
         if text == CHOICE:
@@ -41,11 +45,16 @@ def require_valid(overrides: Sequence[str]) -> None:
         name = key.removeprefix(_SETTING).partition(".")[0]
         if name not in known:
             raise HarnessError(f"{_SETTING}{name} cannot be set. {suggest(name, known)}")
+        if scrub.find(text):  # A run records it whole, for `resume`.
+            raise HarnessError(
+                f"{key} holds what looks like a secret, and a run records it. "
+                "Export the secret instead: jobs get your environment."
+            )
     if CHOICE not in overrides:
         raise HarnessError(f"{overrides[0]} needs {CHOICE}")
     try:
-        with initialize(version_base="1.3"):
-            compose(overrides=list(overrides), return_hydra_config=True)
+        with hydra.initialize(version_base="1.3"):
+            hydra.compose(overrides=list(overrides), return_hydra_config=True)
     except HydraException as error:
         cause = str(error.__cause__ or "").partition("\n")[0]
         raise HarnessError(f"{str(error).partition(chr(10))[0]}. {cause}".strip()) from None
@@ -59,19 +68,11 @@ def command(name: str, count: int, is_exclusive: bool, overrides: Sequence[str])
     defaults.append(f"+{_SETTING}additional_parameters.no_requeue=true")
     if is_exclusive and not any("exclusive" in text for text in overrides):
         defaults.append(f"+{_SETTING}additional_parameters.exclusive=true")
-    sweep = [
-        "--multirun",
-        f"+job=range(0,{count})",
-        "hydra.sweep.dir=.",
-        "hydra.output_subdir=null",
-    ]
+    sweep = ["-m", f"+job=range(0,{count})", "hydra.sweep.dir=.", "hydra.output_subdir=null"]
     return [sys.executable, "-m", __name__, *sweep, *defaults, *overrides]
 
 
 def _sweep() -> None:
-    import hydra
-    from omegaconf import DictConfig
-
     commands = json.loads(Path(COMMANDS).read_text())
 
     @hydra.main(version_base="1.3")

@@ -18,7 +18,7 @@ _GIVEN_LATER = {"HARNESS_SEED": "0", "HARNESS_EFFORT": "1"}
 def core_of(name: str, system: System) -> Core:
     keys = system.kernel_settings()
     if system.counters:
-        keys = [*keys, "counters"]
+        keys.append("counters")
     if keys:
         raise HarnessError(
             f"systems.{name} sets {', '.join(keys)}, but a simulated core boots no Linux. "

@@ -10,14 +10,7 @@ from pathlib import Path
 import yaml
 
 from harness.build.cache import Cache, key_of
-from harness.model.job import (
-    OUTPUT_LIMIT,
-    OUTPUT_LIMIT_FAULT,
-    Execution,
-    Job,
-    status_fault,
-    timeout_fault,
-)
+from harness.model.job import OUTPUT_LIMIT, Execution, Job, fault_of
 from harness.model.program import Program
 from harness.model.validation import validate
 from harness.parsers import simulators
@@ -147,14 +140,14 @@ class FiresimTarget(CheckoutTarget):
         with self._farm_up():
             result = self.machine.run(step, job.cancelled)
         fault, said = result.execution.fault, result.execution.stderr
-        if result.timed_out or fault == status_fault(_SETUP_FAILED):
+        if result.timed_out or fault == fault_of("exited", _SETUP_FAILED):
             why = last_lines(said, 25) or "    It passed target.setup_timeout."
             raise HarnessError(
                 f"FireSim could not set its farm up:\n{why}\n"
                 "When that is mended, `harness resume` finishes the run."
             )
-        if fault == status_fault(_TIMED_OUT):
-            return timeout_fault(slowest)
+        if fault == fault_of("exited", _TIMED_OUT):
+            return fault_of("timeout", timeout=slowest.timeout)
         return fault and (said.strip() or fault)
 
     @contextlib.contextmanager
@@ -189,7 +182,7 @@ class FiresimTarget(CheckoutTarget):
         with Path(job.log).open("a") as log:
             log.write(f"FireSim keeps the logs in deploy/results-workload/*-{workload}/{one}\n")
         if len(logs[0]) > OUTPUT_LIMIT:
-            return Execution(OUTPUT_LIMIT_FAULT)
+            return Execution(fault_of("overflow"))
         out, err = (log.decode(errors="backslashreplace").replace("\r\n", "\n") for log in logs)
         execution = with_verdict(Execution(None, out, err), simulators.firesim)
         has_verdict = "*** FAILED ***" in out + err or not execution.fault

@@ -10,7 +10,7 @@ import threading
 import time
 from typing import BinaryIO, NamedTuple
 
-from harness.model.job import OUTPUT_LIMIT_FAULT, Execution, status_fault, timeout_fault
+from harness.model.job import Execution, fault_of
 from harness.model.program import Program
 from harness.support import command_log
 from harness.support.errors import last_lines
@@ -47,10 +47,6 @@ class _Report(NamedTuple):
     counters: str
 
 
-def _no_outputs() -> dict[str, bytearray]:
-    return {kind: bytearray() for kind in ("out", "err", "counters")}
-
-
 class Console:
     def __init__(self, reader: int, writer: int, log: BinaryIO, cancelled: threading.Event) -> None:
         self.reader = reader
@@ -61,7 +57,7 @@ class Console:
         self.unfinished = b""
         self.messages: collections.deque[str] = collections.deque(maxlen=5000)
         self.complaint: list[str] = []
-        self.outputs = _no_outputs()
+        self.outputs = {kind: bytearray() for kind in ("out", "err", "counters")}
         self.steps_done = 0
         self.seconds_left = 0.0
         self.last_look = time.monotonic()
@@ -85,8 +81,7 @@ class Console:
             raise self._lost("the guest's report was garbled") from None
         if size != report.size:
             raise self._lost("part of the output was lost on the guest's console")
-        faults = {"timeout": timeout_fault(program), "overflow": OUTPUT_LIMIT_FAULT}
-        fault = faults.get(ending) or status_fault(exit_code)
+        fault = fault_of(ending, exit_code, program.timeout)
         if self.complaint:
             fault = str(self._lost("the kernel complained"))
         idle = min(idle, elapsed - 1)  # It is negative where the guest cannot tell.
@@ -127,7 +122,7 @@ class Console:
             elif record[1] == wanted:
                 size = sum(map(len, self.outputs.values()))
                 report = _Report(record[2].split(), size, *self._decoded_outputs())
-                self.outputs = _no_outputs()
+                self.outputs = {kind: bytearray() for kind in self.outputs}
                 return report
             elif record[1] in self.outputs:
                 with contextlib.suppress(ValueError):  # Its size will tell.

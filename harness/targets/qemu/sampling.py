@@ -21,8 +21,7 @@ class Sampler:
     def around(self, program: Program) -> Program:
         command = shell.for_sh(program.command)
         words = [f"/{PLACE}", str(self.period_ns), str(SAMPLES_WANTED), command]
-        changes = {"command": shlex.join(words), "timeout": program.timeout + SPARE_SECONDS}
-        return program.model_copy(update=changes)
+        return program.but(command=shlex.join(words), timeout=program.timeout + SPARE_SECONDS)
 
     def read(self, execution: Execution) -> Execution:
         if execution.fault:

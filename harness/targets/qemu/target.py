@@ -208,7 +208,7 @@ class QemuTarget:
     def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
         # Where idle time is skipped, a prompt would see hours pass between two keys.
         accel = "kvm" if self.machine.accel == "kvm" else "tcg"
-        machine = Machine(self.settings.model_copy(update={"accel": accel}), self.arch)
+        machine = Machine(self.settings.but(accel=accel), self.arch)
         # Input that comes before the guest's prompt is lost, so a pipe's is run as a script.
         is_script = not (gdb or os.isatty(0))
         prompt = Program.model_construct(

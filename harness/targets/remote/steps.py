@@ -5,14 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from harness.model.job import (
-    OUTPUT_LIMIT,
-    OUTPUT_LIMIT_FAULT,
-    Execution,
-    status_fault,
-    timeout_fault,
-)
-from harness.model.program import Program
+from harness.model.job import OUTPUT_LIMIT, Execution, fault_of
 from harness.targets import kernel_log
 
 
@@ -47,12 +40,7 @@ def read_result(step: Step, printed: bytes) -> Result:
         parts.append(rest[:size].decode(errors="backslashreplace"))
         rest = rest[size:]
     out, err, before, after, log = parts
-    faults = {
-        "timeout": timeout_fault(Program.model_construct(command="", timeout=step.timeout)),
-        "overflow": OUTPUT_LIMIT_FAULT,
-        "stopped": "something else on the machine stopped it",
-    }
-    fault = faults.get(ending) or status_fault(exit_code)
+    fault = fault_of(ending, exit_code, step.timeout)
     counters = (before, after) if step.counters else None
     execution = Execution(fault, out, err, nanoseconds / 1e9, counters=counters)
     messages = re.findall(r"^\d+,[^;]*;(.*)$", log, re.MULTILINE)

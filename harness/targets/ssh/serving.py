@@ -37,8 +37,7 @@ def serve(
     number = found.out.decode().strip()
     if not number:
         return server.finish(step, started, cancelled)
-    as_client = {"command": program.client, "env": program.env | {"PORT": number}}
-    client = load(program.model_copy(update=as_client))
+    client = load(program.but(command=program.client, env=program.env | {"PORT": number}))
     server.ask(f"echo 1<>{ended}", "stopping a server")
     result = server.finish(step, started, cancelled)
     served = result.execution

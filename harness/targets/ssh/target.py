@@ -74,7 +74,7 @@ class SshTarget:
                 "a workload loads 127.0.0.1 or localhost, which would be target.load_host itself. "
                 "Write $SERVER_ADDRESS, in its server too."
             )
-        load_host = settings.model_copy(update={"host": settings.load_host})
+        load_host = settings.but(host=settings.load_host)
         self.loader = Machine(load_host) if settings.load_host and clients else None
         self.machines = list(filter(None, [self.machine, self.loader]))
         self.kernels: dict[str, BootableKernel] = {}
@@ -254,7 +254,7 @@ class SshTarget:
         if not self.loader or not isinstance(program, ServedProgram):
             return machine.run(self._step(job, program), job.cancelled)
         address = {"SERVER_ADDRESS": self.settings.server_address or machine.about["address"]}
-        program = program.model_copy(update={"env": program.env | address})
+        program = program.but(env=program.env | address)
         on_server = functools.partial(self._step, job)
         load = functools.partial(self._load, job)
         return serve(program, machine, on_server, load, job.cancelled)
@@ -278,8 +278,7 @@ class SshTarget:
     def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
         if gdb:
             raise HarnessError("--gdb debugs a guest's kernel, so it needs target=qemu")
-        as_prompt = {"env": dict(env), "build": tuple(self.programs.recipes)}
-        prompt = self.assignment.programs[0].model_copy(update=as_prompt)
+        prompt = self.assignment.programs[0].but(env=dict(env), build=tuple(self.programs.recipes))
         step = self.deployments[self.machine].step(prompt, 0)
         exports = shlex.join(["export", *(f"{name}={value}" for name, value in step.env.items())])
         # Through a named pipe, since anyone there can read a command line, and secrets in it.

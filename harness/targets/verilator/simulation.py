@@ -8,14 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import IO
 
-from harness.model.job import (
-    OUTPUT_LIMIT,
-    OUTPUT_LIMIT_FAULT,
-    Execution,
-    Stacks,
-    status_fault,
-    timeout_fault,
-)
+from harness.model.job import OUTPUT_LIMIT, Execution, Stacks, fault_of
 from harness.model.program import Program
 from harness.support import process
 from harness.targets import Cancelled
@@ -27,21 +20,21 @@ _SUMMARY = re.compile(r"exit code (\d+) after (\d+) cycles.*")
 def simulate(argv: list[str], program: Program, cancelled: threading.Event) -> Execution:
     started = time.monotonic()
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
-        fault = None
+        ending = ""
         with process.spawn(argv, stdout=stdout, stderr=stderr) as simulator:
-            while not fault and not process.has_ended(simulator):
-                if cancelled.is_set():
+            while not ending:
+                if process.has_ended(simulator):
+                    ending = "exited"
+                elif cancelled.is_set():
                     raise Cancelled
-                if stdout.tell() + stderr.tell() > OUTPUT_LIMIT:
-                    fault = OUTPUT_LIMIT_FAULT
                 elif time.monotonic() - started > program.timeout:
-                    fault = timeout_fault(program)
-        if stdout.tell() + stderr.tell() > OUTPUT_LIMIT:
-            fault = OUTPUT_LIMIT_FAULT
-        kept = 4096 if fault == OUTPUT_LIMIT_FAULT else OUTPUT_LIMIT
-        execution = Execution(
-            fault, _text(stdout, kept), _text(stderr, kept), time.monotonic() - started
-        )
+                    ending = "timeout"
+                if stdout.tell() + stderr.tell() > OUTPUT_LIMIT:
+                    ending = "overflow"
+        kept = 4096 if ending == "overflow" else OUTPUT_LIMIT
+        texts = _text(stdout, kept), _text(stderr, kept)
+    fault = fault_of(ending, timeout=program.timeout)
+    execution = Execution(fault, *texts, time.monotonic() - started)
     return execution if fault else _with_verdict(execution, simulator.returncode)
 
 
@@ -63,9 +56,10 @@ def _text(file: IO[bytes], limit: int) -> str:
 def _with_verdict(execution: Execution, status: int) -> Execution:
     last_words = _LAST_WORDS.search(execution.stderr)
     if status < 0 or not last_words:
-        fault = status_fault(status) or "it did not say how many cycles it ran"
+        fault = fault_of("exited", status) or "it did not say how many cycles it ran"
         return execution._replace(fault=f"the simulator failed: {fault}")
     summary = _SUMMARY.fullmatch(last_words[1])
     if summary:
-        return execution._replace(fault=status_fault(int(summary[1])), cycles=int(summary[2]))
+        exit_code, cycles = map(int, summary.groups())
+        return execution._replace(fault=fault_of("exited", exit_code), cycles=cycles)
     return execution._replace(fault=last_words[1], stderr=execution.stderr[: last_words.start()])

@@ -78,8 +78,7 @@ class VerilatorTarget:
         if not self.settings.waveform:
             return core
         command = f"export WAVEFORM=1\n{core.simulator.command}"
-        simulator = core.simulator.model_copy(update={"command": command})
-        return core.model_copy(update={"simulator": simulator})
+        return core.but(simulator=core.simulator.but(command=command))
 
     def needs(self) -> set[Need]:
         parts = (part for core in self.cores.values() for part in _parts(core).values())
