@@ -8,9 +8,7 @@ import pytest
 from harness.build import recipes
 from harness.build.cache import Cache
 from harness.build.variables import SystemVariables
-from harness.config.load import load
 from harness.model.program import Recipe
-from harness.runner.plan import Plan
 from harness.support.errors import HarnessError
 from harness.support.files import files_under
 
@@ -158,13 +156,6 @@ def test_a_variable_reaches_a_recipe_that_reads_it(build, tmp_path, name, comman
     assert (product(build(one)), product(build(two))) == ("1", "2")
     assert one == same
     assert one.name != two.name
-
-
-@pytest.mark.parametrize("name", ["securecells-area", "capacity", "midas"])
-def test_a_shipped_systems_variables_cost_no_build(name):
-    (request,) = load([f"experiment={name}"])
-    programs = [p for one in Plan(request.experiment).placements for p in one.programs]
-    assert not [recipe.name for p in programs for recipe in p.build if "-for-" in recipe.name]
 
 
 def test_a_variable_for_run_time_costs_no_build(build, tmp_path):

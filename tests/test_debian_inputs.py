@@ -5,7 +5,7 @@ from helpers import harness, one
 
 from harness.build import debian
 from harness.store.reader import Run
-from harness.support.process import ToolError
+from harness.support.errors import ToolError
 
 STUDY = """
     target: local

@@ -8,7 +8,11 @@ import pytest
 from helpers import REPOSITORY, git, harness
 
 from harness.config import trees
+from harness.config.load import load
 from harness.config.reader import read_yaml
+from harness.config.search_path import options
+from harness.runner.plan import Plan
+from harness.store.secrets import without_secrets
 from harness.support.paths import shipped_folders
 
 MECHANISMS = {
@@ -69,6 +73,14 @@ def test_no_shipped_file_climbs_out_of_its_folder_or_composes_in_another_way():
         assert "use" not in keys, file
 
 
+@pytest.mark.parametrize("name", options("experiment"))
+def test_a_shipped_experiment_has_no_secret_and_no_needless_build(name):
+    (request,) = load([f"experiment={name}"])
+    assert without_secrets(request.experiment) == request.experiment
+    recipes = {recipe.name for one in Plan(request.experiment).programs for recipe in one.build}
+    assert not [recipe for recipe in recipes if "-for-" in recipe]
+
+
 @pytest.mark.parametrize("name", MECHANISMS)
 def test_the_rest_works_without_a_mechanism(name, tmp_path):
     folder = MECHANISMS[name].relative_to(REPOSITORY)
@@ -77,7 +89,7 @@ def test_the_rest_works_without_a_mechanism(name, tmp_path):
         if not file.startswith(theirs):
             (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(REPOSITORY / file, tmp_path / file)
-    options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path)}}
-    assert name not in harness("list", **options).stdout.replace(str(tmp_path), "").lower()
+    there = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path)}}
+    assert name not in harness("list", **there).stdout.replace(str(tmp_path), "").lower()
     # It plans every experiment, and so finds every file that one reads.
-    harness("doctor", "--packages", **options)
+    harness("doctor", "--packages", **there)

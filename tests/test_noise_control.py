@@ -7,7 +7,7 @@ import pytest
 from helpers import harness, one, wait_until
 
 from harness.support.errors import HarnessError
-from harness.targets import noise, quiet_host
+from harness.targets import noise
 
 FILES = {
     "smt/control": "on",
@@ -18,9 +18,9 @@ FILES = {
 QUIET = noise.Noise(governor="performance", turbo=False, smt=False)
 HOLDER = """
 import sys, time
-from harness.targets import noise, quiet_host
+from harness.targets import noise
 noise.CPU_SYSFS, noise.JOURNAL = sys.argv[1:]
-with quiet_host.quietened(noise.Noise(governor="performance", turbo=False, smt=False)):
+with noise.quietened(noise.Noise(governor="performance", turbo=False, smt=False)):
     print(flush=True)
     time.sleep(600)
 """
@@ -45,7 +45,7 @@ def settings(tmp_path, monkeypatch):
 
 
 def test_each_is_set_and_then_restored(settings):
-    with quiet_host.quietened(QUIET):
+    with noise.quietened(QUIET):
         assert list(settings().values()) == ["off", "performance", "performance", "1"]
     assert settings() == FILES
 
@@ -60,15 +60,15 @@ def test_they_are_restored_when_the_harness_is_killed(settings):
 
 
 def test_what_a_killed_holder_left_is_not_taken_for_the_machine_s_own(settings):
-    subprocess.run(QUIET.change(str(quiet_host.SCRIPTS), []).start, shell=True, check=True)
-    with quiet_host.quietened(noise.Noise(turbo=False)):
+    subprocess.run(QUIET.change(str(noise.SCRIPTS), []).start, shell=True, check=True)
+    with noise.quietened(noise.Noise(turbo=False)):
         assert settings() == FILES | {"intel_pstate/no_turbo": "1"}
     assert settings() == FILES
 
 
 def test_one_that_cannot_be_set_undoes_the_others(settings):
     wanted = noise.Noise(smt=False, governor="fast")
-    with pytest.raises(HarnessError, match="no governor fast"), quiet_host.quietened(wanted):
+    with pytest.raises(HarnessError, match="no governor fast"), noise.quietened(wanted):
         pass
     assert settings() == FILES
 

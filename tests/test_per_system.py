@@ -55,12 +55,19 @@ def test_an_expectation_of_no_check_is_refused(study):
         load([f"experiment={study.folder / 'study.yaml'}", "+systems.mine.expect.prob=allowed"])
 
 
-def test_each_architecture_gets_a_target_of_its_own():
-    (request,) = load(["experiment=mechanisms"])
-    targets = {one.system: one.target for one in Plan(request.experiment).placements}
-    assert len({id(target) for target in targets.values()}) == 4
-    assert targets["utiles"] is targets["arm-none"]
-    assert targets["utiles"].traits.machine != targets["capacity"].traits.machine
+def test_each_architecture_gets_a_target_of_its_own(project):
+    project.write("""
+        target: {accel: icount}
+        workloads: {w: {command: "true"}}
+        systems:
+          x86: {}
+          arm: {baseline: arm, kernel: {arch: armv7l}}
+          arm-too: {baseline: arm, kernel: {arch: armv7l}}
+          arm64: {baseline: arm64, kernel: {arch: aarch64}}
+    """)
+    targets = {one.system: one.target for one in Plan(project.load()).placements}
+    assert targets["arm"] is targets["arm-too"]
+    assert len({target.traits.machine for target in targets.values()}) == 3
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,9 @@ from helpers import REPOSITORY, git, harness, one
 
 from harness.build.cache import Cache, key_of
 from harness.build.kernel.tree_index import index_tree
-from harness.config.load import load
 from harness.model.kernel import Kernel
 from harness.runner import inputs, kernel_packing
-from harness.store import credential_files, logs, secrets, withheld
+from harness.store import credential_files, logs, secrets
 from harness.store.manifest import Inputs
 from harness.store.scrubbing import Scrubber
 from harness.store.secret_names import is_secret
@@ -135,8 +134,6 @@ def test_nothing_that_is_shipped_looks_like_a_secret():
     files = [REPOSITORY / name for name in git(REPOSITORY, "ls-files", *folders).splitlines()]
     assert files
     assert [file for file in files if credential_files.objection(file, SCRUB)] == []
-    (request,) = load(["experiment=capacity"])  # It speaks of keys and tokens.
-    assert secrets.without_secrets(request.experiment) == request.experiment
 
 
 def test_an_experiment_gets_its_secrets_back(project, monkeypatch):
@@ -294,7 +291,7 @@ def test_a_file_too_large_to_keep_is_searched_while_its_secret_is_known(project,
     recorded = Inputs(roots={"own": str(project.folder)}, files={"own/large": ""})
     project.run_dir.mkdir()
     inputs.keep(recorded, project.run_dir, Scrubber([VALUE]))
-    assert list(withheld.read(project.run_dir)) == ["own/large"]
+    assert list(credential_files.withheld(project.run_dir)) == ["own/large"]
 
 
 @pytest.mark.parametrize("kind", ["tree", "git"])

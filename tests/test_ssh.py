@@ -151,7 +151,7 @@ def test_every_wait_has_a_deadline_and_no_ssh_is_left(sshd):
     sshd.configure("ConnectTimeout 1")
     # While the relay is locked, the port is open and nothing answers.
     with sshd.relay.lock, machine(sshd) as lab, pytest.raises(Unreachable, match="timed out"):
-        lab.await_answer(1, None)
+        lab.await_answer(1)
 
 
 @pytest.mark.parametrize("stranger", ["gate", "inner"])

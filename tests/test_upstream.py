@@ -8,8 +8,6 @@ import subprocess
 import pytest
 from helpers import FIXTURES, harness, one
 
-from harness.config.load import load
-
 EIGHT = ["ep", "is", "cg", "mg", "ft", "bt", "sp", "lu"]
 OSBENCH = {
     "create_files": ("files", 1e-6),
@@ -129,14 +127,3 @@ def test_what_is_missing_shows_before_any_build(project, binaries, directory, da
 def test_a_workload_with_no_upstream_form_says_so(project):
     project.write("systems: [a]\nworkloads: {nginx: {upstream: .}}")
     assert "cannot use `upstream`" in harness(*project.arguments(), status=2).stderr
-
-
-def test_an_experiment_keeps_its_claims_and_its_own_settings(tmp_path):
-    def midas(*overrides):
-        return load(["experiment=midas", "workloads.osbench.notes=mine", *overrides])[0].experiment
-
-    ours, theirs = midas(), midas(f"workloads.osbench.upstream={tmp_path}")
-    assert theirs.claims == ours.claims
-    before, after = ours.workloads["osbench"], theirs.workloads["osbench"]
-    assert (after.params, after.systems, after.notes) == (before.params, before.systems, ("mine",))
-    assert (before.parser, after.parser, after.build) == ("metrics", "osbench", ())

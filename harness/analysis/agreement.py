@@ -10,7 +10,6 @@ from harness.analysis.cautions import some
 from harness.analysis.costs import Comparison
 from harness.analysis.series import Series
 from harness.analysis.statistics import average
-from harness.model.sample import point_label
 from harness.support.errors import HarnessError
 
 _AGREEING = {"same": "within the margin", "inconclusive": "within their noise"}
@@ -33,7 +32,7 @@ def _are_apart(now: Series, then: Series) -> bool:
 def _differing_figures(old: Side, new: Side, found: Contrasted) -> Iterator[str]:
     costs = {c.label: c for c in found.comparisons}
     present = {one.label: one for one in new.series}
-    repeated = {(one.system, point_label(one.workload, one.params)) for one in new.series}
+    repeated = {(one.system, one.point) for one in new.series}
     for then in old.series:
         name = then.label
         if name in costs:
@@ -53,16 +52,16 @@ def _differing_outcomes(old: Side, new: Side) -> Iterator[str]:
     for check in new.checks:
         if outcomes.get(check.label, check.observed) != check.observed:
             yield check.label
-    known = [(f.system, f.workload, f.params) for f in old.failures]
-    yield from (f.label for f in new.failures if (f.system, f.workload, f.params) not in known)
+    known = {failure.label for failure in old.failures}
+    yield from (failure.label for failure in new.failures if failure.label not in known)
 
 
 def _doubts(old: Side, new: Side, found: Contrasted) -> Iterator[str]:
     """What could hide a difference."""
-    repeated = [(one.system, one.workload, one.params) for one in new.series]
-    repeated += [(one.system, one.workload, one.params) for one in new.failures]
+    repeated = {f"{one.point} on {one.system}" for one in new.series}
+    repeated |= {failure.label for failure in new.failures}
     for failure in old.failures:
-        if (failure.system, failure.workload, failure.params) in repeated:
+        if failure.label in repeated:
             yield f"{failure.label} failed in the original"
     for c in found.comparisons:
         if c.withheld and (c.lost or c.label not in found.secondary):

@@ -78,10 +78,8 @@ def _against_tolerance(claim: StoredClaim, measured: float) -> _Finding:
 
 def _crossover(claim: StoredClaim, along: str, differences: list[tuple[float, Figure]]) -> _Finding:
     """Where the system gets ahead for good, on a straight line between the two nearest points."""
-    lags = sorted(
-        (float(figure.params[along]), -difference if figure.better == "higher" else difference)
-        for difference, figure in differences
-    )
+    sign = {"lower": 1, "higher": -1, "neither": 1}
+    lags = sorted((float(one.params[along]), sign[one.better] * by) for by, one in differences)
     places = [place for place, _ in lags]
     if len(set(places)) < len(places):
         return None, "not-comparable", f"its `params` must fix every parameter but {along}"

@@ -6,19 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
+from harness.analysis import statistics
 from harness.analysis.rounding import rounding_factor, undithered_step
 from harness.analysis.series import Pair, Series, Subject, estimate, mean_cost, rounding_between
-from harness.analysis.statistics import (
-    ALPHA,
-    Estimate,
-    Interval,
-    UnpairedEstimate,
-    Verdict,
-    average,
-    geometric_mean,
-    verdict,
-    widened,
-)
+from harness.analysis.statistics import ALPHA, Interval, Verdict, average, geometric_mean, widened
 from harness.model.fields import Fidelity
 from harness.store.manifest import Manifest
 
@@ -114,7 +105,7 @@ def judge(
     variant: Series,
     baseline: Series,
     blocks: Sequence[int] | None,
-    cost: Estimate | UnpairedEstimate,
+    cost: statistics.Estimate | statistics.UnpairedEstimate,
     corrected_alpha: float,
     exact: bool,
     margin: float,
@@ -125,9 +116,9 @@ def judge(
     lost, rounding = variant.lost + baseline.lost, rounding_between(variant, baseline)
     interval, corrected = cost.interval(), cost.interval(corrected_alpha)
     judged = [(cost.value, cost.value)] * 2 if exact else [interval, corrected]
-    as_printed = verdict(judged[0], judged[1], margin)
+    as_printed = statistics.verdict(judged[0], judged[1], margin)
     rounded = [_with_rounding(bounds, rounding) for bounds in judged]
-    found = verdict(rounded[0], rounded[1], margin)
+    found = statistics.verdict(rounded[0], rounded[1], margin)
     withheld = None
     # A variant that is slower where it works, and fails where its baseline does not, is worse.
     if baseline.lost or (variant.lost and found != "worse"):

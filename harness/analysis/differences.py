@@ -93,8 +93,6 @@ def between_runs(old: Run, new: Run) -> list[Difference]:
             of_systems.append(one)
     renamed = counterparts(old.manifest, new.manifest)
     files = [one.what.removeprefix("file ") for one in of_systems if one.what.startswith("file ")]
-    changes = [
-        *settings.changed_settings(then, now, renamed),
-        *settings.changed_inputs(old.manifest.inputs, new.manifest.inputs, but_for=files),
-    ]
+    changes = list(settings.changed_settings(then, now, renamed))
+    changes += settings.changed_inputs(old.manifest.inputs, new.manifest.inputs, but_for=files)
     return [*(Difference("", "", what, value, was) for what, was, value in changes), *of_systems]

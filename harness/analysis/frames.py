@@ -73,13 +73,14 @@ class _Samples:
 
 def _constants(run: Run, line: SampleLine, name: str, metric: MetricLine) -> dict[str, Any]:
     record = run.manifest.systems[line.system]
-    kind = {"metric": name, "unit": metric.unit, "better": metric.better}
-    return (kind if line.failure is None else {}) | {
+    row = {"status": "ok", "metric": name, "unit": metric.unit, "better": metric.better}
+    if line.failure is not None:
+        row = {"status": "failed"}
+    return row | {
         "run": str(run.path),
         "experiment": run.manifest.experiment.name,
         "system": line.system,
         "workload": line.workload,
-        "status": "ok" if line.failure is None else "failed",
         "failure": line.failure,
         "target": record.target,
         "fidelity": run.manifest.fidelity_of(line.system, line.workload),

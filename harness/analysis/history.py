@@ -41,12 +41,14 @@ class Line:
         self.errors, self.resolutions = array("d"), array("d")
 
     def add(self, run: int, figure: Figure, value: float, rounding: float, step: float) -> None:
-        interval = figure.interval
-        noise = widened(interval, 1 / rounding) if interval else None
+        factor = error = 0.0
+        if figure.interval:
+            factor = figure.interval[1] / value
+            error = standard_error(widened(figure.interval, 1 / rounding), figure.n)
         self.runs.append(run)
         self.values.append(value)
-        self.factors.append(interval[1] / value if interval else 0)
-        self.errors.append(standard_error(noise, figure.n) if noise else 0)
+        self.factors.append(factor)
+        self.errors.append(error)
         self.resolutions.append(step)
 
 

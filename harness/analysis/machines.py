@@ -1,5 +1,6 @@
 """Which machine a system ran on, as far as a run can tell."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -37,20 +38,13 @@ def machine_of(manifest: Manifest, system: str, check: str = "") -> Machine:
     target = manifest.experiment.target_of(system, check)
     for name, record in (manifest.systems | manifest.check_systems).items():
         if name.partition(" for ")[0] == system and record.target == target.get("kind") == "ssh":
-            return Machine(
-                processors=f"{record.facts.get('processors', '?')} × {record.machine}",
-                memory=record.facts.get("memory", ""),
-                identity=str(target.get("host") or ""),
-                # Its kernel may be the thing compared.
-                software=record.facts.get("operating system", ""),
-            )
-    host = manifest.host
-    return Machine(
-        processors=host.get("processor", ""),
-        memory=host.get("memory", ""),
-        identity=host.get("identity", ""),
-        software=", ".join(filter(None, (host.get("operating system"), host.get("kernel")))),
-    )
+            processors = f"{record.facts.get('processors', '?')} × {record.machine}"
+            memory, name = record.facts.get("memory", ""), str(target.get("host") or "")
+            # Its kernel may be the thing compared, so that is no part of its software.
+            return Machine(processors, memory, name, record.facts.get("operating system", ""))
+    host = defaultdict(str, manifest.host)
+    software = ", ".join(filter(None, (host["operating system"], host["kernel"])))
+    return Machine(host["processor"], host["memory"], host["identity"], software)
 
 
 def labels(machines: Iterable[Machine]) -> dict[Machine, str]:

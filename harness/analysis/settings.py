@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from harness.store import texts
+from harness.store.homes import folder_namer
 from harness.store.manifest import Inputs, Manifest
 
 # How a run went and how it was typed, which are no settings.
@@ -37,14 +38,8 @@ class Settings:
 
     def __init__(self, manifest: Manifest) -> None:
         self.manifest = manifest
-        roots = manifest.inputs.roots if manifest.inputs else {}
-        self._names = {folder: f"<{name}>" for name, folder in roots.items() if Path(folder).name}
-        longest_first = sorted(self._names, key=len, reverse=True)
-        folders = "|".join(map(re.escape, longest_first)) or "(?!)"
-        self._roots = re.compile(rf"({folders})(?![\w.-])")
-
-    def without_places(self, text: str) -> str:
-        return self._roots.sub(lambda found: self._names[found[1]], text)
+        self._names = {folder: f"<{name}>" for name, folder in manifest.roots.items()}
+        self.without_places = folder_namer(self._names)
 
     def _short(self, text: str, place: texts.Place) -> str:
         """What is not among the inputs, such as a kernel's tree, has a hash among the facts."""

@@ -62,9 +62,7 @@ class Cache:
         private = Path(f"/var/tmp/harness-{os.getuid()}")
         private.mkdir(mode=0o700, exist_ok=True)
         if private.is_symlink() or private.stat().st_uid != os.getuid():
-            raise HarnessError(
-                f"{private} is not yours. Set HARNESS_CACHE to a path with no spaces."
-            )
+            raise HarnessError(f"{private} is not yours. Use a HARNESS_CACHE with no spaces.")
         return private / key_of({"root": self.root})
 
     @property

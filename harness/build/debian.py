@@ -11,8 +11,9 @@ from typing import NamedTuple
 from harness.build.cache import Cache
 from harness.build.tools import DEBIAN_KEYRING, build_environment, tools
 from harness.model.architecture import Architecture
-from harness.support.errors import HarnessError, last_lines
-from harness.support.process import ToolError, capture, run_logged
+from harness.support import progress
+from harness.support.errors import HarnessError, ToolError, last_lines
+from harness.support.process import capture, run_logged
 
 NEEDS = tools("apt-get", "dpkg-deb", "tar", "xz", DEBIAN_KEYRING)
 DOWNLOAD_SECONDS = 3600
@@ -153,34 +154,16 @@ class Archive:
 
 @contextlib.contextmanager
 def archive(
-    cache: Cache, mirror: Mirror, suite: str, arch: Architecture, kind: str = "deb"
+    cache: Cache, what: str, mirror: Mirror, suite: str, arch: Architecture, kind: str = "deb"
 ) -> Iterator[Archive]:
     identity = {"suite": suite, "arch": arch.name}
-    with cache.workspace("apt", identity, keep=False) as folder:
+    with progress.task(f"Fetching {what}"), cache.workspace("apt", identity, keep=False) as folder:
         for name in ("lists/partial", "archives/partial", "none"):
             (folder / name).mkdir(parents=True)
         (folder / "status").touch()
         (folder / "sources.list").write_text("\n".join(mirror.sources(suite, arch, kind)) + "\n")
-        settings = {
-            "Dir::State": folder,
-            "Dir::State::status": folder / "status",
-            "Dir::Cache": folder,
-            "Dir::Etc::sourcelist": folder / "sources.list",
-            "Dir::Etc::sourceparts": folder / "none",
-            "Dir::Etc::preferences": folder / "status",
-            "Dir::Etc::preferencesparts": folder / "none",
-            "APT::Architecture": arch.debian,
-            "APT::Default-Release": "",
-            "APT::Sandbox::User": "root",
-            "Acquire::Languages": "none",
-            "Acquire::Retries": 2,
-            "Acquire::IndexTargets::deb::DEP-11::DefaultEnabled": "false",
-        }
-        lines = [f'{name} "{value}";' for name, value in settings.items()]
-        # The host's hooks expect its own lists, and root.
-        hooks = ("Pre-Invoke", "Post-Invoke", "Post-Invoke-Success", "Post-Invoke-Stats")
-        lines += [f"#clear APT::Update::{hook};" for hook in hooks]
-        (folder / "apt.conf").write_text("\n".join(lines) + "\n")
+        settings = Path(__file__).with_name("apt.conf").read_text()
+        (folder / "apt.conf").write_text(settings.format(folder=folder, arch=arch.debian))
         opened = Archive(folder, cache.new_log("apt", identity))
         opened.update()
         yield opened

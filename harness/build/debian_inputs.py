@@ -12,7 +12,6 @@ from harness.support import progress
 from harness.support.files import digest
 
 SOURCE_NEEDS = guest_root.NEEDS | tools("dpkg-source", "patch")
-SYSROOT_NEEDS = guest_root.NEEDS
 
 
 def source_package(cache: Cache, name: str, suite: str, arch: Architecture) -> Entry:
@@ -20,10 +19,8 @@ def source_package(cache: Cache, name: str, suite: str, arch: Architecture) -> E
 
     def make(out: Path) -> Facts:
         mirror = guest_root.any_mirror(cache, arch, suite)
-        with (
-            progress.task(f"Fetching Debian's source of {name}"),
-            debian.archive(cache, mirror, suite, arch, kind="deb-src") as archive,
-        ):
+        what = f"Debian's source of {name}"
+        with debian.archive(cache, what, mirror, suite, arch, kind="deb-src") as archive:
             source = archive.download_source(name, out / "tree")
             return {f"source of {name}": f"Debian's {source.version} [{digest(source.file)[:12]}]"}
 
@@ -36,10 +33,8 @@ def sysroot(cache: Cache, wanted: Iterable[str], suite: str, arch: Architecture)
     inputs = {"sysroot": packages, "suite": suite, "arch": arch.name}
 
     def make(out: Path) -> Facts:
-        with (
-            progress.task(f"Fetching {', '.join(packages)} for {arch.name}"),
-            cache.workspace("root", inputs, keep=False) as work,
-        ):
+        label = f"Fetching {', '.join(packages)} for {arch.name}"
+        with progress.task(label), cache.workspace("root", inputs, keep=False) as work:
             log = cache.new_log("root", inputs)
             versions = guest_root.extract(work, log, arch, suite, packages)
             shutil.move(work / "root", out / "tree")

@@ -16,9 +16,9 @@ from harness.build.cpio import CpioWriter
 from harness.build.tools import build_environment, tool_identity, tools
 from harness.model.architecture import Architecture
 from harness.support import progress
-from harness.support.errors import HarnessError
+from harness.support.errors import HarnessError, ToolError
 from harness.support.files import file_digest
-from harness.support.process import ToolError, run_logged
+from harness.support.process import run_logged
 
 NEEDS = debian.NEEDS | tools("mmdebstrap")
 BASE_PACKAGES = ("bash", "busybox", "dash")
@@ -41,10 +41,8 @@ def build_root(cache: Cache, arch: Architecture, suite: str, wanted: Iterable[st
     }
 
     def make(out: Path) -> Facts:
-        with (
-            progress.task(f"Making a guest root with {', '.join(packages)}"),
-            cache.workspace("root", inputs, keep=False) as work,
-        ):
+        label = f"Making a guest root with {', '.join(packages)}"
+        with progress.task(label), cache.workspace("root", inputs, keep=False) as work:
             versions = extract(work, cache.new_log("root", inputs), arch, suite, packages)
             for name in _LEFT_OUT:
                 remove_tree(work / "root" / name)

@@ -9,7 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".lua", ".pl", ".awk", ".js", ".rb")
-LONGEST_SCRIPT = 4 << 20
+_LONGEST_SCRIPT = 4 << 20
+MAKEFILES = ("Makefile", "makefile", "GNUmakefile")
+COMMENT = re.compile(r"^\s*#(?!!).*", re.MULTILINE)
 _BUILD_FILE = re.compile(r"(GNUm|[Mm])akefile.*|Kbuild|CMakeLists\.txt|.*\.(mk|mak|make|cmake)")
 _REDIRECTION = re.compile(r">\|?\s*(\"[^\"]+\"|'[^']+'|[^\s;&|<>()]+)")
 _FILE_NAME = re.compile(r"[\w./+-]*\w\.\w+|\./[\w./+-]+")
@@ -49,11 +51,19 @@ def is_script(file: Path) -> bool:
     return False
 
 
+def text_of(file: Path) -> str:
+    """Empty if it is no text, or cannot be read. Whatever runs it will say so."""
+    with contextlib.suppress(OSError), file.open("rb") as opened:
+        if b"\0" not in opened.peek()[:1024]:
+            return opened.read(_LONGEST_SCRIPT).decode(errors="replace")
+    return ""
+
+
 def read_by(directory: Path, command: str) -> set[Path]:
     """All that it seems to read on this machine, wherever they are."""
     names = set(words(command))
     if "make" in names:
-        names |= {"Makefile", "makefile", "GNUmakefile"}
+        names.update(MAKEFILES)
     folders = _working_folders(directory, command)
     written = _redirected_to(folders, command)
     waiting = [path for folder in folders for name in names for path in _matches(folder, name)]
@@ -63,8 +73,8 @@ def read_by(directory: Path, command: str) -> set[Path]:
         if file in found or not _is_stored_file(file):
             continue
         found.add(file)
-        if is_script(file) and file.stat().st_size < LONGEST_SCRIPT:
-            text = file.read_text(errors="replace")
+        if is_script(file):
+            text = text_of(file)
             written |= _redirected_to([*folders, file.parent], text)
             for name in _mentioned_in(text):
                 waiting += [folder / name for folder in (*folders, file.parent)]

@@ -75,11 +75,10 @@ class Programs:
         return set().union(*named, executables, self.upstream.binaries)
 
     def products(self) -> dict[str, Path]:
-        return {
-            product: entry.path / "bin" / product
-            for recipe, entry in self.built.items()
-            for product in recipe.products
-        }
+        return {name: self.bin_of(one) / name for one in self.built for name in one.products}
+
+    def bin_of(self, recipe: Recipe) -> Path:
+        return self.built[recipe].path / "bin"
 
 
 def _is_code(file: Path) -> bool:

@@ -14,12 +14,10 @@ KINDS = ("sources", "kernels", "roots", "recipes", "workspaces", "ccache", "logs
 
 def _items(cache: Cache) -> Iterator[tuple[str, Path]]:
     for kind in KINDS:
-        if kind == "ccache":  # It limits its own size, and goes as a whole.
-            yield from ((kind, path) for path in cache.root.glob(kind))
-            continue
-        special = {"workspaces": cache.workspaces, "logs": cache.root / "logs"}
-        folder = special.get(kind, cache.root / "entries" / kind)
-        yield from ((kind, path) for path in sorted(folder.glob("*")))
+        # ccache limits its own size, and goes as a whole.
+        pattern = {"ccache": "ccache", "logs": "logs/*"}.get(kind, f"entries/{kind}/*")
+        found = cache.workspaces.glob("*") if kind == "workspaces" else cache.root.glob(pattern)
+        yield from ((kind, path) for path in sorted(found))
 
 
 def usage(cache: Cache) -> dict[str, tuple[int, int]]:

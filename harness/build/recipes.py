@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from harness import shell
-from harness.build import debian_inputs, tools, tracing, variables
+from harness.build import debian_inputs, guest_root, tools, tracing, variables
 from harness.build.cache import Cache, Entry, Facts, key_of
 from harness.build.kernel import sources
 from harness.build.reads import Reads
@@ -80,7 +80,7 @@ def needs(recipe: Recipe, arch: Architecture | None) -> set[Need]:
     if recipe.debian_source:
         own |= debian_inputs.SOURCE_NEEDS
     if recipe.libraries:
-        own |= debian_inputs.SYSROOT_NEEDS
+        own |= guest_root.NEEDS
     return own.union(*(needs(used, arch) for used in recipe.uses))
 
 

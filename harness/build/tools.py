@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.model.architecture import ARCHITECTURES
-from harness.support.errors import HarnessError
+from harness.support.errors import HarnessError, ToolError
 from harness.support.files import file_digest
-from harness.support.process import SEARCH_PATH, ToolError, capture
+from harness.support.process import SEARCH_PATH, capture
 
 DEBIAN_KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 

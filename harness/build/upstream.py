@@ -9,9 +9,9 @@ from pathlib import Path
 from harness.build.cache import Facts
 from harness.model.program import Program
 from harness.support import dry_run
-from harness.support.errors import HarnessError
+from harness.support.errors import HarnessError, ToolError
 from harness.support.files import digest
-from harness.support.process import ToolError, capture
+from harness.support.process import capture
 
 # These must match the loader, so a guest always uses its own.
 _C_LIBRARY = re.compile(r"lib(c|m|mvec|dl|rt|pthread|util|resolv)\.so\.\d+")
@@ -77,9 +77,7 @@ def _find(directory: Path, candidates: Sequence[Path]) -> Path:
             "Name the directory that holds the binaries."
         ) from None
     if not candidates:
-        raise HarnessError(
-            f"upstream: for some parameters, `binaries` names nothing in {directory}"
-        )
+        raise HarnessError(f"upstream: `binaries` names nothing in {directory} for some points")
     if not found:
         wanted = " or ".join(path.name for path in candidates)
         holds = ", ".join(held[:12]) + ", ..." * (len(held) > 12)

@@ -5,14 +5,12 @@ the environment, so a recipe's text decides. `require_none_withheld` covers the 
 the build reveals.
 """
 
-import contextlib
 import functools
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
-from harness.build.named_files import LONGEST_SCRIPT, is_build_script, is_script
+from harness.build.named_files import COMMENT, is_build_script, is_script, text_of
 from harness.build.reads import is_from_distribution
 from harness.model.program import Recipe, SystemRecipe
 from harness.support.errors import HarnessError
@@ -21,7 +19,6 @@ from harness.support.files import files_under
 _COMPILED = (".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".S", ".s", ".go", ".java", ".scala")
 _DOCUMENTS = (".yaml", ".yml", ".json", ".jsonl", ".md", ".rst", ".html", ".ipynb", ".csv", ".log")
 
-_COMMENT = re.compile(r"^\s*#.*", re.MULTILINE)
 _EXPANDED = re.compile(
     r"(?:\$[{(]?[#!]?|\b(?:ifn?def|printenv|origin|value)[ \t]+)(\w+)|^\s*(\w+)\s*[?+]=",
     re.MULTILINE,
@@ -69,13 +66,12 @@ class SystemVariables:
         if not self._names:
             return recipe
         read = self._read_by(recipe)
-        changes: dict[str, Any] = {
-            "name": self._name(recipe, system),
-            "uses": tuple(self.given_to(used, system) for used in recipe.uses),
-            "env": self._values(system, read),
-            "withheld": self._names - read,
-        }
-        return SystemRecipe.model_construct(**dict(recipe) | changes)
+        return SystemRecipe.model_construct(**dict(recipe)).but(
+            name=self._name(recipe, system),
+            uses=tuple(self.given_to(used, system) for used in recipe.uses),
+            env=self._values(system, read),
+            withheld=self._names - read,
+        )
 
     def _values(self, system: str, names: frozenset[str]) -> tuple[tuple[str, str], ...]:
         env = self._environments[system]
@@ -93,15 +89,15 @@ class SystemVariables:
             return self._names
         files = [file for path in recipe.inputs for file in files_under(path)]
         may_be_run = (file for file in files if file.suffix not in _COMPILED + _DOCUMENTS)
-        scripts = [recipe.command, *_texts(may_be_run)]
+        scripts = [recipe.command, *map(text_of, may_be_run)]
         patterns = set(_READ_BY_COMPILERS.split()).union(*map(_read_in, scripts))
         # A shell has many ways to read a variable by its bare name, and a spare build is cheap.
         for_a_shell = (file for file in files if file.suffix in ("", ".sh", ".bash"))
-        shell_scripts = [recipe.command, *_texts(filter(is_script, for_a_shell))]
-        patterns.update(re.findall(r"\w+", _COMMENT.sub("", "\n".join(shell_scripts))))
+        shell_scripts = [recipe.command, *map(text_of, filter(is_script, for_a_shell))]
+        patterns.update(re.findall(r"\w+", COMMENT.sub("", "\n".join(shell_scripts))))
         # A program's own getenv is for run time, unless the build runs what it compiles.
         if any(map(_RUNS_OWN_PROGRAM.search, scripts)):
-            sources = _texts(file for file in files if file.suffix in _COMPILED)
+            sources = (text_of(file) for file in files if file.suffix in _COMPILED)
             patterns = patterns.union(*map(_looked_up_in, sources))
         return frozenset(name for name in self._names if _is_among(name, patterns))
 
@@ -112,9 +108,8 @@ def read_by_scripts(files: Iterable[str]) -> dict[str, str]:
     for file in map(Path, sorted(files)):
         if is_from_distribution(str(file)) or not file.is_file() or not is_build_script(file):
             continue
-        for text in _texts([file]):
-            read = _read_in(text) - set(_SET_OUTRIGHT.findall(text))
-            readers |= dict.fromkeys(read, file.name)
+        text = text_of(file)
+        readers |= dict.fromkeys(_read_in(text) - set(_SET_OUTRIGHT.findall(text)), file.name)
     return readers
 
 
@@ -134,22 +129,13 @@ def _is_among(name: str, patterns: Iterable[str]) -> bool:
     return name in patterns or any(re.fullmatch(family, name) for family in families)
 
 
-def _texts(files: Iterable[Path]) -> Iterator[str]:
-    for file in files:
-        # The build says so, if it cannot read an input.
-        with contextlib.suppress(OSError), file.open("rb") as opened:
-            start = opened.read(1024)
-            if b"\0" not in start:
-                yield (start + opened.read(LONGEST_SCRIPT)).decode(errors="replace")
-
-
 def _looked_up_in(text: str) -> set[str]:
     return {"".join(groups) for groups in _LOOKED_UP.findall(text)}
 
 
 def _read_in(script: str) -> set[str]:
     """Names, and patterns for families of them."""
-    text = _COMMENT.sub("", script)
+    text = COMMENT.sub("", script)
     read = {"".join(groups) for groups in _EXPANDED.findall(text)} | _looked_up_in(text)
     for expression in _ARITHMETIC.findall(text):
         read.update(re.findall(r"\w+", expression))

@@ -1,4 +1,4 @@
-"""The command line. Each command is a module with `add_arguments` and `main`, imported on use."""
+"""The command line. Each command is a module with a `main`, imported on use."""
 
 import argparse
 import contextlib
@@ -6,68 +6,35 @@ import errno
 import importlib
 import io
 import itertools
-import keyword
 import os
 import signal
 import sys
 from collections.abc import Sequence
 
 from harness import __version__
+from harness.cli.arguments import COMMANDS, VERBOSE, new_parser, parser_of
 from harness.support.errors import HarnessError, suggest
 
-COMMANDS = {
-    "run": "build what is missing, run an experiment, store it and report",
-    "check": "run an experiment's checks alone",
-    "build": "build an experiment's kernels and programs, and print where they are",
-    "install": "add an experiment's cores to your Chipyard, or take them out",
-    "shell": "boot one system to a prompt",
-    "resume": "finish an interrupted run",
-    "report": "print a run's result, and write its page and figures",
-    "compare": "compare runs with the first, and gate on a regression",
-    "dashboard": "build a static site of a folder of runs, over their commits",
-    "bisect": "find the commit behind a regression",
-    "export": "pack a run with its inputs, for someone else",
-    "rerun": "repeat a run or its archive, and list the inputs that have changed",
-    "parse": "read a benchmark tool's output",
-    "import": "make a run from tools' outputs, or from a CSV of samples",
-    "list": "show the experiments, kernels, targets and workloads that are shipped",
-    "doctor": "say what is missing, and the command that installs it",
-    "cache": "show the cache's size, or prune it",
-}
 BAD_INPUT = 2
-_VERBOSE = ("-v", "--verbose")
-
-
-class _Stopped(KeyboardInterrupt):
-    def __init__(self, number: int) -> None:
-        self.number = number
+_MODULES = {"check": "run", "import": "import_"}
 
 
 def _stop(number: int, _frame: object) -> None:
-    raise _Stopped(number)
+    raise KeyboardInterrupt(number)
 
 
 def _top_parser() -> argparse.ArgumentParser:
     question = "Does an isolation mechanism hold, and what does it cost?"
     commands = "\n".join(f"  {name:11}{summary}" for name, summary in COMMANDS.items())
-    parser = argparse.ArgumentParser(
-        prog="harness",
-        usage="harness COMMAND [ARGUMENTS]",
-        description=f"{question}\n\ncommands:\n{commands}",
-        epilog="Start with `harness run experiment=quickstart`. Each command has a --help.",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
+    parser = new_parser("harness", f"{question}\n\ncommands:\n{commands}")
+    parser.usage = "harness COMMAND [ARGUMENTS]"
+    parser.epilog = "Start with `harness run experiment=quickstart`. Each command has a --help."
     parser.add_argument("--version", action="version", version=f"harness {__version__}")
-    _add_verbose(parser)
     return parser
 
 
-def _add_verbose(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(*_VERBOSE, action="store_true", help="show each command that is run")
-
-
 def _dispatch(argv: Sequence[str]) -> int:
-    flags = tuple(itertools.takewhile(lambda word: word in _VERBOSE, argv))
+    flags = tuple(itertools.takewhile(lambda word: word in VERBOSE, argv))
     argv = argv[len(flags) :]
     if not argv or argv[0].startswith("-"):
         parser = _top_parser()
@@ -79,20 +46,12 @@ def _dispatch(argv: Sequence[str]) -> int:
         raise HarnessError(f"unknown command '{name}'. Did you mean `harness run {name}`?")
     if name not in COMMANDS:
         raise HarnessError(f"unknown command '{name}'. {suggest(name, COMMANDS)}")
-    module = f"{name}_" if keyword.iskeyword(name) else name
-    command = importlib.import_module(f"harness.cli.{module}")
-    parser = argparse.ArgumentParser(
-        prog=f"harness {name}",
-        description=COMMANDS[name],
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    _add_verbose(parser)
-    command.add_arguments(parser)
-    arguments = parser.parse_intermixed_args([*flags, *words])
+    arguments = parser_of(name).parse_intermixed_args([*flags, *words])
     if arguments.verbose:
         from harness.cli.verbose import show_commands
 
         show_commands()
+    command = importlib.import_module(f"harness.cli.{_MODULES.get(name, name)}")
     status: int = command.main(arguments)
     sys.stdout.flush()
     return status
@@ -120,7 +79,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         where = f"{error.filename}: " if error.filename else ""
         fix = " Free some; `harness cache` shows ours." if error.errno == errno.ENOSPC else ""
         _complain(f"error: {where}{error.strerror or error}.{fix}", error)
+    except UnicodeEncodeError as error:
+        _complain(f"error: {error}. Use a UTF-8 locale, as with LC_ALL=C.UTF-8.", error)
     except KeyboardInterrupt as error:
         _complain("\nInterrupted.", error)
-        return 128 + int(getattr(error, "number", signal.SIGINT))
+        return 128 + int(next(iter(error.args), signal.SIGINT))
     return BAD_INPUT

@@ -1,17 +1,18 @@
 import argparse
 
-from harness.cli import shared
-
-add_arguments = shared.add_overrides
+from harness.config.load import load_one
+from harness.runner.describe import describe
+from harness.runner.lifecycle import built
+from harness.runner.plan import Plan
+from harness.support import dry_run
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from harness.config.load import load_one
-    from harness.runner.lifecycle import built
-
     request = load_one(arguments.overrides)
-    plan = shared.planned(request.experiment, request.options.dry_run)
-    if not plan:
+    with dry_run.only_if(request.options.dry_run):
+        plan = Plan(request.experiment)
+    if request.options.dry_run:
+        print(*describe(plan), sep="\n")
         return 0
     with built(plan) as systems:
         for placement, system in systems:

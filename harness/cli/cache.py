@@ -1,19 +1,11 @@
 import argparse
 
+from harness.build import pruning
+from harness.build.cache import Cache
 from harness.support.errors import HarnessError
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "`prune` removes what has not been used lately, and `clear` everything."
-    parser.add_argument("action", nargs="?", default="size", choices=("size", "prune", "clear"))
-    parser.add_argument("kinds", nargs="*", metavar="KIND", help="only these, as `size` names them")
-    parser.add_argument("--days", type=float, default=30, help="to prune: unused for so long (30)")
-
-
 def main(arguments: argparse.Namespace) -> int:
-    from harness.build import pruning
-    from harness.build.cache import Cache
-
     if not arguments.days >= 0:
         raise HarnessError("--days must be 0 or more")
     cache = Cache()

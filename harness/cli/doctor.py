@@ -1,23 +1,15 @@
 import argparse
 
-from harness.cli import shared
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    shared.add_overrides(parser)
-    parser.epilog = "With no experiment=, it looks at all that are shipped."
-    parser.add_argument("--packages", action="store_true", help="print the missing packages alone")
+from harness.build import debian, tools
+from harness.build.cache import Cache
+from harness.config.load import load_one
+from harness.config.search_path import options
+from harness.model.architecture import ARCHITECTURES
+from harness.runner.plan import Plan
+from harness.targets.host import why_no_kvm
 
 
 def main(arguments: argparse.Namespace) -> int:
-    from harness.build import debian, tools
-    from harness.build.cache import Cache
-    from harness.config.load import load_one
-    from harness.config.search_path import options
-    from harness.model.architecture import ARCHITECTURES
-    from harness.runner.plan import Plan
-    from harness.targets.host import why_no_kvm
-
     asked = [arguments.overrides]
     if not arguments.overrides:
         asked = [[f"experiment={name}"] for name in options("experiment")]

@@ -1,19 +1,13 @@
 import argparse
 
+from harness.config import search_path
+from harness.config.reader import read_yaml
+from harness.config.search_path import GROUPS
+from harness.model.fields import Text
 from harness.support.errors import HarnessError, suggest
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("group", nargs="?", help="one group alone, such as `kernel`")
-    parser.add_argument("-cd", "--config-dir", metavar="DIR", help="another folder of groups")
-
-
 def main(arguments: argparse.Namespace) -> int:
-    from harness.config import search_path
-    from harness.config.reader import read_yaml
-    from harness.config.search_path import GROUPS
-    from harness.model.fields import Text
-
     folders = list(search_path.installed())
     if arguments.config_dir:
         folders.insert(0, search_path.folder_at(Text(arguments.config_dir)))

@@ -4,26 +4,18 @@ import json
 import tempfile
 from pathlib import Path
 
+from harness.analysis.agreement import agreement
 from harness.cli import shared
+from harness.report.markup import printable
+from harness.report.terminal import Screen
+from harness.runner.describe import describe
+from harness.runner.rerun import Rerun, opened
+from harness.runner.sweep import finish_all
+from harness.store.reader import Run
 from harness.support import dry_run, progress
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("run", type=Path, metavar="RUN", help="a run, or its archive")
-    parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="only=NAME, and so on")
-    parser.add_argument("--current", action="store_true", help="use today's files, not its copies")
-    shared.add_json(parser)
-
-
 def main(arguments: argparse.Namespace) -> int:
-    from harness.analysis.agreement import agreement
-    from harness.report.markup import printable
-    from harness.report.terminal import Screen
-    from harness.runner.describe import describe
-    from harness.runner.rerun import Rerun, opened
-    from harness.runner.sweep import finish_all
-    from harness.store.reader import Run
-
     def conclude(repeat: Run) -> int:
         changes, agreed = rerun.changes(repeat), agreement(original.path, repeat.path)
         more = {"changes": changes, "agreement": dataclasses.asdict(agreed)}

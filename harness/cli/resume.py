@@ -1,20 +1,13 @@
 import argparse
 
-from harness.cli import report, shared
+from harness.cli import shared
+from harness.runner.cluster import launcher
+from harness.runner.sweep import resume
+from harness.store.reader import Run, runs_at
 from harness.support.errors import HarnessError
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    report.add_arguments(parser)
-    parser.add_argument("overrides", nargs="*", metavar="hydra.launcher.KEY=VALUE")
-    parser.add_argument("--here", action="store_true", help="on this machine, and not on Slurm")
-
-
 def main(arguments: argparse.Namespace) -> int:
-    from harness.runner.cluster import launcher
-    from harness.runner.sweep import resume
-    from harness.store.reader import Run, runs_at
-
     others, added = launcher.split(arguments.overrides)
     if others or (added and arguments.here):
         raise HarnessError(f"resume takes no {[*others, *added][0]}. To change a run, use rerun.")

@@ -3,45 +3,30 @@ import functools
 import json
 
 from harness.cli import shared
+from harness.config import load, showing
+from harness.runner import describe, sweep
+from harness.runner.cluster import launcher
+from harness.store.scrubbing import Scrubber, callers_secrets
+from harness.store.writer import directory_for
 from harness.support.errors import HarnessError
 
-_INFO = ("all", "config", "defaults", "defaults-tree", "plugins", "searchpath")
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    shared.add_overrides(parser)
-    shared.add_json(parser)
-    mode = parser.add_mutually_exclusive_group()
-    mode.add_argument("-m", "--multirun", action="store_true", help="one run for each of KEY=A,B")
-    mode.add_argument("-c", "--cfg", choices=("job", "hydra", "all"), help="print the config")
-    mode.add_argument(
-        "-i", "--info", nargs="?", const="all", choices=_INFO, help="print how Hydra composed it"
-    )
-    parser.add_argument("--resolve", action="store_true", help="with --cfg: resolve interpolations")
-    parser.add_argument("-p", "--package", metavar="KEY", help="with --cfg: this part alone")
-
-
-def main(arguments: argparse.Namespace, checks_only: bool = False) -> int:
-    from harness.config import load, showing
-    from harness.runner import describe, sweep
-    from harness.runner.cluster import launcher
-    from harness.store.scrubbing import Scrubber, callers_secrets
-    from harness.store.writer import directory_for
-
+def main(arguments: argparse.Namespace) -> int:
     overrides, for_launcher = launcher.split(arguments.overrides)
-    if arguments.cfg:
-        config = showing.config(overrides, arguments.cfg, arguments.package, arguments.resolve)
-        print(Scrubber(callers_secrets())(config), end="")
-        return 0
-    if arguments.resolve or arguments.package:
+    if (arguments.resolve or arguments.package) and not arguments.cfg:
         raise HarnessError("--resolve and --package go with --cfg")
     if arguments.info:
         showing.print_info(overrides, arguments.info)
+    if arguments.cfg or arguments.info in ("all", "config"):
+        part = arguments.cfg or "job"
+        config = showing.config(overrides, part, arguments.package, arguments.resolve)
+        print(Scrubber(callers_secrets())(config), end="")
+    if arguments.cfg or arguments.info:
         return 0
     if for_launcher:
         launcher.require_valid(for_launcher)
 
-    plan = functools.partial(sweep.Sweep, checks_only=checks_only, launcher=for_launcher)
+    plan = functools.partial(sweep.Sweep, checks_only=arguments.checks_only, launcher=for_launcher)
     conclude = functools.partial(shared.conclude, as_json=arguments.json)
     multirun = load.Multirun(overrides) if arguments.multirun else None
     if multirun and multirun.has_plugin and not multirun.first.options.dry_run:

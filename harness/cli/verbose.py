@@ -24,7 +24,7 @@ def show_commands() -> None:
 
 def hide_secrets(record: logging.LogRecord) -> bool:
     """A filter, for any handler."""
-    scrub = _scrubber(command_log.noted_settings().union(os.environ.items()))
+    scrub = _scrubber(frozenset(command_log.settings.union(os.environ.items())))
     record.msg = scrub(record.getMessage())
     record.args = ()
     return True

@@ -7,8 +7,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.importing import columns, decimals, wide, wide_columns
-from harness.importing.records import Measured
+from harness.importing import Measured, columns, decimals, wide, wide_columns
 from harness.importing.sheet import Row, Sheet, read_sheet
 from harness.model.fields import ParamValue
 from harness.model.sample import Params
@@ -17,6 +16,8 @@ from harness.parsers import Invalid, printed
 from harness.parsers.printed import Printed
 from harness.parsers.units import DIRECTIONS, UNITS, Unit, find_unit
 from harness.support.errors import HarnessError, suggest
+
+Spellings = dict[tuple[str, str], str]  # By column and plain form, a name as it was first written.
 
 
 class Hints(NamedTuple):
@@ -37,7 +38,7 @@ class _Figure(NamedTuple):
 
 
 def measurements(
-    path: Path, system: str | None, told: Hints, spellings: dict[tuple[str, str], str] | None = None
+    path: Path, system: str | None, told: Hints, spellings: Spellings | None = None
 ) -> Iterator[Measured]:
     """Files that share `spellings` give a name as the first of them spelt it."""
     sheet = _long_sheet(path, system, told)
@@ -107,20 +108,13 @@ def _with_metrics(read: list[tuple[Measured, _Figure | None]]) -> list[Measured]
 
 
 def _measured(
-    row: Row,
-    sheet: Sheet,
-    system: str | None,
-    told: Hints,
-    mark: str,
-    spellings: dict[tuple[str, str], str],
+    row: Row, sheet: Sheet, system: str | None, told: Hints, mark: str, spellings: Spellings
 ) -> tuple[Measured, _Figure | None]:
     def name(column: str, default: str | None) -> str:
         """As it was first spelt."""
         text = row.cells.get(column, default)
         if not text:
-            raise ValueError(
-                f"it has no {column}. Fill that in, or remove the row if it is a total."
-            )
+            raise ValueError(f"it has no {column}. Fill that in, or remove a row of totals.")
         plain = unicodedata.normalize("NFKC", text).casefold().rstrip(".")
         return spellings.setdefault((column, plain), text)
 

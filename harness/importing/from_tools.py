@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from harness.importing import Measured
 from harness.importing.outputs import find_tool, read_output, read_text
-from harness.importing.records import Measured
 from harness.model.sample import Metrics, Params
 from harness.parsers import Invalid, pts
 from harness.parsers.text import plain_lines

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from harness import __version__
-from harness.importing.records import Measured
+from harness.importing import Measured
 from harness.importing.secret_labels import without_secrets
 from harness.model.experiment import Experiment
 from harness.model.fields import Fidelity, ParamValue

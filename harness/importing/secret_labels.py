@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Sequence
 
-from harness.importing.records import Measured
+from harness.importing import Measured
 from harness.model.sample import with_texts
 from harness.store.scrubbing import Scrubber, callers_secrets, secrets_in
 from harness.store.secret_names import looks_chosen

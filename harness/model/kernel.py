@@ -4,52 +4,40 @@ from typing import Self
 
 from pydantic import model_validator
 
+from harness.model import fields
 from harness.model.architecture import ARCHITECTURES
-from harness.model.fields import (
-    BaseConfig,
-    ExistingPath,
-    Location,
-    Name,
-    Package,
-    Packages,
-    Paths,
-    Record,
-    Sha256,
-    Texts,
-    Version,
-)
 from harness.support.errors import suggest
 
 SOURCE_KEYS = ("debian", "tarball", "git", "tree", "debian_image", "image")
 
 
-class Tarball(Record):
-    tarball: Location
-    sha256: Sha256
+class Tarball(fields.Record):
+    tarball: fields.Location
+    sha256: fields.Sha256
 
 
-class Kernel(Record):
+class Kernel(fields.Record):
     """Where a kernel comes from, and the build settings that its systems share."""
 
     description: str = ""
     arch: str = "x86_64"
 
-    debian: Package | None = None
-    debian_image: Package | None = None
-    suite: Name = "bookworm"
-    version: Version | None = None
+    debian: fields.Package | None = None
+    debian_image: fields.Package | None = None
+    suite: fields.Name = "bookworm"
+    version: fields.Version | None = None
     upstream: Tarball | None = None
-    tarball: Location | None = None
-    sha256: Sha256 | None = None
-    git: Location | None = None
-    revision: Version | None = None
-    tree: ExistingPath | None = None
-    image: ExistingPath | None = None
+    tarball: fields.Location | None = None
+    sha256: fields.Sha256 | None = None
+    git: fields.Location | None = None
+    revision: fields.Version | None = None
+    tree: fields.ExistingPath | None = None
+    image: fields.ExistingPath | None = None
 
-    base_config: BaseConfig = "tinyconfig"
-    config: Paths = ()
-    make_args: Texts = ()
-    packages: Packages = ()  # What else its build needs on the host.
+    base_config: fields.BaseConfig = "tinyconfig"
+    config: fields.Paths = ()
+    make_args: fields.Texts = ()
+    packages: fields.Packages = ()  # What else its build needs on the host.
 
     @property
     def prebuilt(self) -> bool:

@@ -7,41 +7,28 @@ from typing import Annotated, Self
 from pydantic import field_validator, model_validator
 
 from harness import shell
-from harness.model.fields import (
-    Command,
-    ExistingPath,
-    Name,
-    Names,
-    OneOrMany,
-    Package,
-    Packages,
-    Paths,
-    Record,
-    Seconds,
-    Texts,
-    Variable,
-)
+from harness.model import fields
 from harness.model.kernel import Kernel
 from harness.model.upstream import choose_implementation
 
 
-class Recipe(Record):
+class Recipe(fields.Record):
     """A build that the cache runs, in a copy of its inputs. Its products go on the PATH."""
 
-    name: Name
+    name: fields.Name
     description: str = ""
-    inputs: Paths = ()
-    uses: Annotated[tuple["Recipe", ...], OneOrMany] = ()  # Their products are inputs too.
-    tools: Texts = ()
-    packages: Packages = ()
+    inputs: fields.Paths = ()
+    uses: Annotated[tuple["Recipe", ...], fields.OneOrMany] = ()  # Their products are inputs too.
+    tools: fields.Texts = ()
+    packages: fields.Packages = ()
     kernel: Kernel | None = None  # Whose source the command may read.
-    debian_source: Package | None = None  # Likewise.
-    libraries: Packages = ()  # Debian's, for the target's architecture.
-    suite: Name = "bookworm"  # Of those two.
+    debian_source: fields.Package | None = None  # Likewise.
+    libraries: fields.Packages = ()  # Debian's, for the target's architecture.
+    suite: fields.Name = "bookworm"  # Of those two.
     per_system: bool = False  # It is built for each system, with that one's `build_with`.
-    command: Command
-    products: Names
-    timeout: Seconds = 3600
+    command: fields.Command
+    products: fields.Names
+    timeout: fields.Seconds = 3600
 
     @field_validator("kernel")
     @classmethod
@@ -55,7 +42,7 @@ class Recipe(Record):
         return list(dict.fromkeys([*(r for used in self.uses for r in used.with_used()), self]))
 
 
-Recipes = Annotated[tuple[Recipe, ...], OneOrMany]
+Recipes = Annotated[tuple[Recipe, ...], fields.OneOrMany]
 
 
 class SystemRecipe(Recipe):
@@ -65,13 +52,13 @@ class SystemRecipe(Recipe):
     withheld: frozenset[str] = frozenset()  # Those of any system that it does not seem to.
 
 
-class Additions(Record):
+class Additions(fields.Record):
     """What a system adds to each recipe that is built for it alone."""
 
-    inputs: Paths = ()
+    inputs: fields.Paths = ()
     uses: Recipes = ()
-    tools: Texts = ()
-    first: Command | None = None  # It runs in the same shell, so it may set variables.
+    tools: fields.Texts = ()
+    first: fields.Command | None = None  # It runs in the same shell, so it may set variables.
 
     def added_to(self, recipe: Recipe, system: str) -> Recipe:
         if not recipe.per_system:
@@ -85,20 +72,20 @@ class Additions(Record):
         )
 
 
-class Program(Record):
-    command: Command
-    directory: ExistingPath = Path()
-    files: Texts = ()
-    env: dict[Variable, str] = {}
+class Program(fields.Record):
+    command: fields.Command
+    directory: fields.ExistingPath = Path()
+    files: fields.Texts = ()
+    env: dict[fields.Variable, str] = {}
     build: Recipes = ()
-    packages: Packages = ()
-    timeout: Seconds = 600
+    packages: fields.Packages = ()
+    timeout: fields.Seconds = 600
 
-    upstream: ExistingPath | None = None  # A directory of the user's own binaries.
+    upstream: fields.ExistingPath | None = None  # A directory of the user's own binaries.
     # The names that the one to run may have there, each with the variables' values that it is for.
-    binaries: dict[str, dict[Variable, str]] = {}
+    binaries: dict[str, dict[fields.Variable, str]] = {}
     # What a guest needs for a binary that is linked with a library, where a copy will not do.
-    library_packages: dict[str, Packages] = {}
+    library_packages: dict[str, fields.Packages] = {}
 
     _choose_implementation = model_validator(mode="before")(choose_implementation)
 
@@ -116,8 +103,8 @@ class Program(Record):
 class ServedProgram(Program):
     """A server and its client. Its command runs both, and a target may set them apart."""
 
-    server: Command
-    client: Command
+    server: fields.Command
+    client: fields.Command
 
     def as_written(self) -> str:
         return f"{self.server}\n{self.client}"

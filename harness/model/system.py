@@ -4,18 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from harness.model.fields import (
-    Command,
-    Name,
-    Names,
-    Paths,
-    Record,
-    Regex,
-    Regexes,
-    TargetPath,
-    Texts,
-    Variable,
-)
+from harness.model import fields
 from harness.model.formula import Formula
 from harness.model.kernel import Kernel
 from harness.model.program import Additions, Recipe
@@ -25,50 +14,50 @@ from harness.model.target import TargetSpec
 __all__ = ["Core", "Kernel", "Model", "System"]
 
 
-class ChipyardCore(Record):
+class ChipyardCore(fields.Record):
     # Chipyard splits a name into several at its underscores, and FireSim at hyphens.
     config: Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9]*$")]
     firesim_config: Annotated[str, Field(pattern=r"^[A-Za-z][\w.]*$")] | None = None
     files: Recipe | None = None  # A tar of what must be added to the checkout.
 
 
-class Core(Record):
+class Core(fields.Record):
     """A processor design. Each recipe's first product is the one that is meant."""
 
     simulator: Recipe | None = None
     firmware: Recipe | None = None  # Starts a program that is not linked at the reset address.
-    variant: Name | None = None  # For the program NAME, run NAME.VARIANT where that exists.
+    variant: fields.Name | None = None  # For the program NAME, run NAME.VARIANT where that exists.
     chipyard: ChipyardCore | None = None
 
 
-class Model(Record):
+class Model(fields.Record):
     """For a system that nothing runs: each metric as a formula of another system's metrics."""
 
-    of: Name
+    of: fields.Name
     metrics: Annotated[dict[str, Formula], Field(min_length=1)]
 
 
-class System(Record):
+class System(fields.Record):
     description: str = ""
-    baseline: Name | None = None
+    baseline: fields.Name | None = None
     target: TargetSpec | None = None
-    env: dict[Variable, str] = {}
+    env: dict[fields.Variable, str] = {}
     build_with: Additions | None = None
-    expect: dict[Name, Expected] = {}  # By check. Each adds to that check's own `expect`.
-    counters: TargetPath | None = None
-    breakdown: dict[str, Regex] = {}  # Kinds of work in a profile, by the functions that do them.
+    expect: dict[fields.Name, Expected] = {}  # By check. Each adds to that check's own `expect`.
+    counters: fields.TargetPath | None = None
+    breakdown: dict[str, fields.Regex] = {}  # A profile's kinds of work, by their functions.
 
     core: Core | None = None
     model: Model | None = None
 
     kernel: Kernel | None = None
-    overlay: Paths = ()
-    patches: Paths = ()
-    config: Paths = ()
-    boot_args: Texts = ()
-    modules: Names = ()
-    setup: Command | None = None
-    boot_log_has: Regexes = ()
+    overlay: fields.Paths = ()
+    patches: fields.Paths = ()
+    config: fields.Paths = ()
+    boot_args: fields.Texts = ()
+    modules: fields.Names = ()
+    setup: fields.Command | None = None
+    boot_log_has: fields.Regexes = ()
 
     @model_validator(mode="after")
     def _model_stands_alone(self) -> Self:

@@ -7,31 +7,19 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from harness.model import fields
 from harness.model.declared_parser import ParserSpec
-from harness.model.fields import (
-    Command,
-    Names,
-    OneOrMany,
-    Packages,
-    Param,
-    ParamValue,
-    Plugin,
-    Record,
-    Texts,
-    Variable,
-    param_text,
-)
 from harness.model.program import Program, Recipes
 from harness.model.sample import Params, points_of
 from harness.support.errors import suggest
 
-Values = Annotated[tuple[Param, ...], OneOrMany, Field(min_length=1)]
+Values = Annotated[tuple[fields.Param, ...], fields.OneOrMany, Field(min_length=1)]
 
 _BYTES = {"": 1, "B": 1, "kB": 10**3, "MB": 10**6, "GB": 10**9}
 _BYTES |= {"KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
 
 
-def size_in_bytes(value: ParamValue) -> int:
+def size_in_bytes(value: fields.ParamValue) -> int:
     match = re.fullmatch(r"(\d{1,18}(?:\.\d{1,9})?(?:e\d)?) ?(\w*)", str(value))
     if match and match[2] in _BYTES:
         size = Decimal(match[1]) * _BYTES[match[2]]
@@ -41,28 +29,28 @@ def size_in_bytes(value: ParamValue) -> int:
     raise ValueError(f"the size '{value}' is not a whole number of bytes. Its units are {units}.")
 
 
-class Case(Record):
+class Case(fields.Record):
     """What one value of a parameter changes in its workload."""
 
-    command: Command | None = None
+    command: fields.Command | None = None
     parser: ParserSpec | None = None
     build: Recipes = ()
-    packages: Packages = ()
+    packages: fields.Packages = ()
 
 
 class Workload(Program):
     description: str = ""
-    notes: Texts = ()
+    notes: fields.Texts = ()
     category: Literal["micro", "application"] | None = None
     static: bool = False  # Its figures are sizes or the like, which nothing timed.
-    family: Plugin = "command"
-    server: Command | None = None
+    family: fields.Plugin = "command"
+    server: fields.Command | None = None
     parser: ParserSpec | None = None
     metric: str | None = None
-    params: dict[Variable, Values] = {}
-    choices: dict[Variable, Values] = {}
-    cases: dict[Variable, dict[str, Case]] = {}
-    systems: Names = ()
+    params: dict[fields.Variable, Values] = {}
+    choices: dict[fields.Variable, Values] = {}
+    cases: dict[fields.Variable, dict[str, Case]] = {}
+    systems: fields.Names = ()
 
     @field_validator("params", "choices")
     @classmethod
@@ -81,8 +69,8 @@ class Workload(Program):
         for name, allowed in [*self.choices.items(), *self.cases.items()]:
             if name not in self.params:
                 raise ValueError(f"there is no parameter '{name}'. {suggest(name, self.params)}")
-            known = [param_text(value) for value in allowed]
-            for value in map(param_text, self.params[name]):
+            known = [fields.param_text(value) for value in allowed]
+            for value in map(fields.param_text, self.params[name]):
                 if value not in known:
                     raise ValueError(f"unknown {name} '{value}'. {suggest(value, known)}")
         if self.family == "server" and not self.server:
@@ -103,7 +91,7 @@ class Workload(Program):
         """This workload with the cases for one point of its matrix applied."""
         chosen = self
         for name, cases in self.cases.items():
-            case = cases[param_text(params[name])]
+            case = cases[fields.param_text(params[name])]
             chosen = chosen.but(
                 command=case.command or chosen.command,
                 parser=case.parser or chosen.parser,

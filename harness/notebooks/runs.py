@@ -52,9 +52,7 @@ def measurements(run: Path | str) -> pd.DataFrame:
 def outcomes(run: Path | str) -> pd.DataFrame:
     """A row for each check on each system, in the experiment's order."""
     columns = ["name", "system", "expected", "observed", "ok", "detail", "target", "fidelity"]
-    observations = PublishedRun(run).observations()
-    rows = [[getattr(one, column) for column in columns] for one in observations]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(map(dataclasses.asdict, PublishedRun(run).observations()), columns=columns)
 
 
 def published(paper: str) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from harness.parsers import Invalid
 from harness.parsers.printed import amount
 from harness.parsers.text import Lines, field, matches
 from harness.parsers.tool import Tool, by_landmarks, numbers, url_path
-from harness.parsers.units import SECONDS, count, rate, seconds
+from harness.parsers.units import SECONDS, seconds, served
 
 _FAILED = r"(?:Failed requests|Write errors|Non-2xx responses): (?!0$)"
 _ERRORS = r"apr_\w{1,40}(?:\(\))?:|Test aborted after|SSL \w{1,40} failed"
@@ -25,12 +25,8 @@ def _read(lines: Lines) -> Metrics:
         has_ended = has_ended and matches(r"100% \d+ \(longest request\)", lines)
     if not (requests and per_second and latency and transfer and has_ended):
         raise Invalid("the output holds no complete ab report")
-    metrics = {
-        "requests_per_second": rate(amount(per_second)),
-        "bytes_per_second": rate(amount(transfer, 1024), "B/s"),
-        "latency_mean_seconds": seconds(amount(latency, SECONDS["ms"])),
-        "requests": count(amount(requests)),
-    }
+    mean = amount(latency, SECONDS["ms"])
+    metrics = served(amount(requests), amount(per_second), amount(transfer, 1024), mean)
     p99 = field(r"99% (\S+)$", lines)
     if p99:
         metrics["latency_p99_seconds"] = seconds(amount(p99, SECONDS["ms"]))

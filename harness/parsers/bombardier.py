@@ -9,7 +9,7 @@ from harness.parsers import Invalid
 from harness.parsers.printed import Printed, amount
 from harness.parsers.text import Lines, field, matches
 from harness.parsers.tool import Tool, by_landmarks, numbers, url_path
-from harness.parsers.units import BINARY_BYTES, SECONDS, count, quantity, rate, seconds
+from harness.parsers.units import BINARY_BYTES, SECONDS, quantity, seconds, served
 
 _INCOMPLETE = "the output holds no complete report from bombardier"
 _JSON_START = re.compile(r'\{\s?"spec"')
@@ -41,12 +41,8 @@ def _from_json(result: dict[str, Any]) -> Metrics:
     moved = _total(result, "bytesRead", "bytesWritten")
     latency = result["latency"]
     # Its own `rps.mean` averages 20 ms windows and drops the last, which skews a short run.
-    metrics = {
-        "requests_per_second": rate(requests.per(duration)),
-        "bytes_per_second": rate(moved.per(duration), "B/s"),
-        "latency_mean_seconds": seconds(amount(str(latency["mean"]), SECONDS["us"])),
-        "requests": count(requests),
-    }
+    mean = amount(str(latency["mean"]), SECONDS["us"])
+    metrics = served(requests, requests.per(duration), moved.per(duration), mean)
     p99 = latency.get("percentiles", {}).get("99")
     if p99:
         metrics["latency_p99_seconds"] = seconds(amount(str(p99), SECONDS["us"]))
@@ -62,12 +58,8 @@ def _from_text(lines: Lines) -> Metrics:
     if not (per_second and latency and throughput and codes.keys() >= {"2xx", "5xx", "others"}):
         raise Invalid(_INCOMPLETE)
     requests = codes.pop("2xx") + codes.pop("3xx", 0)
-    metrics = {
-        "requests_per_second": rate(amount(per_second)),
-        "bytes_per_second": rate(quantity(throughput, BINARY_BYTES | {"": 1}), "B/s"),
-        "latency_mean_seconds": seconds(quantity(latency, SECONDS)),
-        "requests": count(Printed(requests, 0)),
-    }
+    moved, mean = quantity(throughput, BINARY_BYTES | {"": 1}), quantity(latency, SECONDS)
+    metrics = served(Printed(requests, 0), amount(per_second), moved, mean)
     p99 = field(r"99% (\S+)$", lines)
     if p99:
         metrics["latency_p99_seconds"] = seconds(quantity(p99, SECONDS))

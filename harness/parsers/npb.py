@@ -20,10 +20,8 @@ def _read(lines: Lines) -> Metrics:
     # A short run's time rounds to 0.00, and then only the rate says anything.
     metrics = {"mops_total": rate(amount(mops), "Mop/s"), "time_seconds": seconds(amount(time))}
     if verification != "SUCCESSFUL":
-        is_whole = verification in ("UNSUCCESSFUL", "NOT PERFORMED")
-        raise Invalid(
-            f"NPB's verification says {verification}", printed=metrics if is_whole else {}
-        )
+        printed = metrics if verification in ("UNSUCCESSFUL", "NOT PERFORMED") else {}
+        raise Invalid(f"NPB's verification says {verification}", printed=printed)
     if not metrics["mops_total"].value:
         raise Invalid("NPB's timer saw no time pass, so it gives no rate")
     return metrics

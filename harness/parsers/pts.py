@@ -121,9 +121,8 @@ def _read(lines: Lines) -> Metrics:
     failed = [entry for entry in found if entry.failure]
     if failed:
         first = f"{label(failed[0])[:200]}: {failed[0].failure}"
-        raise Invalid(
-            f"{len(failed)} of {len(found)} results failed, first {first}", printed=metrics
-        )
+        count = f"{len(failed)} of {len(found)}"
+        raise Invalid(f"{count} results failed, first {first}", printed=metrics)
     return metrics
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from harness.model.fields import Direction
-from harness.model.sample import Metric
+from harness.model.sample import Metric, Metrics
 from harness.parsers import Invalid
 from harness.parsers.printed import Printed, amount
 
@@ -82,6 +82,16 @@ def rate(printed: Printed, unit: str = "1/s") -> Metric:
 
 def seconds(printed: Printed) -> Metric:
     return UNITS["s"].of(printed)
+
+
+def served(requests: Printed, per_second: Printed, moved: Printed, latency: Printed) -> Metrics:
+    """What every load generator reports. `moved` is in bytes a second, and `latency` a mean."""
+    return {
+        "requests_per_second": rate(per_second),
+        "bytes_per_second": rate(moved, "B/s"),
+        "latency_mean_seconds": seconds(latency),
+        "requests": count(requests),
+    }
 
 
 def count(printed: Printed) -> Metric:

@@ -5,7 +5,7 @@ from harness.parsers import Invalid
 from harness.parsers.printed import amount
 from harness.parsers.text import Lines, field
 from harness.parsers.tool import Tool, by_landmarks, numbers, url_path
-from harness.parsers.units import BINARY_BYTES, SECONDS, count, quantity, rate, seconds
+from harness.parsers.units import BINARY_BYTES, SECONDS, quantity, seconds, served
 
 
 def _read(lines: Lines) -> Metrics:
@@ -17,12 +17,8 @@ def _read(lines: Lines) -> Metrics:
         raise Invalid("the output holds no complete wrk report")
     if not amount(requests).value:
         raise Invalid("wrk completed no request")
-    metrics = {
-        "requests_per_second": rate(amount(per_second)),
-        "bytes_per_second": rate(quantity(transfer, BINARY_BYTES), "B/s"),
-        "latency_mean_seconds": seconds(quantity(latency, SECONDS)),
-        "requests": count(amount(requests)),
-    }
+    moved, mean = quantity(transfer, BINARY_BYTES), quantity(latency, SECONDS)
+    metrics = served(amount(requests), amount(per_second), moved, mean)
     # wrk2 prints the corrected distribution first. What follows the report is a script's own.
     report = lines[: next(n for n, line in enumerate(lines) if line.startswith("Requests/sec: "))]
     p99 = field(r"99(?:\.000)?% (\S+)$", report)

@@ -21,23 +21,18 @@ def _plot(shown: Sequence[Series], systems: Sequence[str]) -> Figure:
         rows.setdefault(describe(one.params) or one.workload, []).append(one)
     rows = dict(itertools.islice(rows.items(), figures.MAX_ROWS))
     present = list(dict.fromkeys(one.system for one in shown))
-    height = 1.3 + len(rows) * (0.15 + 0.1 * len(present)) + figures.legend_height(present)
-    figure = Figure(figsize=(7.5, height), layout="constrained")
-    axes = figure.add_subplot()
-    labelled = set()
-    for row, members in enumerate(rows.values()):
+    figure, axes, place_of = figures.with_rows(list(rows), present)
+    labels = {system: f" {system}" for system in present}  # Each is in the legend once.
+    for row, members in rows.items():
         unit = statistics.median_low(members[0].by_block.values())
         for one in members:
-            place = row + (present.index(one.system) - (len(present) - 1) / 2) * 0.7 / len(present)
+            place = place_of[row, one.system]
             ratios = sorted(figures.drawable(value / unit) for value in one.by_block.values())
             # Evenly spaced in rank, with both extremes.
             drawn = [*ratios[: -1 : len(ratios) // MOST_SAMPLES_DRAWN + 1], ratios[-1]]
             style = figures.system_style(systems.index(one.system))
-            label = None if one.system in labelled else f" {one.system}"
+            label = labels.pop(one.system, None)
             axes.scatter(drawn, [place] * len(drawn), s=12, alpha=0.55, lw=0, label=label, **style)
-            labelled.add(one.system)
-    axes.set_yticks(range(len(rows)), [figures.wrapped(row, 40) for row in rows])
-    axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.xaxis.set_major_formatter("{x:g}×")
     label = f"{shown[0].metric} of each sample, over the median of {shown[0].system}"
     axes.set_xlabel(figures.wrapped(label, 66))

@@ -8,6 +8,7 @@ from typing import Any
 from harness.report.markup import printable
 from harness.store.published import PublishedRun
 from harness.store.reader import Run
+from harness.store.texts import rewritten
 from harness.support import process, progress
 from harness.support.errors import last_lines
 from harness.support.files import own_folder, write_atomically
@@ -46,13 +47,9 @@ def _remove_links(run: Run) -> None:
                 file.unlink()
 
 
-def _shown(node: Any, run: PublishedRun) -> Any:
+def _shown(notebook: Any, run: PublishedRun) -> Any:
     """Its outputs and tracebacks name files, and it may print anything."""
-    if isinstance(node, dict):
-        return {key: part if key in _ENCODED else _shown(part, run) for key, part in node.items()}
-    if isinstance(node, list):
-        return [_shown(part, run) for part in node]
-    return run.shown(node) if isinstance(node, str) else node
+    return rewritten(notebook, lambda text, at: text if at.name in _ENCODED else run.shown(text))
 
 
 def execute_notebook(run: Run) -> None:

@@ -1,5 +1,6 @@
 """Plots of a result. Each names its fidelity, and none mixes two of those, or two machines."""
 
+import itertools
 import logging
 import math
 import textwrap
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
@@ -32,6 +34,9 @@ S = TypeVar("S", bound=Subject)
 # Okabe and Ito's colours, each with a marker of its own, for readers who confuse colours.
 _COLOURS = ("#555555", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 _MARKERS = "soD^vPX*"
+_ERROR_BARS = {"markersize": 4, "capsize": 2.5, "linewidth": 1.1}
+_LINES = {"x": "none", "y": "-"}  # By the values' axis: only a sweep's dots are joined.
+_TICKS_UP_TO = ((20, (1, 1.5, 2, 3, 5, 7)), (1e4, (1, 3)), (math.inf, (1,)))  # In each decade.
 STYLE: Any = {
     "font.size": 9,
     "text.parse_math": False,
@@ -71,51 +76,30 @@ class _Plotter:
         self.names = point_names(result)
         self.systems = list(dict.fromkeys(m.system for m in result.measurements))
 
-    def draw(self, axes: Axes, dots: Sequence[Dot], along: Sequence[float], upright: bool) -> None:
-        """One system's dots. `along` gives their places on the axis that is not the value's."""
-        number = self.systems.index(dots[0].system)
+    def draw(self, axes: Axes, dots: Sequence[Dot], along: Sequence[float], which: str) -> None:
+        """One system's dots. The axis `which` has their values, and the other one `along`."""
         values = [dot.value for dot in dots]
+        at: Any = {"x": along, "y": along, which: values}
         spans = [dot.interval or (dot.value, dot.value) for dot in dots]
-        errors = [
-            [abs(span[end] - v) for span, v in zip(spans, values, strict=True)] for end in (0, 1)
-        ]
-        axes.errorbar(
-            along if upright else values,
-            values if upright else along,
-            yerr=errors if upright else None,
-            xerr=None if upright else errors,
-            **system_style(number),
-            markersize=4,
-            capsize=2.5,
-            linewidth=1.1,
-            linestyle="-" if upright else "none",
-            label=f" {dots[0].system}",  # Matplotlib hides a label that starts with `_`.
-        )
-        for dot, place in zip(dots, along, strict=True):
+        at[f"{which}err"] = abs(np.transpose(spans) - values)
+        style: Any = system_style(self.systems.index(dots[0].system)) | _ERROR_BARS
+        label = f" {dots[0].system}"  # Matplotlib hides a label that starts with `_`.
+        axes.errorbar(**at, **style, linestyle=_LINES[which], label=label)
+        for dot, x, y in zip(dots, at["x"], at["y"], strict=True):
             if dot.is_of_survivors:
-                at = (place, dot.value) if upright else (dot.value, place)
-                offset: Any = {"xytext": (4, 3), "textcoords": "offset points"}
-                axes.annotate("survivors only", at, fontsize=7, **offset)
+                axes.annotate("survivors only", (x, y), (4, 3), textcoords="offset points", size=7)
 
     def dot_plot(self, dots: Sequence[Dot], title: str, label: str) -> tuple[Figure, Axes]:
-        all_rows = list(dict.fromkeys(dot.row for dot in dots))
-        rows = all_rows[:MAX_ROWS]
+        rows = list(dict.fromkeys(dot.row for dot in dots))
         systems = list(dict.fromkeys(dot.system for dot in dots))
-        labels = [wrapped(row, 40) for row in rows]
-        lines = max(text.count("\n") + 1 for text in labels)
-        row_height = max(0.14 + 0.09 * min(len(systems), 8), 0.16 * lines + 0.05)
-        height = 1.3 + len(rows) * row_height + legend_height(systems)
-        figure = Figure(figsize=(7.5, height), layout="constrained")
-        axes = figure.add_subplot()
-        for number, system in enumerate(systems):
-            shift = (number - (len(systems) - 1) / 2) * 0.7 / len(systems)
-            own = [dot for dot in dots if dot.system == system and dot.row in rows]
+        figure, axes, place_of = with_rows(rows[:MAX_ROWS], systems)
+        for system in systems:
+            own = [dot for dot in dots if (dot.row, system) in place_of and dot.system == system]
             if own:
-                self.draw(axes, own, [rows.index(dot.row) + shift for dot in own], upright=False)
-        axes.set_yticks(range(len(rows)), labels)
-        axes.set_ylim(len(rows) - 0.4, -0.6)
-        cut = f"; first {MAX_ROWS} of {len(all_rows)}" if all_rows != rows else ""
-        axes.set_xlabel(wrapped(label + cut, 66))
+                self.draw(axes, own, [place_of[dot.row, system] for dot in own], "x")
+        if len(rows) > MAX_ROWS:
+            label += f"; first {MAX_ROWS} of {len(rows)}"
+        axes.set_xlabel(wrapped(label, 66))
         finish(figure, axes, title)
         return figure, axes
 
@@ -161,18 +145,35 @@ class _Plotter:
             _fit_value_axis(axes, "x", values, from_zero=True)
             return figure
         systems = list(dict.fromkeys(m.system for m in shown))
-        figure = Figure(figsize=(7.5, 3.6 + legend_height(systems)), layout="constrained")
+        figure = Figure(figsize=(7.5, 3.6 + _legend_height(systems)), layout="constrained")
         across = f"{swept} (bytes)" if swept == "size" else swept
         axes = figure.add_subplot(xlabel=across, ylabel=wrapped(label, 44))
         places = sorted({float(m.params[swept]) for m in shown})
         for system in systems:
             own = {float(m.params[swept]): dot(m) for m in shown if m.system == system}
             gap = Dot("", system, math.nan, None)  # The line breaks where a point failed.
-            self.draw(axes, [own.get(place, gap) for place in places], places, upright=True)
+            self.draw(axes, [own.get(place, gap) for place in places], places, "y")
         _fit_value_axis(axes, "x", places, from_zero=False)
         _fit_value_axis(axes, "y", values, from_zero=True)
         finish(figure, axes, title)
         return figure
+
+
+def with_rows(
+    rows: Sequence[str], systems: Sequence[str]
+) -> tuple[Figure, Axes, dict[tuple[str, str], float]]:
+    """An empty plot, and the height in it of each system in each row."""
+    labels = [wrapped(row, 40) for row in rows]
+    lines = max(text.count("\n") + 1 for text in labels)
+    row_height = max(0.14 + 0.09 * min(len(systems), 8), 0.16 * lines + 0.05)
+    height = 1.3 + len(rows) * row_height + _legend_height(systems)
+    figure = Figure(figsize=(7.5, height), layout="constrained")
+    axes = figure.add_subplot(yticks=range(len(rows)), yticklabels=labels)
+    axes.set_ylim(len(rows) - 0.4, -0.6)
+    places = {}
+    for (line, row), (number, system) in itertools.product(enumerate(rows), enumerate(systems)):
+        places[row, system] = line + (number - (len(systems) - 1) / 2) * 0.7 / len(systems)
+    return figure, axes, places
 
 
 def _swept_number(shown: Sequence[Measurement]) -> str | None:
@@ -187,13 +188,13 @@ def _swept_number(shown: Sequence[Measurement]) -> str | None:
 def _fit_value_axis(
     axes: Axes, which: str, values: list[float], from_zero: bool, suffix: str = ""
 ) -> None:
-    axis = axes.xaxis if which == "x" else axes.yaxis
+    axis = getattr(axes, f"{which}axis")
     spread = max(values) / min(values) if min(values) > 0 else 1
     # One large cost would press all the others against the axis.
     if spread > (20 if from_zero else 3):
-        sparse = (1, 3) if spread < 1e4 else (1,)
+        ticks = next(ticks for limit, ticks in _TICKS_UP_TO if spread <= limit)
         axes.set(**{f"{which}scale": "log"})
-        axis.set_major_locator(LogLocator(subs=sparse if spread > 20 else (1, 1.5, 2, 3, 5, 7)))
+        axis.set_major_locator(LogLocator(subs=ticks))
         axis.set_minor_formatter(NullFormatter())
     elif from_zero and min(values) >= 0:
         axes.set(**{f"{which}lim": (0, max(axis.get_view_interval()[1], max(values) * 1.08) or 1)})
@@ -219,7 +220,7 @@ def _legend_columns(systems: Sequence[str]) -> int:
     return max(1, min(4, 100 // (max(map(len, systems)) + 8)))
 
 
-def legend_height(systems: Sequence[str]) -> float:
+def _legend_height(systems: Sequence[str]) -> float:
     return 0.2 * math.ceil(len(systems) / _legend_columns(systems))
 
 

@@ -47,7 +47,9 @@ def _colour(new: float, old: float) -> str:
 
 def _label(name: str, width: float) -> str:
     room = int((width - 5) / LETTER_WIDTH)
-    return name if len(name) <= room else f"{name[: room - 1]}…" if room > 3 else ""
+    if len(name) <= room:
+        return name
+    return f"{name[: room - 1]}…" if room > 3 else ""
 
 
 def lay_out(contrast: Contrast) -> Flame:

@@ -9,25 +9,20 @@ from harness.analysis.result import Failure, Result
 from harness.analysis.statistics import Interval
 from harness.model.sample import point_label
 
-_TIME_SCALES = ((1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"))
+_TIME_SCALES = ((1, ""), (1e-3, "m"), (1e-6, "µ"), (1e-9, "n"))
 _COUNT_SCALES = ((1e9, "G"), (1e6, "M"), (1e3, "k"), (1, ""))
-# Any other is a tool's own, which may have a prefix already, as Mop/s and k/s do.
-_BASE_UNITS = ("s", "1/s", "B", "B/s", "cycles", "count", "ratio")
-_AFTER_PREFIX = {"1/s": "/s", "count": "", "ratio": ""}
+# As each is written after a prefix. Any other is a tool's own, and may have one, as Mop/s does.
+_BASE_UNITS = {"s": "s", "1/s": "/s", "B": "B", "B/s": "B/s", "cycles": " cycles"}
+_BASE_UNITS |= {"count": "", "ratio": ""}
 
 
 def scale(value: float, unit: str) -> tuple[float, str]:
     """A divisor that leaves a readable number, and the unit that goes with it."""
-    if unit == "cycles" and abs(value) < 9999.5:
-        return 1, unit
-    if unit not in _BASE_UNITS:
+    if unit not in _BASE_UNITS or (unit == "cycles" and abs(value) < 9999.5):
         return 1, unit
     scales = _TIME_SCALES if unit == "s" else _COUNT_SCALES
     divisor, prefix = next((pair for pair in scales if abs(value) >= pair[0]), scales[-1])
-    if unit == "s":
-        return divisor, prefix
-    separator = " " if prefix and len(unit) > 3 and unit not in _AFTER_PREFIX else ""
-    return divisor, f"{prefix}{separator}{_AFTER_PREFIX.get(unit, unit)}"
+    return divisor, f"{prefix}{_BASE_UNITS[unit]}".strip()
 
 
 def quantity(value: float, unit: str) -> str:

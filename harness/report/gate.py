@@ -159,9 +159,7 @@ def junit(gate: Gate) -> str:
     return template("junit.xml").render(gate=gate, name_of=_name, reach=reach(gate))
 
 
-def markdown_refusal(reason: str) -> str:
-    return f"### Not compared\n\n{markdown_text(reason[:2000])}\n"
-
-
-def junit_refusal(reason: str) -> str:
-    return template("junit.xml").render(refusal=reason)
+def refusal(reason: str) -> tuple[str, str]:
+    """The Markdown and the JUnit for runs that could not be compared."""
+    text = f"### Not compared\n\n{markdown_text(reason[:2000])}\n"
+    return text, template("junit.xml").render(refusal=reason)

@@ -15,7 +15,7 @@ from harness.report import flame, formats, summary, tables
 from harness.report.markup import printable
 from harness.report.table_files import write_tables
 from harness.report.templating import template
-from harness.store.homes import PATH_END, PATH_START
+from harness.store.homes import folder_namer
 from harness.store.manifest import Manifest
 from harness.store.reader import Run
 from harness.support.files import own_folder, write_atomically
@@ -60,12 +60,11 @@ def render(
         result=result,
         manifest=manifest,
         experiment=manifest.experiment,
-        verdict=list(summary.lines(result)),
+        verdict=summary.lines(result),
         images=images or {},
         flame_graphs=flame_graphs or {},
         home=home,
-        failures=formats.grouped_failures(result),
-        correction_note=formats.correction_note(result),
+        formats=formats,
         tables=tables,
         point_label=point_label,
         command=shlex.join([*command, f"seed={manifest.experiment.seed}"]),
@@ -86,12 +85,10 @@ def _save_figures(result: Result, folder: Path) -> list[Path]:
 
 def _without_folders(page: str, manifest: Manifest) -> str:
     """Where a run does not say which its maker's home was, any of its folders may be in it."""
-    roots = manifest.inputs.roots if manifest.inputs and not manifest.home else {}
-    for name, folder in sorted(roots.items(), key=lambda root: -len(root[1])):
-        if folder.startswith("/") and folder != "/":
-            pattern = PATH_START + re.escape(html.escape(folder)) + PATH_END
-            page = re.sub(pattern, f"&lt;{name}&gt;", page)
-    return page
+    if manifest.home:
+        return page
+    roots = {name: folder for name, folder in manifest.roots.items() if folder.startswith("/")}
+    return folder_namer({html.escape(roots[name]): f"&lt;{name}&gt;" for name in roots})(page)
 
 
 def write_page(run: Run, result: Result) -> Path:

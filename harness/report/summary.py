@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from harness.analysis.result import Result
 from harness.report import formats
+from harness.report.tables import TONES
 
 
 class Line(NamedTuple):
@@ -51,8 +52,8 @@ def lines(result: Result) -> Iterator[Line]:
     yield _checks(result)
     if result.claims:
         verdicts: Counter[str] = Counter(claim.verdict for claim in result.claims)
-        tone = "bad" if verdicts["differs"] else "unsure" if verdicts["not-comparable"] else "good"
-        yield Line("Claims", "claims", f"{_counted(verdicts)}.", tone)
+        worst = min(verdicts, key=["differs", "not-comparable", "reproduced"].index)
+        yield Line("Claims", "claims", f"{_counted(verdicts)}.", TONES[worst])
     for system in dict.fromkeys(c.system for c in result.comparisons):
         yield _costs(result, system)
     if result.failures:

@@ -23,19 +23,8 @@ class Table(NamedTuple):
 
 
 MAX_LISTED_CHECKS = 24
-NUMERIC_COLUMNS = {
-    "Baseline",
-    "Variant",
-    "Value",
-    "Cost",
-    "95% interval",
-    "n",
-    "Published",
-    "Measured",
-    "Before",
-    "After",
-    "Extra",
-}
+NUMERIC_COLUMNS = {"Baseline", "Variant", "Before", "After", "Published", "Measured"}
+NUMERIC_COLUMNS |= {"Value", "Cost", "95% interval", "n", "Extra"}
 # How a cell with this text stands out.
 TONES = {
     **dict.fromkeys(("worse", "FAILED", "differs"), "bad"),

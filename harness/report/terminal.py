@@ -41,17 +41,9 @@ class Screen:
 def print_result(result: Result) -> None:
     screen = Screen()
     screen.say(f"\n{result.experiment}: {result.status}", "title")
-    screen.tables(
-        [
-            *tables.check_overview(result),
-            *tables.checks(result),
-            *tables.claims(result),
-            *tables.costs(result),
-            *tables.means(result),
-            *tables.values(result, uncompared_only=True),
-            *tables.profile_overview(result),
-        ]
-    )
+    for kind in (tables.check_overview, tables.checks, tables.claims, tables.costs, tables.means):
+        screen.tables(kind(result))
+    screen.tables([*tables.values(result, uncompared_only=True), *tables.profile_overview(result)])
     failed = [(f"{c.name} on {c.system}", c.detail) for c in result.checks if c.observed == "error"]
     for what, reason in [*formats.grouped_failures(result), *failed]:
         heading = _text(f"\nFailed: {what}:", _STYLES["bad"])

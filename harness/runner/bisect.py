@@ -23,9 +23,8 @@ from harness.store.reader import Run, runs_under
 from harness.store.secrets import Redaction, without_secrets
 from harness.store.writer import directory_for
 from harness.support import progress
-from harness.support.errors import HarnessError
+from harness.support.errors import HarnessError, ToolError
 from harness.support.git import commit_in, git
-from harness.support.process import ToolError
 
 # A commit whose interval holds the middle of the two ends is measured again, this much longer.
 MORE_REPETITIONS = 4
@@ -155,9 +154,7 @@ class Bisection:
             # As text, since the order of the systems counts.
             then = stored_experiment(stored).model_dump_json()
             if then != without_secrets(experiment).model_dump_json():
-                raise HarnessError(
-                    f"the experiment has changed since {path} was run. Choose another run_dir."
-                )
+                raise HarnessError(f"the experiment has changed since {path}. Use a new run_dir.")
         with _or_unmeasurable():
             plan = Plan(experiment)
         self.rewinder.require_own_files(plan)
@@ -173,10 +170,10 @@ class Bisection:
         try:
             side = self._measure(commit)
         except _Unmeasurable as error:
-            hint = f"\n{self.rewinder.hint()}" if self.rewinder.left_out else ""
-            raise HarnessError(
-                f"the {which} end cannot be measured. Name another.\n{error}{hint}"
-            ) from None
+            problem = f"the {which} end cannot be measured. Name another.\n{error}"
+            if self.rewinder.left_out:
+                problem += f"\n{self.rewinder.hint()}"
+            raise HarnessError(problem) from None
         if which == "good" and side.manifest.status == "failed":
             raise HarnessError(
                 f"a workload or check already fails at the good end, as `harness report "

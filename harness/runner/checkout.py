@@ -57,10 +57,9 @@ class Checkout:
     def is_built(self, name: Path) -> bool:
         """For an untracked file: whether it was made from one commit's sources."""
         file = self.top / name
-        has_template = name.name in self._templates or (
-            name.stem in self._templates and is_script(file)
-        )
-        if has_template or name.suffix in _COMPILED_SUFFIXES:
+        if name.name in self._templates or name.suffix in _COMPILED_SUFFIXES:
+            return True
+        if name.stem in self._templates and is_script(file):
             return True
         with file.open("rb") as opened:
             if opened.read(8).startswith(_COMPILED):

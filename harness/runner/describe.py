@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from harness.build import tools
 from harness.model.experiment import Experiment
+from harness.model.fields import listed
 from harness.model.kernel import SOURCE_KEYS
 from harness.model.sample import point_label
 from harness.runner.plan import Placement, Plan
@@ -49,9 +50,8 @@ def _system(experiment: Experiment, placement: Placement) -> Iterator[str]:
     if placement.target.traits.boots_kernel:
         kernel = system.kernel or experiment.kernel
         shown = {*SOURCE_KEYS, "version", "revision", "base_config", "config", "make_args"}
-        settings = {
-            "kernel": kernel.model_dump(mode="json", include=shown, exclude_defaults=True)
-        } | settings
+        source = kernel.model_dump(mode="json", include=shown, exclude_defaults=True)
+        settings = {"kernel": source} | settings
     core = system.core
     if core:
         recipes = {"simulator": core.simulator, "firmware": core.firmware}
@@ -63,4 +63,4 @@ def _system(experiment: Experiment, placement: Placement) -> Iterator[str]:
     for key, value in settings.items():
         if isinstance(value, dict):
             value = [f"{name}={item}" for name, item in value.items()]
-        yield f"{key}: {', '.join(value) if isinstance(value, list) else value}"
+        yield f"{key}: {', '.join(map(str, listed(value)))}"

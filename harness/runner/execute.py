@@ -34,7 +34,7 @@ class Part(NamedTuple):
     @property
     def label(self) -> str:
         if self.kind != "blocks":
-            return "the builds and checks" if self.kind == "checks" else "the profiles"
+            return {"checks": "the builds and checks", "profiles": "the profiles"}[self.kind]
         several = f"repetitions {self.first} to {self.last}"
         return several if self.last > self.first else f"repetition {self.first}"
 

@@ -1,5 +1,6 @@
 """Packs a run, with all that it read and nothing that looks like a credential, for someone else."""
 
+import json
 import tempfile
 from pathlib import Path
 
@@ -9,7 +10,8 @@ from harness.model.kernel import Kernel
 from harness.runner import inputs, kernel_packing
 from harness.runner.anonymous import Anonymiser
 from harness.runner.plan import stored_experiment
-from harness.store import archive, credential_files, links, logs, withheld
+from harness.store import archive, links, logs
+from harness.store.credential_files import WITHHELD, objection
 from harness.store.manifest import Inputs, Manifest
 from harness.store.reader import Run
 from harness.store.secrets import Redaction
@@ -82,7 +84,7 @@ class _Packing:
         self._add_kernel_sources(scratch)
         self.left_out |= self.credentials
         if self.credentials:
-            self.contents[withheld.NAME] = withheld.encoded(self.credentials)
+            self.contents[WITHHELD] = json.dumps(self.credentials, indent=1).encode()
 
     def _add_input(self, name: str) -> None:
         file = inputs.as_it_was(self.inputs, self.run.path, name)
@@ -91,7 +93,7 @@ class _Packing:
             return
         # A release of Linux has test keys, and without a file it would not match its checksum.
         is_pinned = self.inputs.files[name] in (k.sha256 for k in places.kernels(self.experiment))
-        reason = not is_pinned and credential_files.objection(file, self.redaction.scrub)
+        reason = not is_pinned and objection(file, self.redaction.scrub)
         if reason:
             self.credentials[name] = reason
         else:

@@ -8,12 +8,12 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Self, TypedDict
 
 from harness.build.named_files import is_script
 from harness.store.writer import FROZEN
 from harness.support.errors import HarnessError
-from harness.support.files import file_digest, write_atomically
+from harness.support.files import file_digest, read_mapping, write_atomically
 
 # A disk image would take longer to hash than to measure, so its size and time stand for it.
 _LARGEST_HASHED = 1 << 30
@@ -54,6 +54,11 @@ def _stamp(file: Path) -> tuple[int, ...]:
     return status.st_ino, status.st_size, status.st_ctime_ns
 
 
+class _Stored(TypedDict, total=False):
+    contents: dict[Path, str]
+    rewritten: set[Path]
+
+
 @dataclass
 class Frozen:
     """Each file's content at the start of a run, and which of them the run itself rewrites."""
@@ -70,15 +75,8 @@ class Frozen:
 
     @classmethod
     def load(cls, run: Path) -> Self:
-        file = run / FROZEN
-        if not file.exists():
-            return cls(run, {}, set())
-        try:
-            stored = json.loads(file.read_bytes())
-            contents = {Path(name): content for name, content in stored["contents"].items()}
-            return cls(run, contents, set(map(Path, stored["rewritten"])))
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise HarnessError(f"{file} is damaged ({error!r}). Start a new run.") from None
+        stored = read_mapping(run / FROZEN, _Stored, "Start a new run.")
+        return cls(run, stored.get("contents", {}), stored.get("rewritten", set()))
 
     def save(self) -> None:
         contents = {str(file): content for file, content in self.contents.items()}

@@ -1,6 +1,7 @@
 """Finds the files that an experiment reads, and keeps copies in its run."""
 
 import itertools
+import json
 import os
 import shutil
 from collections.abc import Collection, Iterator, Mapping
@@ -10,7 +11,7 @@ from harness.build.kernel.series import patch_files
 from harness.build.programs import Programs
 from harness.model import places
 from harness.runner.plan import Plan
-from harness.store import credential_files, withheld
+from harness.store import credential_files
 from harness.store.manifest import Inputs
 from harness.store.scrubbing import Scrubber
 from harness.support.files import copy_writable, file_digest, files_under, write_atomically
@@ -118,12 +119,12 @@ def keep(inputs: Inputs, run: Path, scrub: Scrubber) -> None:
             copy_writable(file, run / "inputs" / name)
     if reasons:
         (run / "inputs").mkdir(exist_ok=True)
-        write_atomically(run / withheld.NAME, withheld.encoded(reasons))
+        write_atomically(run / credential_files.WITHHELD, json.dumps(reasons, indent=1))
 
 
 def never_kept(inputs: Inputs, run: Path) -> dict[str, str]:
     """The inputs that the run took for credentials, each with the reason."""
-    listed = withheld.read(run)
+    listed = credential_files.withheld(run)
     is_exported = not all(Path(root).is_absolute() for root in inputs.roots.values())
     if listed or is_exported or not (run / "inputs").is_dir():
         return listed

@@ -6,13 +6,12 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness.build.named_files import LONGEST_SCRIPT, is_build_script, words
+from harness.build.named_files import COMMENT, MAKEFILES, is_build_script, text_of, words
 from harness.store.homes import PATH_END, PATH_START
 
 _HOME = r"~|\$HOME\b|\$\{HOME\}"
 _PART = r"(?:/+[\w.+@-]+)"
 _WORD = re.compile(r"[\w.+@-][\w./+@-]*")
-_COMMENT = re.compile(r"^\s*#(?!!).*", re.MULTILINE)
 # The system's own scripts name much, and nothing of the user's.
 _SYSTEM = ("/usr/bin/", "/usr/sbin/", "/usr/share/", "/usr/lib/", "/bin/", "/sbin/")
 
@@ -31,17 +30,11 @@ def _named_in(text: str, folders: set[Path], search_path: str) -> Iterator[Path]
     for word in {*_WORD.findall(text), *words(text)}:
         if "\0" in word:
             continue
-        for name in ("Makefile", "makefile", "GNUmakefile") if word == "make" else (word,):
+        for name in MAKEFILES if word == "make" else (word,):
             yield from (folder / name for folder in folders)
         found = None if "/" in word else shutil.which(word, path=search_path)
         if found and Path(found).is_absolute():
             yield Path(found)
-
-
-def _is_followed(path: Path) -> bool:
-    if not path.is_file() or str(path).startswith(_SYSTEM) or not os.access(path, os.R_OK):
-        return False
-    return is_build_script(path) and path.stat().st_size < LONGEST_SCRIPT
 
 
 def reached(
@@ -57,7 +50,8 @@ def reached(
             if not os.path.exists(path):  # noqa: PTH110 - a word may be too long for a name
                 continue
             yield path, origin
-            if os.path.realpath(path) not in seen and _is_followed(path):
+            is_new = os.path.realpath(path) not in seen and not str(path).startswith(_SYSTEM)
+            if is_new and path.is_file() and is_build_script(path):
                 seen.add(os.path.realpath(path))
-                script = _COMMENT.sub("", path.read_text(errors="replace"))
+                script = COMMENT.sub("", text_of(path))
                 waiting.append((script, {directory, path.parent}, path.name))

@@ -10,13 +10,8 @@ from harness.support.errors import suggest
 
 
 def record(model: Model, source: SystemRecord) -> SystemRecord:
-    return SystemRecord(
-        target=source.target,
-        fidelity="modelled",
-        machine=f"a model on {model.of}",
-        deterministic=source.deterministic,
-        facts={f"formula of {name}": formula for name, formula in model.metrics.items()},
-    )
+    facts = {f"formula of {name}": formula for name, formula in model.metrics.items()}
+    return source.but(fidelity="modelled", machine=f"a model on {model.of}", facts=facts, load=None)
 
 
 def sample(system: str, model: Model, source: Sample) -> Sample:

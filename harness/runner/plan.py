@@ -72,13 +72,10 @@ class Plan:
     def __init__(self, experiment: Experiment, checks_only: bool = False) -> None:
         self.experiment = experiment
         self.checks_only = checks_only
-        only = experiment.only
-        self.workloads = {
-            name: workload
-            for name, workload in experiment.workloads.items()
-            if not checks_only and (not only or name in only)
-        }
-        self.checks = {n: c for n, c in experiment.checks.items() if not only or n in only}
+        only = experiment.only or [*experiment.workloads, *experiment.checks]
+        workloads = {} if checks_only else experiment.workloads
+        self.workloads = {name: one for name, one in workloads.items() if name in only}
+        self.checks = {name: one for name, one in experiment.checks.items() if name in only}
         if not self.workloads and not self.checks:
             raise HarnessError(f"there is no check to run in {experiment.name}. Add `checks`.")
         self._require_sane_size()
@@ -124,8 +121,8 @@ class Plan:
                 "Rename one of them."
             )
         more = self.experiment.systems[system].build_with
-        build = tuple(more.added_to(one, system) if more else one for one in program.build)
-        build = tuple(self._variables.given_to(one, system) for one in build)
+        recipes = [more.added_to(one, system) if more else one for one in program.build]
+        build = tuple(self._variables.given_to(one, system) for one in recipes)
         env = {**program.env, **system_env, **values}
         env.setdefault("HARNESS_EFFORT", str(effort))
         return program.but(env=env, build=build)

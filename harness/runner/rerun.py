@@ -90,7 +90,8 @@ class Rerun:
             # Sources are never among the copies. Those of an archive are tarballs by now.
             experiment = places.moved(self.experiment, moves, staying=("tree", "git"))
             if self.original.manifest.home == HOME:
-                experiment = texts.rewritten(experiment, _in_our_home)
+                ours = str(Path.home())
+                experiment = texts.rewritten(experiment, lambda text, _: text.replace(HOME, ours))
             experiment, _ = amended(experiment, self.overrides)
             if not dry_run.is_on():
                 experiment = secrets.with_secrets(experiment)
@@ -161,10 +162,6 @@ class Rerun:
             *self.absences(),
             *(change.sentence for change in between_runs(old, new)),
         ]
-
-
-def _in_our_home(text: str, _: texts.Place) -> str:
-    return text.replace(HOME, str(Path.home()))
 
 
 def _require_sources(experiment: Experiment) -> None:

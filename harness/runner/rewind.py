@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from harness.analysis.cautions import some
 from harness.build.cache import Cache
 from harness.build.programs import Programs
 from harness.model import places
@@ -175,21 +176,15 @@ class Rewinder:
         if untracked and not has_changed and not self.kernels:
             raise HarnessError(
                 "no tracked file that the experiment names differs between the two ends, and the "
-                f"untracked {_listed(untracked)} is the same at both. {_HOW_TO_BUILD}"
+                f"untracked {some(map(str, untracked))} is the same at both. {_HOW_TO_BUILD}"
             )
 
     def hint(self) -> str:
         """For a commit at which something is missing."""
         if not self.left_out:
             return "If it needs a file that git does not track, list that in its `files`."
-        return (
-            f"The untracked {_listed(sorted(self.left_out))} was built from one commit, so it is "
-            f"left out. {_HOW_TO_BUILD}"
-        )
-
-
-def _listed(names: list[Path]) -> str:
-    return ", ".join(map(str, names[:4])) + ", ..." * bool(names[4:])
+        built = some(map(str, sorted(self.left_out)))
+        return f"The untracked {built} was built from one commit, and is left out. {_HOW_TO_BUILD}"
 
 
 def _commands(plan: Plan) -> list[tuple[Path, str, str]]:

@@ -4,6 +4,7 @@
 `wait` collects. It also takes `yes | head` for a failure. Only text is added, and never a line.
 """
 
+import os
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -64,19 +65,15 @@ def guarded(command: str) -> str:
     root = _parsed(command)
     if root.has_error:
         return command  # Bash knows better, and its own options still hold.
-    text = _encoded(command)
+    text = os.fsencode(command)
     insertions = sorted(_within(root, False), key=lambda insertion: insertion.at)
     for at, added in reversed(insertions):
         text = text[:at] + added.encode() + text[at:]
-    return text.decode(errors="surrogateescape")
-
-
-def _encoded(command: str) -> bytes:
-    return command.encode(errors="surrogateescape")
+    return os.fsdecode(text)
 
 
 def _parsed(command: str) -> Node:
-    return Parser(_BASH).parse(_encoded(command)).root_node
+    return Parser(_BASH).parse(os.fsencode(command)).root_node
 
 
 def _all_nodes(node: Node) -> Iterator[Node]:

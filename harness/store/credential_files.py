@@ -10,12 +10,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
+from harness.store import links
 from harness.store.scrubbing import Scrubber
 from harness.store.secret_forms import find_unmistakable
-from harness.support.files import decode, unpacked
+from harness.support.files import decode, read_mapping, unpacked
 
 Stream = IO[bytes] | io.BufferedIOBase
 
+WITHHELD = "inputs/withheld.json"  # No input has this name, as each is below its root's folder.
 BY_NAME = "it is named like a credential"
 BY_CONTENT = "it holds what looks like a secret"
 
@@ -100,3 +102,8 @@ def known_secret_in(file: Path, scrub: Scrubber) -> str | None:
     with file.open("rb") as stream:
         is_found = scrub.known and any(any(scrub.find_known(text)) for text in _texts(stream))
     return BY_CONTENT if is_found else None
+
+
+def withheld(run: Path) -> dict[str, str]:
+    """The inputs that a run, or its archive, lacks for that, each with the reason."""
+    return dict(read_mapping(links.unlinked(run, WITHHELD), dict[str, str]))

@@ -15,17 +15,14 @@ from harness.store.secrets import Redaction
 class PublishedRun(Run):
     def __init__(self, path: Path | str) -> None:
         super().__init__(path)
-        self._home = self.manifest.home
+        self._hidden = functools.partial(homes.hidden, makers=self.manifest.home)
         self._redaction = Redaction(self.manifest.experiment.data)
         redacted = self._redaction.manifest(self.manifest)
-        self.manifest = texts.rewritten(redacted, lambda text, _: homes.hidden(text, self._home))
-        self._label = functools.cache(self._shown_label)
+        self.manifest = texts.rewritten(redacted, lambda text, _: self._hidden(text))
+        self._label = functools.cache(lambda value: self._hidden(self._redaction.label(value)))
 
     def shown(self, text: str) -> str:
-        return homes.hidden(self._redaction.scrub(text), self._home)
-
-    def _shown_label(self, value: str) -> str:
-        return homes.hidden(self._redaction.label(value), self._home)
+        return self._hidden(self._redaction.scrub(text))
 
     def sample_lines(self) -> Iterator[list[SampleLine]]:
         for batch in super().sample_lines():

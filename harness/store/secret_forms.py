@@ -5,15 +5,8 @@ import importlib
 import re
 from collections.abc import Iterator
 
-from harness.store.secret_names import (
-    STEMS,
-    Suspicion,
-    is_path,
-    is_secret,
-    is_stand_in,
-    looks_chosen,
-    suspicion,
-)
+from harness.store import secret_names
+from harness.store.secret_names import STEMS, Suspicion, is_secret, looks_chosen, suspicion
 
 Span = tuple[int, int]
 
@@ -84,7 +77,7 @@ _IN_CONTEXT = [
 # What messages and manuals put where a password would be.
 _NO_PASSWORD = re.compile(
     r"(my|your)?pass(wo?r?d)?|filename|required|optional|incorrect|invalid|missing|expired|denied|failed|enabled|"
-    r"disabled|prompt|string|hidden|undefined|unknown|x+|\*+|\.+|%\w|<redacted.*",
+    r"disabled|prompt|string|hidden|undefined|unknown|x+|\*+|\.+|%\w|<redacted.*|\{(?s:.*)",
     re.IGNORECASE,
 )
 _EXPRESSION = re.compile(r"[*&!~-]*[A-Za-z_]\w*((\.|->|::)[A-Za-z_]\w*)+|[*&=%/:].*")
@@ -129,7 +122,7 @@ def _value_span(found: re.Match[str]) -> Span:
 
 
 def _is_placeholder(value: str) -> bool:
-    return is_stand_in(value) or bool(_NO_PASSWORD.fullmatch(value)) or value.startswith("{")
+    return secret_names.is_stand_in(value) or bool(_NO_PASSWORD.fullmatch(value))
 
 
 def _names_a_secret(value: str) -> bool:
@@ -176,7 +169,7 @@ def _is_assigned_secret(name: str, assigned: re.Match[str], value: str) -> bool:
         return False
     if _is_plainly_set(name, assigned, value):
         return True
-    if is_path(value) or _is_code(assigned):
+    if secret_names.is_path(value) or _is_code(assigned):
         return False
     if sign.isspace() and not (is_option or name == "requirepass" or _DEFINED.search(before)):
         return False

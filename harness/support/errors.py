@@ -2,10 +2,20 @@
 
 import difflib
 from collections.abc import Iterable
+from pathlib import Path
 
 
 class HarnessError(Exception):
     """Bad input or a missing prerequisite. The message names the cause and the fix."""
+
+
+class ToolError(HarnessError):
+    """A tool failed or overran its deadline."""
+
+    def __init__(self, summary: str, output: str, log: Path | None = None) -> None:
+        self.output = output
+        parts = [summary, last_lines(output), f"The whole log is {log}" if log else ""]
+        super().__init__("\n".join(filter(None, parts)))
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -17,7 +17,7 @@ from subprocess import DEVNULL, PIPE, STDOUT
 from typing import Any
 
 from harness.support import command_log
-from harness.support.errors import HarnessError, last_lines
+from harness.support.errors import HarnessError, ToolError
 
 Argv = Sequence[str | Path]
 
@@ -107,6 +107,12 @@ def spawn(
             end_group(child.pid)
 
 
+@contextlib.contextmanager
+def spawn_logged(argv: Argv, log: Path, **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    with log.open("ab") as file, spawn(argv, stdout=file, stderr=file, **options) as child:
+        yield child
+
+
 def run_in_terminal(argv: Argv, env: Mapping[str, str] | None = None, **options: Any) -> int:
     """Hands the terminal to a program for as long as the user wants it."""
     with start(argv, {**os.environ, **(env or {})}, **options) as child:
@@ -121,15 +127,6 @@ def has_ended(child: subprocess.Popen[bytes], seconds: float = SIGNAL_LATENCY_SE
     with contextlib.suppress(subprocess.TimeoutExpired):
         child.wait(seconds)
     return child.returncode is not None
-
-
-class ToolError(HarnessError):
-    """A tool failed or overran its deadline."""
-
-    def __init__(self, summary: str, output: str, log: Path | None = None) -> None:
-        self.output = output
-        parts = [summary, last_lines(output), f"The whole log is {log}" if log else ""]
-        super().__init__("\n".join(filter(None, parts)))
 
 
 def capture(argv: Argv, what: str, timeout: float = 120, **options: Any) -> str:

@@ -18,10 +18,10 @@ TARGETS = {
     "local": "harness.targets.local:LocalTarget",
     "qemu": "harness.targets.qemu.target:QemuTarget",
     "ssh": "harness.targets.ssh.target:SshTarget",
-    "static": "harness.targets.static:StaticTarget",
+    "static": "harness.targets.local:StaticTarget",
     "verilator": "harness.targets.verilator.target:VerilatorTarget",
 }
-_UNLOADED = "harness.targets.unloaded:UnloadedTarget"
+_UNLOADED = "harness.targets:Unloaded"
 
 
 class Assignment(NamedTuple):
@@ -53,7 +53,7 @@ class BuiltSystem(NamedTuple):
 
 
 class Cancelled(Exception):
-    """Raised by `Target.run` soon after the job's `cancelled` is set."""
+    """Raised by a target whose jobs run side by side, soon after a job's `cancelled` is set."""
 
 
 class Target(Protocol):
@@ -101,11 +101,23 @@ class Installable(Closable, Protocol):
     def install(self, cache: Cache, action: Literal["add", "remove"]) -> str: ...
 
 
+class Unloaded:
+    """Stands in a dry run for a user's own target, whose code may not be loaded."""
+
+    traits = Traits("unknown", "unknown", boots_kernel=True, simulates_core=True, profiles=True)
+
+    def __init__(self, assignment: Assignment) -> None:
+        pass
+
+    def needs(self) -> set[Need]:
+        return set()
+
+
 def make_target(kind: str, assignment: Assignment) -> Target:
-    command_log.note_settings((name, str(value)) for name, value in assignment.settings.items())
+    command_log.settings.update((name, str(value)) for name, value in assignment.settings.items())
     for system in assignment.systems.values():
-        command_log.note_settings([*system.env.items(), ("setup", system.setup or "")])
+        command_log.settings.update([*system.env.items(), ("setup", system.setup or "")])
     for program in assignment.programs:
-        command_log.note_settings([*program.env.items(), ("command", program.as_written())])
+        command_log.settings.update([*program.env.items(), ("command", program.as_written())])
     target: Target = plugins.find("target kind", kind, TARGETS, _UNLOADED)(assignment)
     return target

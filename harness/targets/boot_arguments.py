@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from harness.build.kernel import unpacking
 from harness.build.kernel.product import BootableKernel
@@ -31,30 +30,13 @@ _READ_EARLY = {
 _OF_ANY_MODULE = {"dyndbg", "async_probe"}
 
 
-class Argument(NamedTuple):
-    word: str
-
-    @property
-    def name(self) -> str:
-        return self.word.partition("=")[0].strip('"')
-
-    @property
-    def value(self) -> str:
-        return self.word.partition("=")[2].strip('"')
-
-    @property
-    def module(self) -> str | None:
-        module, dot, _ = self.name.partition(".")
-        return _canonical(module) if dot else None
-
-    @property
-    def parameter(self) -> str:
-        return _canonical(self.name.partition(".")[2])
-
-
-def _canonical(name: str) -> str:
-    """Linux takes a hyphen and an underscore for the same."""
-    return name.replace("-", "_")
+class Argument:
+    def __init__(self, word: str) -> None:
+        self.word = word
+        self.name, _, self.value = (part.strip('"') for part in word.partition("="))
+        # Linux takes a hyphen and an underscore for the same.
+        module, dot, self.parameter = self.name.replace("-", "_").partition(".")
+        self.module = module if dot else None
 
 
 def split(boot_args: Iterable[str]) -> tuple[list[str], list[str]]:

@@ -18,9 +18,9 @@ class Layout:
 
     def files(self) -> dict[str, Path]:
         files = {}
-        for recipe, entry in self.programs.built.items():
+        for recipe, folder in self.bins.items():
             for product in recipe.products:
-                files[f"{self.bins[recipe]}/{product}"] = entry.path / "bin" / product
+                files[f"{folder}/{product}"] = self.programs.bin_of(recipe) / product
         for directory, paths in self.programs.files.items():
             for path in sorted(paths):
                 files[f"{self.directories[directory]}/{path.relative_to(directory)}"] = path

@@ -21,8 +21,7 @@ from harness.support import command_log, process
 from harness.support.errors import HarnessError
 from harness.targets import Assignment, BuiltSystem, Traits, mitigations, perf
 from harness.targets.host import cpu_model
-from harness.targets.noise import Noise
-from harness.targets.quiet_host import as_found, quietened
+from harness.targets.noise import Noise, as_found_here, quietened
 
 # A program that ran this long may have left work behind, so a pause follows it.
 SETTLE_AFTER_SECONDS = 0.1
@@ -68,7 +67,7 @@ class LocalTarget:
         facts |= self.programs.host_executables() | mitigations.of_this_machine()
         if self.noise.model_fields_set:
             with quietened(self.noise):
-                facts |= self.noise.facts(as_found())
+                facts |= self.noise.facts(as_found_here())
         signal.signal(signal.SIGCONT, self._note_suspension)
         return dict.fromkeys(self.systems, BuiltSystem(facts, self.programs.products()))
 
@@ -109,7 +108,7 @@ class LocalTarget:
         if id(program) in self._launches:
             return self._launches[id(program)][1]
         env = {**os.environ, "PATH": process.SEARCH_PATH, **program.env, **process.OWNER_MARK}
-        folders = [str(self.programs.built[recipe].path / "bin") for recipe in program.build]
+        folders = [str(self.programs.bin_of(recipe)) for recipe in program.build]
         env |= {"PATH": ":".join([*folders, env["PATH"]]), "PWD": str(program.directory)}
         binary = self.programs.upstream.binary_of(program)
         if binary:
@@ -212,3 +211,11 @@ def _await(pid: int, outputs: dict[int, bytearray], deadline: float) -> tuple[st
                 return "timeout", now
     finally:
         os.close(exited)
+
+
+class StaticTarget(LocalTarget):
+    """For commands that print figures which nothing timed, such as an area or a size."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        super().__init__(assignment)
+        self.traits = Traits("static", "any machine", deterministic=True)

@@ -1,15 +1,21 @@
-"""Settings that make a real machine quieter while it is measured."""
+"""Makes a real machine quieter while it is measured."""
 
+import contextlib
+import os
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
 from harness.build.cache import Facts
 from harness.model.fields import Record
-from harness.targets.remote.hold import Change
+from harness.support.errors import HarnessError
+from harness.targets.remote.hold import Change, Hold
+from harness.targets.remote.link import Dropped, Link
+from harness.targets.remote.machine import SCRIPTS, Machine, MachineSettings
 
 CPU_SYSFS = "/sys/devices/system/cpu"
 JOURNAL = "/run/harness-tuning"
@@ -55,3 +61,35 @@ class Noise(Record):
         found = {name: as_found.get(name, "") for name in ("governor", "turbo", "smt")}
         facts = found | self.tuning() | {"pinned to": ",".join(map(str, self.pin))}
         return {name: text for name, text in facts.items() if text}
+
+
+def as_found_here() -> dict[str, str]:
+    return Machine(MachineSettings()).describe()
+
+
+@contextlib.contextmanager
+def quietened(noise: Noise) -> Iterator[None]:
+    """The machine that the harness runs on."""
+    try:
+        with contextlib.ExitStack() as undoing:
+            if noise.tuning():
+                change = noise.change(str(SCRIPTS), ["sudo", "-n"] if os.geteuid() else [])
+                folder = undoing.enter_context(tempfile.TemporaryDirectory(prefix="harness-"))
+                hold = Hold(Link(), str(SCRIPTS), folder, change)
+                undoing.callback(hold.release)
+                hold.take()
+            if noise.pin:
+                undoing.callback(os.sched_setaffinity, 0, os.sched_getaffinity(0))
+                _pin(noise.pin)
+            yield
+    except Dropped as error:
+        raise HarnessError(f"noise control failed: {error}") from None
+
+
+def _pin(cpus: tuple[int, ...]) -> None:
+    """A program inherits it from the thread that starts it, which then only waits."""
+    usual = os.sched_getaffinity(0)
+    if not usual >= set(cpus):
+        known = ",".join(map(str, sorted(usual)))
+        raise HarnessError(f"target.pin: this machine has only the processors {known} to give")
+    os.sched_setaffinity(0, cpus)

@@ -11,8 +11,8 @@ from harness import shell
 from harness.build.tools import tools
 from harness.model.job import Execution, Stacks
 from harness.model.program import Program
-from harness.support.errors import HarnessError
-from harness.support.process import ToolError, capture
+from harness.support.errors import HarnessError, ToolError
+from harness.support.process import capture
 
 NEEDS = tools("perf")
 # A brief program is run again, until it has had this long or this many goes.

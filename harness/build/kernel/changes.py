@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from harness.build.kernel.diffs import Diff
-from harness.support.errors import HarnessError, last_lines
+from harness.support.errors import HarnessError, ToolError, last_lines
 from harness.support.files import copy_writable, files_under
 from harness.support.git import plain_git
-from harness.support.process import ToolError
 
 _MODE_OF_A_LINK = re.compile(rb"^(index \S+|\w+ (file )?mode) 120000$", re.MULTILINE)
 

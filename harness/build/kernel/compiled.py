@@ -20,10 +20,10 @@ from harness.build.tools import Need, build_environment, cpu_count, tool_identit
 from harness.model.architecture import ARCHITECTURES
 from harness.model.system import Kernel, System
 from harness.support import progress
-from harness.support.errors import HarnessError, last_lines
+from harness.support.errors import HarnessError, ToolError, last_lines
 from harness.support.files import copy_writable, digest
 from harness.support.paths import DATA
-from harness.support.process import ToolError, run_logged
+from harness.support.process import run_logged
 
 BUILD_SECONDS = 6 * 3600
 METHOD = 2  # Raise it when a change here would build another kernel from the same inputs.
@@ -80,9 +80,8 @@ class KernelBuild:
         self.base_file_options = kconfig.read_options(filter(None, [self.base_file]))
         shipped = ["guest", "tiny"] if kernel.base_config == "tinyconfig" else ["guest"]
         folders = (DATA / "kernel/configs", DATA / "kernel/configs" / self.arch.name)
-        self.base_options = kconfig.read_options(
-            folder / f"{name}.config" for name in shipped for folder in folders
-        )
+        base_fragments = [folder / f"{name}.config" for name in shipped for folder in folders]
+        self.base_options = kconfig.read_options(base_fragments)
         # The same files, by name: editing one of them keeps the workspace.
         self.places = [*system.patches, *self.overlay, *self.fragments]
         self.variables = dict(argument.partition("=")[::2] for argument in kernel.make_args)
@@ -144,10 +143,8 @@ class PlannedKernel:
 
     def _files(self) -> dict[str, object]:
         build = self.build
-        return {
-            "overlay": [digest(path) for path in build.overlay],
-            "base": digest(build.base_file) if build.base_file else build.kernel.base_config,
-        }
+        base = digest(build.base_file) if build.base_file else build.kernel.base_config
+        return {"overlay": [digest(path) for path in build.overlay], "base": base}
 
     def is_cached(self) -> bool:
         return self.cache.find("kernels", self.inputs) is not None

@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 from harness.build.kernel.series import Patch, patches_of
 from harness.build.tools import tools
-from harness.support.errors import HarnessError
+from harness.support.errors import HarnessError, ToolError
 from harness.support.files import decode, read_whole
 from harness.support.git import plain_git
-from harness.support.process import ToolError
 
 NEEDS = tools("git")
 

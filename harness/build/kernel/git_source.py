@@ -7,9 +7,8 @@ from pathlib import Path
 
 from harness.build.cache import Cache
 from harness.support import progress
-from harness.support.errors import HarnessError
+from harness.support.errors import HarnessError, ToolError
 from harness.support.git import commit_in, git
-from harness.support.process import ToolError
 
 
 @contextlib.contextmanager

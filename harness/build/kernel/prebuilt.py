@@ -10,7 +10,6 @@ from harness.build.guest_root import any_mirror
 from harness.build.kernel.product import BootableKernel
 from harness.model.architecture import ARCHITECTURES
 from harness.model.kernel import Kernel
-from harness.support import progress
 from harness.support.errors import HarnessError
 from harness.support.files import file_digest
 
@@ -36,10 +35,8 @@ def prebuilt_kernel(cache: Cache, kernel: Kernel) -> BootableKernel:
 def _from_debian(cache: Cache, kernel: Kernel, out: Path) -> Facts:
     package, version = str(kernel.debian_image), kernel.version
     arch = ARCHITECTURES[kernel.arch]
-    with (
-        progress.task(f"Fetching Debian's {package}"),
-        debian.archive(cache, any_mirror(cache, arch, kernel.suite), kernel.suite, arch) as archive,
-    ):
+    mirror = any_mirror(cache, arch, kernel.suite)
+    with debian.archive(cache, f"Debian's {package}", mirror, kernel.suite, arch) as archive:
         depends = archive.control(package, version).get("Depends", "")
         real = re.match(r"(linux-image-\S+) \(= (\S+)\)", depends)
         if real:  # It is a meta-package.

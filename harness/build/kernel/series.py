@@ -60,9 +60,7 @@ def _in_series(series: Path) -> list[Patch]:
             raise HarnessError(f"{series}:{number} lists {name[:255]}, which does not exist")
         for option in options:
             if not re.fullmatch(r"-p\d{1,2}|-R", option):
-                raise HarnessError(
-                    f"{series}:{number}: a patch takes the options -pN and -R, and not {option}"
-                )
+                raise HarnessError(f"{series}:{number}: a patch takes -pN and -R, and not {option}")
         patches.append(Patch(series.parent / name, tuple(options)))
     return patches
 

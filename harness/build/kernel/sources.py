@@ -77,9 +77,7 @@ def _from_debian(cache: Cache, kernel: Kernel, out: Path) -> Facts:
     try:
         mirror = debian.host_mirror()
         if not mirror:
-            raise debian.NotServed(
-                "this host has no Debian mirror in its apt sources or in HARNESS_DEBIAN_MIRROR"
-            )
+            raise debian.NotServed("neither apt's sources nor HARNESS_DEBIAN_MIRROR name a mirror")
         return _from_package(cache, kernel, mirror, out)
     except debian.NotServed as error:
         if not kernel.upstream:
@@ -91,16 +89,11 @@ def _from_debian(cache: Cache, kernel: Kernel, out: Path) -> Facts:
 
 def _from_package(cache: Cache, kernel: Kernel, mirror: debian.Mirror, out: Path) -> Facts:
     package = str(kernel.debian)
-    with (
-        progress.task(f"Fetching Debian's {package}"),
-        # One source serves every architecture, and amd64 is the last to lose its updates.
-        debian.archive(cache, mirror, kernel.suite, X86_64) as archive,
-    ):
+    # One source serves every architecture, and amd64 is the last to lose its updates.
+    with debian.archive(cache, f"Debian's {package}", mirror, kernel.suite, X86_64) as archive:
         deb = archive.download(package, kernel.version)
         tarballs = sorted(deb.contents.glob("usr/src/linux-source-*.tar*"))
         if not tarballs:
-            raise HarnessError(
-                f"{package} holds no kernel source. Name a linux-source-X.Y package."
-            )
+            raise HarnessError(f"{package} holds no kernel source. Name a linux-source-X.Y.")
         unpack_source(tarballs[0], out / "tree")
         return {"source": f"Debian's {package} {deb.version}", "source hash": file_digest(deb.file)}

@@ -2,8 +2,8 @@
 
 import contextlib
 import re
-import subprocess
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, TimeoutExpired
 
 from harness.build.tools import tools
 from harness.support import process
@@ -27,12 +27,9 @@ def unpacked(image: Path) -> bytes:
         return data
     for magic in re.finditer(b"|".join(map(re.escape, _TOOL_BY_MAGIC)), data):
         argv = [_TOOL_BY_MAGIC[magic[0]], "-dc"]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        pipes = {"stdin": PIPE, "stdout": PIPE, "stderr": DEVNULL}
         # Its status is of no use, since other bytes follow the kernel.
-        with (
-            process.spawn(argv, None, **pipes) as tool,
-            contextlib.suppress(subprocess.TimeoutExpired),
-        ):
+        with process.spawn(argv, None, **pipes) as tool, contextlib.suppress(TimeoutExpired):
             kernel, _ = tool.communicate(data[magic.start() :], _SECONDS)
             if _BANNER in kernel:
                 return kernel

@@ -15,9 +15,8 @@ from harness.build.kernel import changes
 from harness.build.kernel.diffs import Diff
 from harness.build.kernel.sources import Source
 from harness.build.kernel.tree_index import Index, as_indexed, index_tree, stamp
-from harness.support.errors import HarnessError
+from harness.support.errors import HarnessError, ToolError
 from harness.support.files import read_mapping, write_atomically
-from harness.support.process import ToolError
 
 _UNKNOWN = ""
 

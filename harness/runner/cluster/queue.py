@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import subprocess
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,8 +11,7 @@ import harness
 from harness.build.tools import Need
 from harness.runner.cluster import launcher
 from harness.support import process, progress
-from harness.support.errors import HarnessError
-from harness.support.process import ToolError
+from harness.support.errors import HarnessError, ToolError
 
 NEEDS = {Need(tool, "slurm-client") for tool in ("sbatch", "squeue", "scancel")}
 SUBMIT_SECONDS = 600
@@ -54,17 +52,13 @@ class Queue:
         log, deadline = folder / "launcher.log", time.monotonic() + SUBMIT_SECONDS
         # With no mark, which sbatch would pass on, and the watchdog find in a job on this machine.
         unmarked = ["env", *(f"--unset={name}" for name in process.OWNER_MARK), *argv]
-        with (
-            log.open("wb") as file,
-            process.spawn(unmarked, self.env, cwd=folder, stdout=file, stderr=file) as child,
-        ):
+        with process.spawn_logged(unmarked, log, env=self.env, cwd=folder) as child:
             while len(list(folder.glob("[0-9]*_submitted.pkl"))) < count:
                 if child.returncode is not None or time.monotonic() > deadline:
                     said = log.read_text(errors="replace").splitlines()
                     telling = [line for line in said if line.startswith("sbatch:")] or said
                     raise ToolError("Slurm did not take the jobs:", "\n".join(telling), log)
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    child.wait(0.2)
+                process.has_ended(child)
 
     def _jobs(self) -> list[str]:
         argv = ["squeue", "--noheader", "--array", "--format=%T %r", *self._mine]

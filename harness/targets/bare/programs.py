@@ -79,7 +79,7 @@ class BarePrograms(Programs):
     def command(self, program: Program, core: Core, seed: int) -> tuple[Path, list[str]]:
         """The file, and its arguments."""
         name, *arguments = words(program.command, program.env | {"HARNESS_SEED": str(seed)})
-        folders = [self.built[recipe].path / "bin" for recipe in program.build]
+        folders = [self.bin_of(recipe) for recipe in program.build]
         file = find_program(name, core.variant, [*folders, program.directory])
         file = file or program.directory / name
         return self.copies.get(file, file), arguments

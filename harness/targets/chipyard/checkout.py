@@ -13,11 +13,10 @@ from harness.build.cache import Cache, Facts
 from harness.build.tools import Need
 from harness.model.fields import Seconds, TargetPath
 from harness.model.job import Execution
-from harness.model.system import ChipyardCore, System
+from harness.model.system import ChipyardCore, Core
 from harness.parsers.tool import Tool
 from harness.support import progress
-from harness.support.errors import HarnessError
-from harness.support.process import ToolError
+from harness.support.errors import HarnessError, ToolError
 from harness.targets import Assignment, BuiltSystem
 from harness.targets.bare.programs import BarePrograms, core_of
 from harness.targets.remote.machine import Machine, MachineSettings
@@ -49,7 +48,7 @@ class CheckoutTarget:
         self.machine = Machine(settings)
         self.place = settings
         self.cores = {name: core_of(name, system) for name, system in assignment.systems.items()}
-        self.designs = {name: _design(name, s) for name, s in assignment.systems.items()}
+        self.designs = {name: _design(name, core) for name, core in self.cores.items()}
         self.programs = BarePrograms(assignment.programs)
         self.additions = list(dict.fromkeys(d.files for d in self.designs.values() if d.files))
         self.root = settings.checkout
@@ -135,10 +134,10 @@ class CheckoutTarget:
         return self.machine.ask(self.machine.script("overlay.sh", self.root, action, files), action)
 
 
-def _design(name: str, system: System) -> ChipyardCore:
-    if not system.core or not system.core.chipyard:
+def _design(name: str, core: Core) -> ChipyardCore:
+    if not core.chipyard:
         raise HarnessError(f"systems.{name}.core needs `chipyard: {{config: CLASS}}` to run there")
-    return system.core.chipyard
+    return core.chipyard
 
 
 def with_verdict(execution: Execution, tool: Tool) -> Execution:

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import json
 import os
 import shlex
 from collections.abc import Generator, Iterator, Sequence
@@ -58,11 +59,13 @@ class FiresimTarget(CheckoutTarget):
         self.files = ManagerFiles(settings, self.root, self.machine.about["home"], self.tag)
         self.recipes = {name: self._recipe_name(name, built[name]) for name in built}
         configs = {self.recipes[name]: config for name, config in self.configs.items()}
-        self._write(recipes=self.files.recipes(configs), build=self.files.build([]), hwdb=b"{}")
-        self._write(farm=self.files.runtime(next(iter(configs)), self.tag, 1))
+        self._write("recipes", configs=configs)
+        self._write("build", recipes=[])
+        self._write("runtime", "farm", hardware=next(iter(configs)), workload=self.tag, jobs=1)
+        self.machine.put({"hwdb.yaml": b"{}"})
         entries = {} if settings.metasimulation else {name: self._bitstream(name) for name in built}
         database = {self.recipes[name]: entry for name, entry in entries.items()}
-        self._write(hwdb=firesim_files.as_yaml(database))
+        self.machine.put({"hwdb.yaml": json.dumps(database, ensure_ascii=False).encode()})
         simulated_by = settings.metasimulation or settings.platform
         for name, system in built.items():
             facts = system.facts | {"config": self.configs[name], "simulated by": simulated_by}
@@ -94,7 +97,7 @@ class FiresimTarget(CheckoutTarget):
                     f"takes hours, name one in target.bitstreams.{system}, or use "
                     "target.metasimulation=verilator."
                 )
-            self._write(build=self.files.build([recipe]))
+            self._write("build", recipes=[recipe])
             self.build_step(f"the bitstream for {system}", *self._script("buildbitstream"))
         try:
             entry: Tree = yaml.safe_load(self.machine.ask(read, "reading a hwdb entry"))[recipe]
@@ -129,16 +132,16 @@ class FiresimTarget(CheckoutTarget):
     ) -> str | None:
         """Returns what went wrong with the manager, if anything."""
         files = {f"{name}/{one}.riscv": data for one, data in images.items()}
-        files[f"{name}.json"] = self.files.workload(name, list(images))
+        files[f"{name}.json"] = self.files.render("workload.json", name=name, jobs=images)
         self._tidy()
         self.machine.put(files, f"{self.deploy}/workloads")
-        self._write(runtime=self.files.runtime(self.recipes[job.system], name, len(images)))
+        self._write("runtime", hardware=self.recipes[job.system], workload=name, jobs=len(images))
         # One step, since a dropped connection between the two would release the farm.
         seconds = slowest.timeout + MANAGER_SECONDS
         script = self._script(f"simulate={seconds:.0f}")
         step = self.step(*script, timeout=self.settings.setup_timeout + seconds)
         with self._farm_up():
-            result = self.machine.run(step, job.cancelled)
+            result = self.machine.run(step)
         fault, said = result.execution.fault, result.execution.stderr
         if result.timed_out or fault == fault_of("exited", _SETUP_FAILED):
             why = last_lines(said, 25) or "    It passed target.setup_timeout."
@@ -159,8 +162,8 @@ class FiresimTarget(CheckoutTarget):
                 yield
             return
         if not self.has_paid:
-            workload = {f"{self.tag}.json": self.files.workload(self.tag, ["unused"])}
-            self.machine.put(workload, f"{self.deploy}/workloads")
+            workload = self.files.render("workload.json", name=self.tag, jobs=["unused"])
+            self.machine.put({f"{self.tag}.json": workload}, f"{self.deploy}/workloads")
             self.has_paid = True
             progress.note(f"Starting paid hosts, with the tag {self.tag} ...")
             ends = map(self._command, ("launchrunfarm", "terminaterunfarm"))
@@ -191,8 +194,9 @@ class FiresimTarget(CheckoutTarget):
     def _script(self, *tasks: str) -> tuple[str, ...]:
         return "firesim.sh", f"{self.root}/sims/firesim", self.machine.folder, *tasks
 
-    def _write(self, **files: bytes) -> None:
-        self.machine.put({f"{name}.yaml": data for name, data in files.items()})
+    def _write(self, template: str, name: str = "", **values: object) -> None:
+        text = self.files.render(f"{template}.yaml", **values)
+        self.machine.put({f"{name or template}.yaml": text})
 
     def _tidy(self, pattern: str = "-*") -> None:
         self.machine.attempt(f"rm -rf {shlex.quote(self.deploy)}/workloads/{self.tag}{pattern}")

@@ -1,15 +1,16 @@
 """The settings of the `firesim` target, and the files that FireSim's manager reads."""
 
+import functools
 import json
 import re
-from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-import yaml
+import jinja2
 from pydantic import AfterValidator, Field, model_validator
 
 from harness.model.fields import Name, Seconds
 from harness.support.errors import suggest
+from harness.support.paths import DATA
 from harness.targets.chipyard.checkout import CheckoutSettings, PathFromHome, from_home
 from harness.targets.remote.machine import HostName
 
@@ -105,122 +106,16 @@ class ManagerFiles(NamedTuple):
     home: str  # Of the user who runs the manager.
     tag: str  # Names this run's workloads and its farm, so that it releases no other.
 
-    def recipes(self, configs: Mapping[str, str]) -> bytes:
-        """`configs` has each recipe's name, with its TARGET_CONFIG."""
-        settings = self.settings
-        common = {
-            "PLATFORM": settings.platform,
-            "TARGET_PROJECT": "firesim",
-            "TARGET_PROJECT_MAKEFRAG": (
-                f"{self.root}/generators/firechip/chip/src/main/makefrag/firesim"
-            ),
-            "DESIGN": "FireSim",
-            "PLATFORM_CONFIG": PLATFORMS[settings.platform].config,
-            "deploy_quintuplet": None,
-            "platform_config_args": {
-                "fpga_frequency": settings.frequency,
-                "build_strategy": settings.strategy,
-            },
-            "post_build_hook": None,
-            "metasim_customruntimeconfig": None,
-            "bit_builder_recipe": f"bit-builder-recipes/{settings.platform}.yaml",
-        }
-        return as_yaml(
-            {name: {"TARGET_CONFIG": config, **common} for name, config in configs.items()}
-        )
-
-    def build(self, recipes: Sequence[str]) -> bytes:
-        """Always on a host of the user's: a build farm that we launched could be left running."""
-        farm = {
-            "default_build_dir": f"{self.home}/firesim-builds",
-            "build_farm_hosts": [self.settings.build_host],
-        }
-        return as_yaml(
-            {
-                "build_farm": {
-                    "base_recipe": "build-farm-recipes/externally_provisioned.yaml",
-                    "recipe_arg_overrides": farm,
-                },
-                "builds_to_run": list(recipes),
-                "agfis_to_share": None,
-                "share_with_accounts": None,
-            }
-        )
-
-    def runtime(self, hardware: str, workload: str, jobs: int) -> bytes:
-        settings = self.settings
-        limit = f"+max-cycles={settings.max_cycles}"
-        return as_yaml(
-            {
-                "run_farm": self._cloud_farm() if settings.cloud else self._own_farm(),
-                "metasimulation": {
-                    "metasimulation_enabled": bool(settings.metasimulation),
-                    "metasimulation_host_simulator": settings.metasimulation or "verilator",
-                    "metasimulation_only_plusargs": f"+fesvr-step-size=128 {limit}",
-                    "metasimulation_only_vcs_plusargs": "+vcs+initreg+0 +vcs+initmem+0",
-                },
-                "target_config": {
-                    "topology": "no_net_config",
-                    "no_net_num_nodes": jobs,  # A surplus job would be dropped without a word.
-                    "link_latency": 6405,
-                    "switching_latency": 10,
-                    "net_bandwidth": 200,
-                    "profile_interval": -1,
-                    "default_hw_config": hardware,
-                    "plusarg_passthrough": "" if settings.metasimulation else limit,
-                },
-                "workload": {
-                    "workload_name": f"{workload}.json",
-                    "terminate_on_completion": False,
-                    "suffix_tag": None,
-                },
-            }
-        )
-
-    def _cloud_farm(self) -> Tree:
-        hosts = [{kind: count} for kind, count in self.settings.cloud.items()]
-        return {
-            "base_recipe": "run-farm-recipes/aws_ec2.yaml",
-            "recipe_arg_overrides": {
-                "run_farm_tag": self.tag,
-                "always_expand_run_farm": False,
-                "run_farm_hosts_to_use": hosts,
-            },
-        }
-
-    def _own_farm(self) -> Tree:
-        settings = self.settings
-
-        def spec(slots: int) -> Tree:
-            fpgas, metasims = (0, slots) if settings.metasimulation else (slots, 0)
-            return {"num_fpgas": fpgas, "num_metasims": metasims, "use_for_switch_only": False}
-
-        sizes = sorted(set(settings.hosts.values()))
-        return {
-            "base_recipe": "run-farm-recipes/externally_provisioned.yaml",
-            "recipe_arg_overrides": {
-                "default_platform": f"{PLATFORMS[settings.platform].manager}InstanceDeployManager",
-                "default_simulation_dir": from_home(settings.simulation_directory, self.home),
-                "run_farm_hosts_to_use": [{h: f"slots_{n}"} for h, n in settings.hosts.items()],
-                "run_farm_host_specs": [{f"slots_{n}": spec(n)} for n in sizes],
-            },
-        }
-
-    def workload(self, name: str, jobs: Sequence[str]) -> bytes:
-        tree = {
-            "benchmark_name": name,
-            "common_rootfs": None,  # Without it, the manager looks for a disk image.
-            "common_simulation_outputs": OUTPUTS[: 1 + bool(self.settings.metasimulation)],
-            "workloads": [{"name": job, "bootbinary": f"{job}.riscv"} for job in jobs],
-        }
-        return json.dumps(tree, indent=1).encode()
+    def render(self, file: str, **values: Any) -> bytes:
+        """One of the templates in `guest/firesim`. Each value goes in as JSON, which is YAML."""
+        text = (DATA / f"guest/firesim/{file}.j2").read_text()
+        as_json = functools.partial(json.dumps, ensure_ascii=False)
+        template = jinja2.Template(text, finalize=as_json, undefined=jinja2.StrictUndefined)
+        values |= {"platform": PLATFORMS[self.settings.platform], "outputs": OUTPUTS}
+        values["simulation_directory"] = from_home(self.settings.simulation_directory, self.home)
+        return str(template.render(self._asdict() | values)).encode()
 
 
 def hardware_entry(bitstream: str) -> Tree:
     kind = "agfi" if bitstream.startswith("agfi-") else "bitstream_tar"
     return {kind: bitstream, "deploy_quintuplet_override": None, "custom_runtime_config": None}
-
-
-def as_yaml(tree: Tree) -> bytes:
-    # Through JSON, so that our kinds of text are plain and nothing is written as an alias.
-    return yaml.safe_dump(json.loads(json.dumps(tree)), sort_keys=False).encode()

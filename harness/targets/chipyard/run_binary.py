@@ -48,7 +48,7 @@ class ChipyardTarget(CheckoutTarget):
         self.machine.put({name: image.prepared(file, arguments, job.seed)})
         script = self._script(self.designs[job.system].config)
         step = self.step(*script, "run", binary, cycles, timeout=program.timeout)
-        result = self.machine.run(step, job.cancelled)
+        result = self.machine.run(step)
         # Here and not in the script, which a deadline kills. One log has a line an instruction.
         logs = f"{shlex.quote(self.root)}/sims/*/output/*/{name.removesuffix('riscv')}*"
         self.machine.attempt(f"rm -f {self.machine.path(name)} {logs}")

@@ -33,12 +33,6 @@ class GuestLost(Exception):
         self.execution = Execution(message, stdout, stderr)
 
 
-class Greeting(NamedTuple):
-    version: str
-    boot_args: str
-    boot_log: list[str]
-
-
 class _Report(NamedTuple):
     fields: list[str]
     size: int
@@ -62,17 +56,24 @@ class Console:
         self.seconds_left = 0.0
         self.last_look = time.monotonic()
 
-    def await_boot(self, timeout: float) -> Greeting:
+    def await_boot(self, timeout: float) -> tuple[str, str]:
+        """The running kernel's version and arguments."""
         report = self._await("ready", timeout)
         if not report:
             raise self._lost(f"the guest did not boot within {timeout:g} s (target.boot_timeout)")
         if self.complaint:
             raise self._lost("the kernel complained while booting")
-        return Greeting(report.out.strip(), report.err.strip(), list(self.messages))
+        return report.out.strip(), report.err.strip()
 
     def await_step(self, program: Program, subtract_idle: bool) -> Execution:
         command_log.log(program.as_written(), "guest")
-        report = self._await("done", program.timeout) or self._stop_step(program)
+        report = self._await("done", program.timeout)
+        if not report:
+            with contextlib.suppress(BrokenPipeError):  # It tells the guest to stop this step.
+                os.write(self.writer, b"%d\n" % self.steps_done)
+            report = self._await("done", GRACE_SECONDS)
+        if not report:
+            raise self._lost(f"the guest hung, and gave no answer after {program.timeout:g} s")
         self.steps_done += 1
         try:
             ending, *numbers = report.fields
@@ -90,14 +91,6 @@ class Console:
         before, are_counted, after = report.counters.partition("\0")
         counters = (before, after) if are_counted else None
         return Execution(fault, report.out, report.err, busy / 1e9, idle_share, counters)
-
-    def _stop_step(self, program: Program) -> _Report:
-        with contextlib.suppress(BrokenPipeError):
-            os.write(self.writer, b"%d\n" % self.steps_done)
-        report = self._await("done", GRACE_SECONDS)
-        if not report:
-            raise self._lost(f"the guest hung, and gave no answer after {program.timeout:g} s")
-        return report
 
     def _decoded_outputs(self) -> list[str]:
         return [data.decode(errors="backslashreplace") for data in self.outputs.values()]

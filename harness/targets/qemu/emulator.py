@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from harness.build import debian_inputs
+from harness.build import debian_inputs, guest_root
 from harness.build.cache import Cache
 from harness.build.tools import Need, tool_identity, tools
 from harness.model.architecture import Architecture, host_architecture
@@ -16,7 +16,7 @@ class Emulator(NamedTuple):
 
 
 def needs(arch: Architecture) -> set[Need]:
-    return debian_inputs.SYSROOT_NEEDS if arch.qemu_suite else tools(arch.qemu)
+    return guest_root.NEEDS if arch.qemu_suite else tools(arch.qemu)
 
 
 def find(cache: Cache, arch: Architecture) -> Emulator:

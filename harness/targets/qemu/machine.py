@@ -16,16 +16,11 @@ from harness.targets.host import cpu_model, why_no_kvm
 
 Accel = Literal["kvm", "icount", "tcg"]
 
-_FIDELITY: dict[Accel, Fidelity] = {
-    "kvm": "hardware",
-    "icount": "instruction-count",
-    "tcg": "emulated",
-}
-_ACCEL_FLAGS: dict[Accel, list[str]] = {
-    "kvm": ["-accel", "kvm"],
+_ACCELS: dict[Accel, tuple[Fidelity, list[str]]] = {
+    "kvm": ("hardware", ["kvm"]),
     # One instruction is one nanosecond, and idle time is skipped.
-    "icount": ["-accel", "tcg,thread=single", "-icount", "shift=0,sleep=off"],
-    "tcg": ["-accel", "tcg,thread=multi"],
+    "icount": ("instruction-count", ["tcg,thread=single", "-icount", "shift=0,sleep=off"]),
+    "tcg": ("emulated", ["tcg,thread=multi"]),
 }
 # After the system's own arguments, since the records and the watch for an oops rely on these.
 _BOOT_ARGS = "loglevel=7 printk.devkmsg=on panic=-1 oops=panic random.trust_cpu=on"
@@ -52,16 +47,19 @@ class Machine:
             raise HarnessError(f"KVM does not work here: {obstacle}. Use target.accel=icount.")
         best: Accel = "icount" if obstacle else "kvm"
         self.accel: Accel = best if settings.accel == "auto" else settings.accel
-        emulated_cpu = settings.emulated_cpu or arch.emulated_cpu
-        self.cpu = settings.cpu or ("host" if self.accel == "kvm" else emulated_cpu)
+        self.fidelity, self.accel_flags = _ACCELS[self.accel]
+        if self.accel == "kvm":
+            self.cpu = settings.cpu or "host"
+            self.model = f"{self.cpu} on {cpu_model()}"
+        else:
+            self.model = self.cpu = settings.cpu or settings.emulated_cpu or arch.emulated_cpu
 
     def traits(self) -> Traits:
-        model = f"{self.cpu} on {cpu_model()}" if self.accel == "kvm" else self.cpu
-        counts = self.accel == "icount"
-        side_by_side = (self.settings.jobs or cpu_count()) if counts else 1
-        fidelity, profiles = _FIDELITY[self.accel], self.accel != "tcg"
-        abilities = {"boots_kernel": True, "profiles": profiles, "copies_files": True}
-        return Traits(fidelity, model, counts, side_by_side, **abilities)
+        traits = Traits(self.fidelity, self.model, boots_kernel=True, copies_files=True)
+        if self.accel == "icount":
+            jobs = self.settings.jobs or cpu_count()
+            traits = traits._replace(deterministic=True, side_by_side=jobs)
+        return traits._replace(profiles=self.accel != "tcg")
 
     def summary(self) -> str:
         return f"{self.settings.cpus} CPU, {self.settings.memory_mib} MiB, {self.accel}"
@@ -77,7 +75,7 @@ class Machine:
             if argument.name == "maxcpus" and argument.value != str(self.settings.cpus):
                 why = "The guest starts every processor. Set the system's target.cpus."
                 raise boot_arguments.refusal(system, argument, why)
-            if later != argument and argument.name not in _COST_NOTHING:
+            if later.word != argument.word and argument.name not in _COST_NOTHING:
                 why = f"The harness relies on `{later.word}`, which it adds."
                 raise boot_arguments.refusal(system, argument, why)
 
@@ -93,7 +91,7 @@ class Machine:
         date = datetime.datetime(2026, 1, 1) + datetime.timedelta(seconds=seed % (365 * 86_400))
         return [
             *("-nodefaults", "-no-user-config", "-no-reboot", "-display", "none"),
-            *("-machine", self.arch.machine, *_ACCEL_FLAGS[self.accel], "-cpu", self.cpu),
+            *("-machine", self.arch.machine, "-accel", *self.accel_flags, "-cpu", self.cpu),
             *("-smp", str(self.settings.cpus), "-m", str(self.settings.memory_mib)),
             *("-seed", str(seed), "-rtc", f"base={date.isoformat()},clock=vm"),
             *("-kernel", str(kernel), "-initrd", initrd, "-append", boot_args),

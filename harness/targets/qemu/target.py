@@ -26,7 +26,7 @@ from harness.support.errors import HarnessError, last_lines
 from harness.targets import Assignment, BuiltSystem, boot_arguments, kernel_log, mitigations
 from harness.targets.boots import run_across_boots
 from harness.targets.qemu import emulator, sampling
-from harness.targets.qemu.console import Console, Greeting, GuestLost
+from harness.targets.qemu.console import Console, GuestLost
 from harness.targets.qemu.initramfs import INIT, Initramfs, Mode
 from harness.targets.qemu.machine import Machine, QemuSettings
 
@@ -70,9 +70,7 @@ class QemuTarget:
         # Unpacking holds the files twice, and a root in memory may fill half of it.
         needed = 3 * (self.initramfs.size >> 20) + 128
         if needed > self.settings.memory_mib:
-            raise HarnessError(
-                f"the guest's files need more memory: set target.memory_mib={needed}"
-            )
+            raise HarnessError(f"the guest's files need target.memory_mib={needed} or more")
         self.emulator = emulator.find(cache, self.arch)
         self.kernels = self.sources.build(cache)
         self.modules = {
@@ -125,10 +123,10 @@ class QemuTarget:
         if not job.is_profiled:
             yield from self._run(job)
             return
-        sampler = sampling.Sampler(self.machine.accel)
-        sampled = job._replace(programs=list(map(sampler.around, job.programs)))
+        period = sampling.PERIOD_NS[self.machine.accel]
+        sampled = job._replace(programs=[sampling.around(one, period) for one in job.programs])
         with contextlib.closing(self._run(sampled)) as executions:
-            yield from map(sampler.read, executions)
+            yield from (sampling.read(execution, period) for execution in executions)
 
     def _run(self, job: Job) -> Generator[Execution, None, None]:
         if job.system in self.unbootable:  # Its arguments were never verified.
@@ -154,8 +152,8 @@ class QemuTarget:
         for module in self.modules[name]:
             options = boot_arguments.module_options(system, module)
             commands.append(shlex.join(["insmod", f"/harness/modules/{module}.ko", *options]))
-        commands += [system.setup] if system.setup else []
-        return [Program(command=command, env=system.env) for command in commands]
+        commands.append(system.setup or "")
+        return [Program(command=command, env=system.env) for command in commands if command]
 
     @contextlib.contextmanager
     def _command(
@@ -187,7 +185,7 @@ class QemuTarget:
                 fcntl.fcntl(qemu.stdout, fcntl.F_SETPIPE_SZ, 1 << 20)
             log.write(f"{shlex.join(argv)}\n".encode())
             console = Console(qemu.stdout.fileno(), qemu.stdin.fileno(), log, job.cancelled)
-            self._verify(job.system, console.await_boot(self.settings.boot_timeout))
+            self._await_boot(job.system, console)
             for program in self._preparation(job.system):
                 done = console.await_step(program, False)
                 if done.fault:
@@ -195,13 +193,14 @@ class QemuTarget:
                     raise GuestLost(f"`{program.command}` failed at boot: {done.fault}\n{output}")
             yield console
 
-    def _verify(self, name: str, greeting: Greeting) -> None:
+    def _await_boot(self, name: str, console: Console) -> None:
+        version, boot_args = console.await_boot(self.settings.boot_timeout)
         system = self.systems[name]
-        if not self.kernels[name].is_running(greeting.version):
-            raise GuestLost(f"the guest runs another kernel than was built: {greeting.version}")
-        if self.machine.boot_args(system.boot_args) not in greeting.boot_args:
-            raise GuestLost(f"the guest did not get its boot arguments, but: {greeting.boot_args}")
-        fault = kernel_log.unmatched(system.boot_log_has, greeting.boot_log)
+        if not self.kernels[name].is_running(version):
+            raise GuestLost(f"the guest runs another kernel than was built: {version}")
+        if self.machine.boot_args(system.boot_args) not in boot_args:
+            raise GuestLost(f"the guest did not get its boot arguments, but: {boot_args}")
+        fault = kernel_log.unmatched(system.boot_log_has, console.messages)
         if fault:
             raise GuestLost(fault)
 
@@ -227,8 +226,8 @@ class QemuTarget:
     def _await_gdb(self, system: str) -> list[str]:
         with socket.create_server(("127.0.0.1", 0)) as free:
             address = f"127.0.0.1:{free.getsockname()[1]}"
-        symbols = self.kernels[system].part("vmlinux")
-        command = ["gdb", *([str(symbols)] if symbols else []), "-ex", f"target remote {address}"]
+        symbols = filter(None, [self.kernels[system].part("vmlinux")])
+        command = ["gdb", *map(str, symbols), "-ex", f"target remote {address}"]
         progress.note(f"The guest is stopped until you attach:\n    {shlex.join(command)}")
         return ["-S", "-gdb", f"tcp:{address}"]
 

@@ -2,12 +2,10 @@
 
 import os
 import subprocess
-import threading
 import time
 from typing import BinaryIO, NamedTuple
 
 from harness.support import process
-from harness.targets import Cancelled
 
 # As ssh exits when it has lost the machine, or a signal has ended the command there.
 SSH_FAILED = 255
@@ -45,15 +43,11 @@ class Channel:
                 argv, env, shown, host, outlives_us, start_new_session=True, **files
             )
 
-    def wait(
-        self, timeout: float, cancelled: threading.Event | None = None, until: bytes = b""
-    ) -> Done:
+    def wait(self, timeout: float, until: bytes = b"") -> Done:
         """For its end, or for it to print `until`."""
         left = timeout
         last_look = time.monotonic()
         while not process.has_ended(self.child, 0.02 if until else process.SIGNAL_LATENCY_SECONDS):
-            if cancelled and cancelled.is_set():
-                raise Cancelled
             if until and until in _contents(self.out):
                 break
             # A longer gap means that we were suspended, which is not the machine's fault.

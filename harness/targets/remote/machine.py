@@ -6,7 +6,6 @@ import itertools
 import os
 import shlex
 import tarfile
-import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -21,10 +20,8 @@ from harness.model.architecture import ARCHITECTURES
 from harness.model.fields import ExistingPath, Record, Seconds, TargetPath
 from harness.model.job import Execution
 from harness.support import command_log, progress
-from harness.support.errors import HarnessError
+from harness.support.errors import HarnessError, ToolError
 from harness.support.paths import DATA
-from harness.support.process import ToolError
-from harness.targets import Cancelled
 from harness.targets.remote.hold import Change, Hold
 from harness.targets.remote.link import Done, Dropped, Link, Overran
 from harness.targets.remote.ssh_link import SshLink
@@ -152,18 +149,18 @@ class Machine:
             raise ToolError(f"{what} failed on {self.name}:", said)
         return done.out.decode(errors="replace")
 
-    def run(self, step: Step, cancelled: threading.Event | None = None) -> Result:
+    def run(self, step: Step) -> Result:
         """Exactly once, and under the change that is held."""
-        return self.finish(step, self._new_place(step), cancelled)
+        return self.finish(step, self._new_place(step))
 
     def start(self, step: Step) -> str:
         """Returns the step's folder, quoted, for `finish`."""
         place = self._new_place(step)
-        self._agent("start", step, place, None)
+        self._agent("start", step, place)
         return place
 
-    def finish(self, step: Step, place: str, cancelled: threading.Event | None) -> Result:
-        done = self._agent("run", step, place, cancelled)
+    def finish(self, step: Step, place: str) -> Result:
+        done = self._agent("run", step, place)
         self._running.discard(place)
         if done.status:
             return Result(Execution(f"on {self.name}, {done.err.decode(errors='replace').strip()}"))
@@ -175,16 +172,16 @@ class Machine:
         self._running.add(place)
         return place
 
-    def _agent(self, verb: str, step: Step, place: str, cancelled: threading.Event | None) -> Done:
+    def _agent(self, verb: str, step: Step, place: str) -> Done:
         command = f"exec {self.path('agent')} {verb} {place}"
         seconds = step.timeout + GRACE_SECONDS
 
         def wait() -> Done:
             if self._hold:
                 self._hold.take(seconds)
-            return self._once(command, step.encoded(), seconds, cancelled)
+            return self._once(command, step.encoded(), seconds)
 
-        return self._persist(wait, cancelled)
+        return self._persist(wait)
 
     def stop_steps(self) -> None:
         for place in list(self._running):
@@ -206,44 +203,32 @@ class Machine:
                     hold.release()
             hold.forget()
 
-    def await_answer(
-        self,
-        timeout: float,
-        cancelled: threading.Event | None,
-        is_wanted: Callable[[dict[str, str]], bool] = bool,
-    ) -> dict[str, str]:
+    def await_answer(self, timeout: float, old_boot: str | None = None) -> dict[str, str]:
         deadline = time.monotonic() + timeout
         why = "it did not go down"
         while time.monotonic() < deadline:
             self.disconnect()
             try:
                 about = self.describe()
-                if is_wanted(about):
+                if about["boot"] != old_boot:
                     return about
             except Dropped as error:
                 why = str(error)
-            if (cancelled or threading.Event()).wait(1):
-                raise Cancelled
+            time.sleep(1)
         raise Unreachable(self, f"did not answer within {timeout:g} s: {why}")
 
     def adopt_boot(self, about: dict[str, str]) -> None:
         self.about, self.is_lost = about, False
         self._running.clear()
 
-    def _once(
-        self,
-        command: str,
-        data: bytes = b"",
-        timeout: float = GRACE_SECONDS,
-        cancelled: threading.Event | None = None,
-    ) -> Done:
+    def _once(self, command: str, data: bytes = b"", timeout: float = GRACE_SECONDS) -> Done:
         channel = self.link.start(f"echo {_MARK}; {command}", data, shown=command)
         with contextlib.closing(channel):
-            done = channel.wait(timeout, cancelled)
+            done = channel.wait(timeout)
         before, found, after = done.out.partition(f"{_MARK}\n".encode())
         return done._replace(out=after if found else before)
 
-    def _persist(self, action: Callable[[], T], cancelled: threading.Event | None = None) -> T:
+    def _persist(self, action: Callable[[], T]) -> T:
         drops = overruns = 0
         while True:
             try:
@@ -255,7 +240,7 @@ class Machine:
                 if drops > MOST_DROPS or overruns > 1:
                     raise Unreachable(self, f"keeps failing one command: {error}") from None
                 progress.note(f"Lost {self.name} ({error}). Connecting again ...")
-            about = self.await_answer(self.settings.reconnect_timeout, cancelled)
+            about = self.await_answer(self.settings.reconnect_timeout)
             if about["boot"] != self.about["boot"]:
                 self.adopt_boot(about)
                 raise Rebooted(f"{self.name} rebooted by itself. Its kernel may have panicked.")

@@ -58,9 +58,8 @@ class SshLink(Link):
             temporary = tempfile.TemporaryDirectory(prefix="harness-ssh-", dir="/tmp")
             folder = Path(stack.enter_context(temporary))
             socket = folder / "socket"
-            log = stack.enter_context((folder / "log").open("wb"))
             argv = login(self.name, self._write_config(folder), "-M", "-N", "-S", str(socket))
-            master = stack.enter_context(process.spawn(argv, stdout=log, stderr=log))
+            master = stack.enter_context(process.spawn_logged(argv, folder / "log"))
             deadline = time.monotonic() + LOGIN_SECONDS
             while not socket.exists():  # ssh makes it once it has logged in.
                 if process.has_ended(master, 0.02):

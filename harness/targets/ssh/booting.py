@@ -5,7 +5,6 @@ import os
 import re
 import shlex
 import subprocess
-import threading
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -71,7 +70,7 @@ class Booter:
         modules = None if self.settings.all_modules else entry.path / "lsmod"
         return OwnConfig(entry.path / "machine.config", modules)
 
-    def boot(self, kernel: BootableKernel, system: System, cancelled: threading.Event) -> None:
+    def boot(self, kernel: BootableKernel, system: System) -> None:
         """Raises `BootFailed`, unless the machine then surely runs this kernel."""
         name = key_of(kernel.facts)[:12]
         mark = f"{_MARK}{os.urandom(6).hex()}"
@@ -82,7 +81,7 @@ class Booter:
         words += [_FALL_BACK, *added, mark]
         words += [*for_init, *for_programs[1:]] if for_init else for_programs
         self._grub("setting the next boot", "arm", name, " ".join(map(_for_grub, words)))
-        was_reset = self._reboot(cancelled)
+        was_reset = self._reboot()
         about = self.machine.about
         if was_reset:
             raise BootFailed(
@@ -112,7 +111,7 @@ class Booter:
     def _log(self) -> list[str]:
         return self.machine.ask(shlex.join([*self.machine.sudo, "dmesg"]), "dmesg").splitlines()
 
-    def recover(self, lost: Unreachable, cancelled: threading.Event | None) -> None:
+    def recover(self, lost: Unreachable) -> None:
         if self.has_cycled:  # In vain, or the machine would have answered.
             raise lost
         if not self.settings.power_cycle:
@@ -121,7 +120,7 @@ class Booter:
         progress.note(f"{self.machine.name} does not answer. Cycling its power ...")
         process.capture(["sh", "-c", self.settings.power_cycle], "target.power_cycle", 600)
         self.has_cycled = True
-        self._await_boot(cancelled)
+        self._await_boot()
         self.has_cycled = False
 
     def close(self) -> None:
@@ -141,10 +140,7 @@ class Booter:
             yield
             return
         argv = ["sh", "-c", self.settings.console]
-        with (
-            Path(log).open("ab") as file,
-            process.spawn(argv, stdin=subprocess.PIPE, stdout=file, stderr=file),
-        ):
+        with process.spawn_logged(argv, Path(log), stdin=subprocess.PIPE):
             yield
 
     def told_by_console(self, log: Path) -> str:
@@ -162,13 +158,13 @@ class Booter:
     def settle(self) -> None:
         """The run may have been stopped in the middle of a boot."""
         if self.is_rebooting:
-            self._await_boot(None)
+            self._await_boot()
 
     def _go_home(self) -> None:
         self._grub("taking our entry out of GRUB", "disarm")
         if self._runs_ours():
             with progress.task(f"Booting {self.machine.name} into its own kernel"):
-                self._reboot(None)
+                self._reboot()
         if self._runs_ours():
             raise HarnessError(f"{self.machine.name} booted our kernel again. Check its GRUB.")
 
@@ -179,24 +175,22 @@ class Booter:
             files = packed(kernel.to_install())
             self.machine.ask(command, "installing a kernel", files, TRANSFER_SECONDS)
 
-    def _reboot(self, cancelled: threading.Event | None) -> bool:
+    def _reboot(self) -> bool:
         """Returns whether the power had to be cycled."""
         machine = self.machine
         later = "trap '' HUP; PATH=$PATH:/usr/sbin:/sbin; (sleep 1; reboot) >/dev/null 2>&1 &"
         with contextlib.suppress(Rebooted):
             machine.ask(shlex.join([*machine.sudo, "sh", "-c", later]), "rebooting")
             try:
-                self._await_boot(cancelled)
+                self._await_boot()
             except Unreachable as lost:
-                self.recover(lost, cancelled)
+                self.recover(lost)
                 return True
         return False
 
-    def _await_boot(self, cancelled: threading.Event | None) -> None:
-        old = self.machine.about["boot"]
+    def _await_boot(self) -> None:
         self.is_rebooting = True
-        seconds = self.settings.boot_timeout
-        about = self.machine.await_answer(seconds, cancelled, lambda new: new["boot"] != old)
+        about = self.machine.await_answer(self.settings.boot_timeout, self.machine.about["boot"])
         self.machine.adopt_boot(about)
         self.is_rebooting = False
 

@@ -1,7 +1,5 @@
 """Programs' products and files on a real machine."""
 
-import shlex
-
 from harness import shell
 from harness.build.cache import Facts
 from harness.build.programs import Programs
@@ -9,8 +7,6 @@ from harness.model.program import Program
 from harness.targets.layout import Layout
 from harness.targets.remote.machine import Machine
 from harness.targets.remote.steps import Step
-
-_SEARCHED_LAST = "/usr/sbin:/sbin"
 
 
 class Deployment(Layout):
@@ -26,18 +22,13 @@ class Deployment(Layout):
         self.machine.ask(f"mkdir -p {folders} && sync", "copying files", timeout=600)
 
     def packages(self) -> Facts:
-        """The version of each that is installed. Without dpkg, a command of its name will do."""
+        """Each one's version, which is empty if it is not installed."""
         wanted = sorted({*self.programs.packages, *self.programs.upstream.guest_packages})
-        query = "dpkg-query -W -f '${db:Status-Status} ${Version}' $p 2>/dev/null"
-        one = f'{query} | grep ^installed || {{ command -v $p >/dev/null && echo "installed ?"; }}'
-        loop = f"for p in {shlex.join(wanted)}; do echo $p $({one}); done"
-        listed = self.machine.ask(f"PATH=$PATH:{_SEARCHED_LAST}; {loop}", "listing packages")
-        lines = [line.split() for line in listed.splitlines()]
-        found = {words[0]: words[2] for words in lines if words[2:]}
-        return {name: found.get(name, "") for name in wanted}
+        listed = self.machine.ask(self.machine.script("packages.sh", *wanted), "listing packages")
+        return dict(line.partition(" ")[::2] for line in listed.splitlines())
 
     def step(self, program: Program, seed: int) -> Step:
-        env = self.environment(program, seed, f"{self.machine.about['path']}:{_SEARCHED_LAST}")
+        env = self.environment(program, seed, f"{self.machine.about['path']}:/usr/sbin:/sbin")
         if program.upstream:
             env["LD_LIBRARY_PATH"] = f"{self.root}/lib"
         env["PWD"] = f"{self.root}/{self.directories.get(program.directory, '')}"

@@ -1,8 +1,6 @@
 """A server on one machine under load from another."""
 
 import os
-import shlex
-import threading
 from collections.abc import Callable
 
 from harness.model.job import Execution
@@ -18,7 +16,6 @@ def serve(
     server: Machine,
     on_server: Callable[[Program], Step],
     load: Callable[[Program], Execution],
-    cancelled: threading.Event,
 ) -> Result:
     """The server's own client only gives out the port, and waits for the real one to end."""
     name = f"serving-{os.urandom(4).hex()}"
@@ -29,17 +26,14 @@ def serve(
     step = on_server(program.with_client(waiting))._replace(timeout=timeout)
     started = server.start(step)
 
-    ready = (
-        f"until [ -s {port} ]; do [ ! -e {started}/result ] || exit 0; sleep 0.1; done; cat {port}"
-    )
-    seconds = START_SECONDS + GRACE_SECONDS
-    found = server.attempt(f"timeout {START_SECONDS} sh -c {shlex.quote(ready)}", timeout=seconds)
+    ready = f"timeout {START_SECONDS} {server.script('await-port.sh')} {port} {started}/result"
+    found = server.attempt(ready, timeout=START_SECONDS + GRACE_SECONDS)
     number = found.out.decode().strip()
     if not number:
-        return server.finish(step, started, cancelled)
+        return server.finish(step, started)
     client = load(program.but(command=program.client, env=program.env | {"PORT": number}))
     server.ask(f"echo 1<>{ended}", "stopping a server")
-    result = server.finish(step, started, cancelled)
+    result = server.finish(step, started)
     served = result.execution
     joined = client._replace(
         fault=served.fault or client.fault,

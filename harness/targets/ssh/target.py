@@ -106,9 +106,9 @@ class SshTarget:
         with machine.holding(self._tuning()):  # So that a slip shows before a kernel is built.
             is_emulated = not machine.attempt(f"{machine.path('agent')} emulated").status
             self._require_pinned_cpus()
-        self.traits = self.traits._replace(
-            fidelity="emulated" if is_emulated else "hardware", machine=_processor(machine)
-        )
+        self.traits = self.traits._replace(machine=_processor(machine))
+        if is_emulated:
+            self.traits = self.traits._replace(fidelity="emulated")
         shared = self.programs.build(cache) | self._machine_facts()
         self.deployments = {one: Deployment(one, self.programs) for one in self.machines}
         shared |= self._require_packages()
@@ -178,7 +178,7 @@ class SshTarget:
             return self._mitigations()
         boot_arguments.require_known_parameters(name, system, self.kernels[name], None)
         try:
-            with self._watched_boot(job):
+            with self._system_up(job):
                 self.booter.require_arguments_taken(name, system)
                 return self._mitigations()
         except _CRASHES as error:
@@ -199,7 +199,7 @@ class SshTarget:
 
         after_crash = functools.partial(self._after_crash, job)
         yield from run_across_boots(
-            job.programs, lambda _: self._watched_boot(job), execute, _CRASHES, after_crash
+            job.programs, lambda _: self._system_up(job), execute, _CRASHES, after_crash
         )
 
     def _after_crash(self, job: Job, error: Exception) -> Execution:
@@ -207,29 +207,25 @@ class SshTarget:
         if isinstance(error, Unreachable):
             if not self.settings.reboot or error.machine is not self.machine:
                 raise error
-            self.booter.recover(error, job.cancelled)
+            self.booter.recover(error)
             fault = f"{self.machine.name} hung, and its power was cycled"
         return Execution(fault + self.booter.told_by_console(Path(job.log)))
 
     @contextlib.contextmanager
     def _system_up(self, job: Job) -> Iterator[None]:
         system = self.systems[job.system]
-        if self.settings.reboot:
-            with self.machine.holding(_ALONE):
-                self.booter.boot(self.kernels[job.system], system, job.cancelled)
-        elif self.machine.about["release"] != self.own_release:
-            raise HarnessError(f"{self.machine.name} now runs another kernel. Start a new run.")
-        with self.machine.holding(self._tuning()):
-            for module in system.modules:
-                self._prepare_as_root(job, f"modprobe {module}")
-            if system.setup:
-                self._prepare_as_root(job, system.setup)
-            yield
-
-    @contextlib.contextmanager
-    def _watched_boot(self, job: Job) -> Iterator[None]:
-        with self.booter.watched(job.log), self._system_up(job):
-            yield
+        with self.booter.watched(job.log):
+            if self.settings.reboot:
+                with self.machine.holding(_ALONE):
+                    self.booter.boot(self.kernels[job.system], system)
+            elif self.machine.about["release"] != self.own_release:
+                raise HarnessError(f"{self.machine.name} now runs another kernel. Start a new run.")
+            with self.machine.holding(self._tuning()):
+                for module in system.modules:
+                    self._prepare_as_root(job, f"modprobe {module}")
+                if system.setup:
+                    self._prepare_as_root(job, system.setup)
+                yield
 
     def _prepare_as_root(self, job: Job, command: str) -> None:
         step = self._step(job, Program(command=command, env=self.systems[job.system].env))
@@ -237,7 +233,7 @@ class SshTarget:
         last = shlex.quote(f"exec {shlex.join(shell.argv(command))} </dev/null")
         root_shell = shlex.join([*self.machine.sudo, "sh"])
         as_root = step._replace(command=f"{{ export -p; printf %s {last}; }} | {root_shell}")
-        done = _judged(self.machine.run(as_root, job.cancelled))
+        done = _judged(self.machine.run(as_root))
         if done.fault:
             output = last_lines(done.stdout + done.stderr)
             raise BootFailed(f"`{command}` failed at boot: {done.fault}\n{output}")
@@ -252,23 +248,23 @@ class SshTarget:
         if job.is_profiled:
             return Result(self._profile(job, program))
         if not self.loader or not isinstance(program, ServedProgram):
-            return machine.run(self._step(job, program), job.cancelled)
+            return machine.run(self._step(job, program))
         address = {"SERVER_ADDRESS": self.settings.server_address or machine.about["address"]}
         program = program.but(env=program.env | address)
         on_server = functools.partial(self._step, job)
         load = functools.partial(self._load, job)
-        return serve(program, machine, on_server, load, job.cancelled)
+        return serve(program, machine, on_server, load)
 
     def _load(self, job: Job, client: Program) -> Execution:
         assert self.loader
         step = self.deployments[self.loader].step(client, job.seed)
         # A client may keep files there, as it can beside its server.
         step = step._replace(env={**step.env, "SERVER_DIR": self.loader.folder})
-        return self.loader.run(step, job.cancelled).execution
+        return self.loader.run(step).execution
 
     def _profile(self, job: Job, program: Program) -> Execution:
         def execute(recorded: Program) -> Execution:
-            return _judged(self.machine.run(self._step(job, recorded), job.cancelled))
+            return _judged(self.machine.run(self._step(job, recorded)))
 
         def report(argv: list[str]) -> str:
             return self.machine.ask(shlex.join(argv), "perf report", timeout=perf.REPORT_SECONDS)

@@ -63,3 +63,13 @@ def test_the_stress_test_debugs_every_system_alike():
     stress = experiment("experiment=midas-stress")
     assert [file.name for file in stress.kernel.config] == ["debug.config"]
     assert not any(system.kernel for system in stress.systems.values())
+
+
+def test_upstream_binaries_leave_its_claims_and_its_own_settings(tmp_path):
+    arguments = ("experiment=midas", "workloads.osbench.notes=mine")
+    ours = experiment(*arguments)
+    theirs = experiment(*arguments, f"workloads.osbench.upstream={tmp_path}")
+    assert theirs.claims == ours.claims
+    before, after = ours.workloads["osbench"], theirs.workloads["osbench"]
+    assert (after.params, after.systems, after.notes) == (before.params, before.systems, ("mine",))
+    assert (before.parser, after.parser, after.build) == ("metrics", "osbench", ())
