@@ -39,6 +39,11 @@ def read(folder, contents, system=None, **hints):
     return lines
 
 
+def test_the_first_column_is_the_baseline_even_if_its_first_cell_is_empty(tmp_path):
+    table = "benchmark,vanilla (us),hardened (us)\nfork,,120.1\nfork,100.4,119.8\n"
+    assert [one.system for one in measure(tmp_path, table)] == ["vanilla", "hardened", "hardened"]
+
+
 def test_a_column_for_each_metric(tmp_path):
     assert read(tmp_path, PER_METRIC) == [
         "baseline imported threads=4 latency:0.0105s memory:2e+08B",

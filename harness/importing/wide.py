@@ -25,6 +25,9 @@ def lengthened(sheet: Sheet, measured: Sequence[str], has_system: bool, unit: st
             f"{heads}s too. Name the one column of values with --value, and --ignore the others."
         )
     rows = [long for row in sheet.rows for long in _rows(sheet, row, measured, heads, unit)]
+    if heads == "system":  # The first column is the baseline, even if its first cell is empty.
+        order = [columns.without_remark(sheet.titles[name]) for name in measured]
+        rows.sort(key=lambda row: order.index(row.cells["system"]))
     if not rows:
         raise HarnessError(f"{sheet.place}: {listed(sheet, measured)} hold no samples")
     return sheet._replace(rows=rows, remarks=sheet.remarks | {"value": ""})
