@@ -157,6 +157,12 @@ def test_a_later_override_adjusts_the_name_that_an_earlier_one_gave(project):
         ("hydra: {run: {dir: x}}", [], "hydra.run does not apply"),
         ("hydra: {searchpath: [nowhere]}", [], "study.yaml:5: there is no folder"),
         ("hydra: 3", [], "hydra"),
+        ("hydra: {sweeper: null}", [], "`sweeper` take"),
+        ("defaults:\n  - override hydra/job_logging: disabled", [], "does not apply"),
+        ("defaults: [claims/mine]", [], "--config-dir"),
+        ("", ["+hydra.sweeper.params={seed:1}"], "needs -m"),
+        ("", ["+systems.b.use=unchanged"], "leave out `.use`"),
+        ("", ["systems.b.env.N.x=1"], "'N' is a value"),
         ("defaults:\n  - override /hydra/launcher: submitit_slurm", [], "on the command line"),
         ("", ["hydra.run.dir=x"], "Use run_dir="),
         ("", ["hydra.searchpath=[pkg://no_such_package]"], "no package 'no_such_package'"),
@@ -179,6 +185,49 @@ def test_a_key_is_removed_only_if_it_has_the_value_given(project):
 def test_a_missing_value_can_be_given(project):
     project.write(STUDY + "effort: ???")
     assert project.load("effort=3").effort == 3
+
+
+@pytest.mark.parametrize(
+    ("key", "written", "override"),
+    [
+        ("target", "???", "target=local"),
+        ("kernel", "???", "kernel=linux-6.1"),
+        ("workloads", "???", "workloads=[syscalls]"),
+        ("systems", {"b": "???"}, "systems.b=unchanged"),
+    ],
+)
+def test_a_missing_name_is_named_and_can_be_given(project, key, written, override):
+    project.write(json.dumps(yaml.safe_load(STUDY) | {key: written}))
+    with pytest.raises(HarnessError, match=rf"{override.partition('=')[0]}: it is \?\?\?"):
+        project.load()
+    assert project.load(override)
+
+
+def test_a_scale_and_a_list_of_names_may_be_interpolations(project):
+    project.write("""
+        vars: {scale: small, names: [syscalls]}
+        scale: ${vars.scale}
+        scales: {big: {effort: 9}}
+        repeats: 3
+        systems: {a: {env: {R: "${repeats}"}}}
+        workloads: ${vars.names}
+    """)
+    experiment = project.load("vars.scale=big")
+    assert (experiment.effort, list(experiment.workloads)) == (9, ["syscalls"])
+    assert experiment.systems["a"].env == {"R": "3"}
+
+
+def test_a_resolved_config_is_an_experiment_file(project):
+    shown = harness("run", "experiment=quickstart", "seed=1", "--cfg", "job", "--resolve").stdout
+    project.write(shown)
+    assert project.load() == load(["experiment=quickstart", "seed=1"])[0].experiment
+
+
+def test_a_table_of_figures_with_another_separator_is_refused(project):
+    project.write("what;value\nnginx overhead;1,05", "published/mine.csv")
+    project.write(STUDY + "description: ${published:mine,nginx}")
+    with pytest.raises(HarnessError, match=r"mine\.csv needs commas"):
+        project.load()
 
 
 def test_cfg_prints_the_config_as_it_was_written(project):

@@ -1,37 +1,59 @@
-"""Hydra composes `defaults` lists, from files that our reader has read."""
+"""Hydra works out from `defaults` lists which files make a config, in what order, at which keys.
+
+It does not merge them, since it would take a name for a text, and cannot replace a mapping.
+"""
 
 import contextlib
+import os
 import re
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import hydra
 from hydra.core.config_search_path import ConfigSearchPath
 from hydra.core.config_store import ConfigStore
+from hydra.core.global_hydra import GlobalHydra
 from hydra.core.object_type import ObjectType
 from hydra.core.plugins import Plugins
 from hydra.errors import HydraException, MissingConfigException
 from hydra.plugins.config_source import ConfigResult, ConfigSource
 from hydra.plugins.search_path_plugin import SearchPathPlugin
-from omegaconf import DictConfig
+from hydra.types import RunMode
+from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from harness.config import trees
 from harness.config.reader import MAX_BYTES, read_yaml
 from harness.config.search_path import Folders
 from harness.config.trees import CHOICES, Tree
-from harness.model.fields import listed
+from harness.model.fields import Text, listed
 from harness.support.errors import HarnessError, suggest
 from harness.support.files import read_text
 
-PRIMARY = "_primary_"
+_SLIPS = (AssertionError, AttributeError)  # What Hydra raises for some bad input.
+PRIMARY = "this_file"
+_CHOSEN = "kernel_and_target"  # An empty config, which keeps their place in a list.
 _PACKAGE_HEADER = re.compile(r"(?:[ \t]*(?:#.*)?\n)*?[ \t]*#[ \t]*@package[ \t]+(\S+)")
+_CHOICE = re.compile(r"(?:override |optional )*/?(kernel|target)(?:@\1)?")
+
+
+class Layer(NamedTuple):
+    file: Path
+    content: Tree
+    package: list[str]  # The keys under which it goes.
+    is_choice: bool = False  # Its content is then the kernel and the target that a list names.
+
+    def placed(self) -> Tree:
+        tree = {key: one for key, one in self.content.items() if key not in ("defaults", "hydra")}
+        for step in reversed(self.package):
+            tree = {Text(step): tree}
+        return tree
 
 
 class _Source(ConfigSource):
-    """Hydra's `file://`, but for how a file is read."""
+    """As Hydra's `file://`, which would turn 5.10 into 5.1."""
 
     @staticmethod
     def scheme() -> str:
@@ -39,19 +61,15 @@ class _Source(ConfigSource):
 
     def load_config(self, config_path: str) -> ConfigResult:
         file = Path(self.path, self._normalize_file_name(config_path))
-        header: dict[str, str | None] = {"package": None}
         declared = _PACKAGE_HEADER.match(read_text(file, MAX_BYTES))
-        if declared:
-            header["package"] = declared[1]
-        elif config_path.startswith("experiment/"):
-            header["package"] = "_global_"
+        package = declared[1] if declared else None
+        if not package and config_path.startswith(("experiment/", "../")):
+            package = "_global_"
         tree = read_yaml(file)
-        if config_path.startswith("hydra/"):
-            tree = trees.mapped(tree, str, str)
-        else:
-            is_experiment = header["package"] == "_global_" or "/" not in config_path
-            tree = _prepared(tree, is_experiment)
-        return ConfigResult(self.provider, self.full_path(), trees.to_config(tree), header)
+        if not config_path.startswith("hydra/"):
+            tree = _for_hydra(tree, is_experiment=package == "_global_" or "/" not in config_path)
+        config = OmegaConf.create(trees.mapped(tree, str, str))
+        return ConfigResult(self.provider, self.full_path(), config, {"package": package})
 
     def available(self) -> bool:
         return self.is_group("")
@@ -77,76 +95,101 @@ class _SearchPath(SearchPathPlugin):
 
 def require_supported(key: str) -> None:
     """The harness keeps its runs and logs itself, so Hydra's keys for those would do nothing."""
-    if not re.match(r"hydra[./](searchpath|sweeper)\b", key):
+    if re.match(r"hydra[./](?!searchpath\b|sweeper\b)", key):
         raise HarnessError(
             f"{key} does not apply. Of Hydra's own keys there are searchpath and sweeper, and on "
             "the command line launcher. Use run_dir= for a directory, and -m for a sweep."
         )
 
 
-def _prepared(tree: Tree, is_experiment: bool) -> Tree:
-    for_hydra = {key: tree.pop(key) for key in ("defaults", "hydra") if key in tree}
-    for_hydra = trees.mapped(for_hydra, str, str)
-    if "hydra" in for_hydra:
-        if not isinstance(for_hydra["hydra"], dict):
-            raise HarnessError("`hydra` takes `key: value` pairs")
-        for key in for_hydra["hydra"]:
-            require_supported(f"hydra.{key}")
-        for_hydra["hydra"].pop("searchpath", None)  # It is among the folders by now.
-    if is_experiment:
-        tree = {key: trees.long_form(key, value) for key, value in tree.items()}
-        for_hydra["defaults"] = _with_choices_last(for_hydra.get("defaults") or [], tree)
-    prepared: Tree = for_hydra | trees.mapped(tree, trees.escaped)
-    return prepared
+def _choices_in(tree: Tree) -> tuple[Tree, list[Any]]:
+    """The kernel and the target that its `defaults` name, and the list without those."""
+    chosen: Tree = {}
+    entries, overrides = list[Any](), list[Any]()
+    for entry in listed(tree.get("defaults") or []):
+        group, name = "", None
+        if isinstance(entry, dict) and len(entry) == 1:
+            ((group, name),) = entry.items()
+        elif isinstance(entry, Text) and "@" not in entry:  # As in `- /kernel/linux-6.1`.
+            group, name = (trees.same_kind(entry, part) for part in os.path.split(entry))
+        require_supported(group.removeprefix("override ").lstrip("/"))
+        found = _CHOICE.fullmatch(group)
+        is_override = group.startswith("override ")
+        if not found:
+            (overrides if is_override else entries).append(entry)
+            continue
+        chosen[found[1]] = name[0] if isinstance(name, list) and len(name) == 1 else name
+        # An override stands after `_self_` only because Hydra wants it there.
+        is_after_self = is_override and entries[-1:] == ["_self_"]
+        entries.insert(len(entries) - is_after_self, f"/{_CHOSEN}@_here_")
+    return chosen, entries + overrides
 
 
-def _with_choices_last(defaults: Any, tree: Tree) -> Any:
-    """Every experiment has a kernel and a target, so to name one is to override it."""
-    # Hydra only merges, so a file's own kernel or target must first deselect the inherited one.
-    chosen = {key: None for key in CHOICES if trees.stands_alone(key, tree.get(key, {}))}
-    others = []
-    for entry in listed(defaults):
-        words = next(iter(entry), "") if isinstance(entry, dict) else ""
-        group = re.sub(r"^(override )?/?", "", words)
-        if group in CHOICES:
-            chosen.setdefault(group, entry[words])
-        else:
-            others.append(entry)
-    return others + [{f"override /{group}": name} for group, name in chosen.items()]
-
-
-def primary(tree: Tree) -> Tree:
-    """The config that Hydra starts from, for a file."""
-    prepared = _prepared(dict(tree), is_experiment=True)
-    return prepared | {"defaults": [{key: None} for key in CHOICES] + prepared["defaults"]}
+def _for_hydra(tree: Tree, is_experiment: bool) -> Tree:
+    own = tree.get("hydra", {})
+    if not isinstance(own, dict) or not isinstance(own.get("sweeper", {}), dict):
+        raise HarnessError("`hydra` and its `sweeper` take `key: value` pairs")
+    for key in own:
+        require_supported(f"hydra.{key}")
+    defaults = tree.get("defaults") or []
+    if is_experiment:  # It always has a kernel and a target, so to name one is to override it.
+        chosen, defaults = _choices_in(tree)
+        chosen |= {key: None for key in CHOICES if trees.stands_alone(key, tree.get(key, {}))}
+        defaults += [{f"override /{key}": name} for key, name in chosen.items()]
+    if "sweeper" in own:
+        return {"defaults": defaults, "hydra": {"sweeper": own["sweeper"]}}
+    return {"defaults": defaults}
 
 
 @contextlib.contextmanager
-def started(config: Tree, folders: Folders, origin: object) -> Iterator[None]:
-    """Hydra, with the config as PRIMARY. Its errors become ours."""
+def started(tree: Tree, folders: Folders, origin: Path) -> Iterator[None]:
+    """Hydra, with the tree as PRIMARY. Its errors become ours."""
     Plugins.instance().register(_Source)
     Plugins.instance().register(_SearchPath)
     _SearchPath.folders = folders
+    primary = trees.mapped(_for_hydra(tree, is_experiment=True), str, str)
+    primary["defaults"][:0] = [{key: None} for key in CHOICES]
     try:
-        ConfigStore.instance().store(PRIMARY, trees.to_config(config))
+        ConfigStore.instance().store(PRIMARY, primary)
+        ConfigStore.instance().store(_CHOSEN, {})
         with warnings.catch_warnings(), hydra.initialize(version_base="1.3"):
             warnings.simplefilter("ignore")  # Hydra asks for a `_self_` that it does not need.
             yield
-    except (HydraException, OmegaConfBaseException, ValueError, AssertionError) as error:
+    except (HydraException, OmegaConfBaseException, ValueError, *_SLIPS) as error:
         cause = str(error).split("\n\n")[0].replace(f"In '{PRIMARY}': ", "")
         if isinstance(error, MissingConfigException) and error.options:
             cause += f". {suggest(str(error.missing_cfg_file).rpartition('/')[2], error.options)}"
+        elif isinstance(error, MissingConfigException):
+            cause = f"{cause.rstrip('.')}. If it is in another folder, name that with --config-dir."
         elif error.__cause__:
             cause += f" {str(error.__cause__).splitlines()[0]}"
-        raise HarnessError(f"{origin}: {cause}") from None
+        raise HarnessError(f"{origin}: {cause.replace(PRIMARY, origin.name)}") from None
     except RecursionError:
         raise HarnessError(f"{origin}: its `defaults` include each other") from None
     finally:
         _SearchPath.folders = ()
 
 
-def compose(
-    config: Tree, folders: Folders, origin: object, overrides: Sequence[str] = ()
-) -> DictConfig:
-    with started(config, folders, origin):
-        return hydra.compose(PRIMARY, list(overrides), return_hydra_config=True)
+def layers(tree: Tree, folders: Folders, origin: Path, picks: Sequence[str] = ()) -> list[Layer]:
+    if "defaults" not in tree and not picks:
+        return [Layer(origin, tree, [])]
+    with started(tree, folders, origin):
+        loader = GlobalHydra.instance().config_loader()
+        entries = loader.compute_defaults_list(PRIMARY, list(picks), RunMode.RUN).defaults
+    found = []
+    for entry in entries:
+        is_choice = entry.config_path == _CHOSEN
+        path = str(entry.parent if is_choice else entry.config_path).removesuffix(".yaml")
+        group = path.partition("/")[0]
+        if group == "hydra" or (group in CHOICES and entry.package == group):
+            continue  # Hydra lists those two first, wherever they were named.
+        file, content = origin, tree
+        if path != PRIMARY:
+            files = [folder / f"{path}.yaml" for folder in folders]
+            file = next(filter(Path.is_file, files), files[0])
+            content = read_yaml(file)
+        if is_choice:
+            content = _choices_in(content)[0]
+        package = [step for step in str(entry.package).split(".") if step]
+        found.append(Layer(file, content, package, is_choice))
+    return found

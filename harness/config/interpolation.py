@@ -5,15 +5,16 @@ import operator
 import os
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from omegaconf import MISSING, DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from harness.config import trees
-from harness.config.search_path import Folders, folder_named
+from harness.config.search_path import Folders, folder_at, folder_named
 from harness.config.trees import Tree
-from harness.model.fields import Text, param_text
+from harness.model.fields import Text, listed, param_text
 from harness.support import published
 from harness.support.errors import HarnessError
 
@@ -28,12 +29,8 @@ def resolved(experiment: Tree, folders: Folders, only: str | None = None) -> Tre
     """With `only`, one key is wanted before the rest is whole."""
     leaves = list(_leaves(experiment, []))
     variables = {*os.environ, *(_variable(steps) for steps, _ in leaves)}
-    written = [(steps, text) for steps, text in leaves if isinstance(text, Text)]
-    open_ones = [
-        (steps, _our_part(steps, text, experiment, variables))
-        for steps, text in written
-        if text == MISSING or "${" in text
-    ]
+    written = [(steps, text) for steps, text in leaves if trees.is_open(text)]
+    open_ones = [(steps, _our_part(steps, text, experiment, variables)) for steps, text in written]
     for name, resolver in (("folder", folder_named), ("published", published.figure)):
         OmegaConf.register_new_resolver(name, functools.partial(resolver, folders), replace=True)
     config = _config_for(experiment, open_ones)
@@ -51,7 +48,8 @@ def resolved(experiment: Tree, folders: Folders, only: str | None = None) -> Tre
         problem = f"cannot resolve '{text[:80]}': {cause.splitlines()[0]}. For text, write \\${{."
         if text == MISSING:
             problem = "it is ???, so it needs a value"
-        raise HarnessError(f"{text.origin}: {'.'.join(map(str, steps))}: {problem}") from None
+        key = ".".join(map(str, steps)).removesuffix(".use")
+        raise HarnessError(f"{text.origin}: {key}: {problem}") from None
     return whole
 
 
@@ -61,7 +59,13 @@ def _config_for(experiment: Tree, open_ones: list[tuple[Steps, Text]]) -> DictCo
     for _, text in open_ones:
         keys.update(re.findall(r"[{:]\s*\.*['\"]?(\w+)", text))
     needed = {key: value for key, value in experiment.items() if key in keys}
-    return trees.to_config(trees.mapped(needed, trees.escaped))
+    # Without the flag, OmegaConf takes no subclass of str.
+    return DictConfig(trees.mapped(needed, _escaped), flags={"allow_objects": True})
+
+
+def _escaped(value: Any) -> str:
+    text = value if isinstance(value, str) else param_text(value)
+    return trees.same_kind(text, re.sub(r"(\\*)\$\{", r"\1\1\\${", text))
 
 
 def _alone(config: DictConfig, text: Text) -> Any:
@@ -73,13 +77,20 @@ def value_of(text: Text, experiment: Tree, folders: Folders) -> Any:
     return resolved(experiment | {"name of": text}, folders, only="name of")["name of"]
 
 
+def searchpath_in(written: Tree | None) -> list[Path]:
+    entries = listed(trees.mapping_at(written, "hydra").get("searchpath") or [])
+    if not all(isinstance(entry, Text) for entry in entries):
+        raise HarnessError("hydra.searchpath: expected a list of folders")
+    return [folder_at(value_of(entry, {}, [])) for entry in entries]
+
+
 def _variable(steps: Steps) -> str | None:
     """The variable that the value at these steps is given to."""
     names = [step for step in steps if isinstance(step, str)]
     return names[-1] if names[-2:-1] in (["env"], ["params"]) else None
 
 
-def _our_part(steps: Steps, text: Text, experiment: Tree, variables: set[str | None]) -> Any:
+def _our_part(steps: Steps, text: str, experiment: Tree, variables: set[str | None]) -> Any:
     """Escapes what is the shell's. `${seed}` is not, unless the shell could have that variable."""
     if not _variable(steps) and _COMMANDS.isdisjoint(steps[-2:]):
         return text
@@ -88,13 +99,14 @@ def _our_part(steps: Steps, text: Text, experiment: Tree, variables: set[str | N
         name = re.escape(key)
         ours.append(rf"{name}\.")
         sets_it = rf"(?<![-\w]){name}\+?=|\b(for|read)\b[^;\n$]*\b{name}\b|(^|[;&(])\s*(\.|source) "
-        if isinstance(value, str) and key not in variables and not re.search(sets_it, text, re.M):
+        is_plain = not isinstance(value, dict | list | None)
+        if is_plain and key not in variables and not re.search(sets_it, text, re.M):
             ours.append(name + r"\}")
     shells = rf"\\+\$\{{|\$\{{(?!{'|'.join(ours)})"
-    return trees.same_kind(text, re.sub(shells, lambda found: trees.escaped(found[0]), text))
+    return trees.same_kind(text, re.sub(shells, lambda found: _escaped(found[0]), text))
 
 
-def _leaves(node: Any, steps: Steps) -> Iterator[tuple[Steps, str]]:
+def _leaves(node: Any, steps: Steps) -> Iterator[tuple[Steps, Any]]:
     if isinstance(node, str):
         yield steps, node
     elif isinstance(node, dict | list):

@@ -1,25 +1,24 @@
 """One run's experiment, in steps: `defaults`, names, suite and scale, overrides, interpolation."""
 
-import functools
+import itertools
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import hydra
 from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig
 
 from harness.config import composing, interpolation, overrides, search_path, trees
+from harness.config.layering import Composer
 from harness.config.names import Names
 from harness.config.overrides import Override
 from harness.config.reader import read_yaml
 from harness.config.trees import CHOICES, Tree
 from harness.model.experiment import DEFAULT_SCALE, DEFAULT_SUITE, Experiment
-from harness.model.fields import ExistingPath, Record, Text, listed
+from harness.model.fields import ExistingPath, Record, Text
 from harness.model.validation import validate
 from harness.support.errors import HarnessError, suggest
-
-# What an experiment set for its kernel's build still holds when `kernel=` swaps the source.
-_KEPT_BUILD_SETTINGS = ("base_config", "config", "make_args", "packages")
 
 
 class Options(Record):
@@ -55,9 +54,8 @@ class Job:
             raise HarnessError(f"say what to run: experiment=FILE.yaml, or one of {known}")
         self.file = search_path.locate("experiment", chosen["experiment"], self.folders)
         self.options = validate(Options, chosen | {"experiment": self.file})
-        written = read_yaml(self.file)
-        self.folders = [self.file.parent, *searched(given, _own_search_path(written))]
-        self.primary = composing.primary(written)
+        self.written = read_yaml(self.file)
+        self.folders = [self.file.parent, *searched(given, self.written)]
         rest = [one for one in given if one.key not in chosen and one.key != "hydra.searchpath"]
         self.changes = [one for one in rest if not self._is_hydras(one.key)]
         self.for_hydra = [one.for_hydra() for one in rest if self._is_hydras(one.key)]
@@ -78,78 +76,59 @@ class Job:
         ]
         return [*self.for_hydra, *picked]
 
-    def composed(self) -> DictConfig:
-        config = composing.compose(self.primary, self.folders, self.file, self.choices())
-        if config.hydra.runtime.choices["hydra/launcher"] != "basic":
-            raise HarnessError(f"{self.file}: give hydra/launcher on the command line")
+    def hydra_config(self) -> DictConfig:
+        with composing.started(self.written, self.folders, self.file):
+            config = hydra.compose(composing.PRIMARY, self.choices(), return_hydra_config=True)
         HydraConfig.instance().set_config(config)  # For `${hydra:...}`.
         return config
 
-    def _with_names_expanded(self, config: DictConfig, names: Names) -> Tree:
-        tree: Tree = names.resolve("experiment", trees.to_tree(config))
+    def tree(self, resolve: bool = True) -> Tree:
+        self.hydra_config()
+        names = Composer(self.folders)
+        tree = names.composed("experiment", self.file, picks=self.choices())
         names.expand(tree)
-        return tree
-
-    def unresolved(self, names: Names) -> Tree:
-        tree = self._with_names_expanded(self.composed(), names)
-        if self.choices() != self.for_hydra:
-            # Hydra has merged the old choice's settings into the new, whether they fit or not.
-            before = composing.compose(self.primary, self.folders, self.file, self.for_hydra)
-            old = self._with_names_expanded(before, names)
-            tree |= {key: old[key] for key in CHOICES}
+        tree = {"name": self.file.stem, "seed": Text(str(self.seed)), **tree}
         for key, default in (("suite", DEFAULT_SUITE), ("scale", DEFAULT_SCALE)):
-            tree = {key: Text(default), **_in_variant(tree, key, default, self.changes)}
-            names.expand(tree)
-        tree = {"name": trees.Settled(self.file.stem), "seed": Text(str(self.seed)), **tree}
+            tree.setdefault(key, Text(default))
+            variants: Tree = {default: []} | (tree.pop(f"{key}s", None) or {})
+            name = self._variant(tree, key, names)
+            if not isinstance(name, str) or name not in variants:
+                hint = suggest(str(name), variants)
+                raise HarnessError(f"this experiment has no {key} '{name}'. {hint}")
+            for keys in variants[name]:
+                tree = names.lay(tree, keys)
+                names.expand(tree)
         _override(tree, self.changes, names)
-        return tree
+        return _finished(tree, names, self.file.parent) if resolve else tree
 
-    def whole(self) -> Tree:
-        names = Names(self.folders)
-        return _finished(self.unresolved(names), names, self.file.parent)
+    def _variant(self, tree: Tree, key: str, names: Names) -> Any:
+        """The suite's or the scale's name. It is laid before the overrides, but chosen by them."""
+        ahead = trees.mapped({key: tree[key], "vars": tree.get("vars")}, lambda value: value)
+        for one in self.changes:
+            if one.key.partition(".")[0] in ahead and one.sign != "~":
+                overrides.apply(ahead, one._replace(sign="+"))
+        return interpolation.resolved(tree | ahead, names.folders, only=key)[key]
 
 
 def amend(stored: Tree, changes: Sequence[Override]) -> Tree:
-    names = Names([Path.cwd(), *search_path.installed()])
+    names = Composer([Path.cwd(), *search_path.installed()])
     _override(stored, changes, names)
     return _finished(stored, names, Path.cwd())
 
 
-def _own_search_path(written: Tree) -> Any:
-    section = written.get("hydra")
-    return section.get("searchpath") if isinstance(section, dict) else None
-
-
-def searched(given: Sequence[Override], entries: Any = None) -> list[Path]:
+def searched(given: Sequence[Override], written: Tree | None = None) -> list[Path]:
     """As in Hydra, a `hydra.searchpath` on the command line replaces the file's."""
-    values = {
-        one.key: one.value() for one in given if one.key in ("hydra.searchpath", "config_dir")
-    }
-    entries = listed(values.get("hydra.searchpath", entries) or [])
-    if "config_dir" in values:
-        entries = [values["config_dir"], *entries]
-    if not all(isinstance(entry, Text) for entry in entries):
-        raise HarnessError("hydra.searchpath: expected a list of folders")
-    resolved = [interpolation.value_of(entry, {}, []) for entry in entries]
-    return [*map(search_path.folder_at, resolved), *search_path.installed()]
+    first = []
+    for one in given:
+        if one.key == "hydra.searchpath":
+            written = {"hydra": {"searchpath": one.value()}}
+        elif one.key == "config_dir":
+            first = [search_path.folder_at(one.value())]
+    return [*first, *interpolation.searchpath_in(written), *search_path.installed()]
 
 
 def _chooses(override: Override) -> bool:
     return override.key in CHOICES and isinstance(override.value(), str)
-
-
-def _in_variant(tree: Tree, key: str, default: str, changes: Sequence[Override]) -> Tree:
-    """The chosen suite's or scale's keys replace the experiment's. Other overrides come after."""
-    variants = tree.pop(f"{key}s", None) or {}
-    if not isinstance(variants, dict) or not all(isinstance(v, dict) for v in variants.values()):
-        raise HarnessError(f"{key}s: expected `NAME: {{the keys that it changes}}` for each")
-    *_, name = [tree.get(key, default), *(one.value() for one in changes if one.key == key)]
-    known: Tree = {default: {}} | variants
-    if not isinstance(name, str) or name not in known:
-        raise HarnessError(f"this experiment has no {key} '{name}'. {suggest(str(name), known)}")
-    keys = {key: trees.long_form(key, value) for key, value in known[name].items()}
-    changed: Tree = trees.merge(tree, keys)
-    return changed
 
 
 def _override(tree: Tree, changes: Sequence[Override], names: Names) -> None:
@@ -158,34 +137,22 @@ def _override(tree: Tree, changes: Sequence[Override], names: Names) -> None:
             raise HarnessError(f"command line: unknown key '{first}'. {suggest(first, _KEYS)}")
     # As in Hydra, groups are chosen first, so `target.accel=tcg target=qemu` works too.
     for one in filter(_chooses, changes):
-        tree[one.key] = _swapped(one.key, tree[one.key], names.resolve(one.key, one.value()))
-    for batch in overrides.batches([one for one in changes if not _chooses(one)]):
-        overrides.apply(tree, batch)
+        names.choose(tree, one.key, one.value())
+    for one in itertools.filterfalse(_chooses, changes):
+        overrides.apply(tree, one)
         names.expand(tree)
 
 
-def _swapped(key: str, old: Any, chosen: Tree) -> Any:
-    if not isinstance(old, dict):
-        return chosen
-    if key == "kernel":
-        return {name: old[name] for name in _KEPT_BUILD_SETTINGS if name in old} | chosen
-    if old.get("kind") == chosen.get("kind"):
-        return old | chosen
-    return chosen
-
-
 def _finished(tree: Tree, names: Names, fallback: Path) -> Tree:
-    names.interpolate = functools.partial(
-        interpolation.value_of, experiment=tree, folders=names.folders
-    )
+    names.interpolate = lambda text: interpolation.value_of(text, tree, names.folders)
     names.expand(tree)
     tree = interpolation.resolved(tree, names.folders)
     tree.pop("vars", None)
     # A `kernel` or `target` that only adjusts settings starts from the experiment's.
     for member in trees.mappings_in(tree["systems"]) + trees.mappings_in(tree["checks"]):
         for key in CHOICES:
-            if member.get(key) and not trees.stands_alone(key, member[key]):
-                member[key] = trees.merge(tree[key], member[key])
+            if member.get(key):
+                member[key] = trees.merge(tree[key], member[key], key)
     # A command runs beside the file that gives it.
     for program in trees.mappings_in(tree["workloads"]) + trees.mappings_in(tree["checks"]):
         file = getattr(program.get("command"), "file", None)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.config import overrides, sweeping, trees
+from harness.config import overrides, sweeping
 from harness.config.job import Job, Options, amend, searched, steering
 from harness.config.overrides import Override
 from harness.model.experiment import Experiment
@@ -46,7 +46,7 @@ class Multirun:
         chosen = [one for one in self.overrides if one.key == "experiment" or not one.is_swept()]
         folders = Job([sweeping.first_value(one, folders) for one in chosen], self.seed).folders
         self.first = Job([sweeping.first_value(one, folders) for one in self.overrides], self.seed)
-        self.hydra = self.first.composed()
+        self.hydra = self.first.hydra_config()
         self.has_plugin = not sweeping.is_basic(self.hydra)
 
     def requests(self) -> list[Request]:
@@ -80,9 +80,8 @@ def amended(experiment: Experiment, arguments: Sequence[str]) -> tuple[Experimen
     options = steering(given)
     changes = [override for override in given if override.key not in options]
     if changes:
-        stored = experiment.model_dump(mode="json")
-        tree = trees.mapped(stored, trees.settled)
-        experiment = validate(Experiment, amend(tree, changes))
+        # Its plain texts, unlike a file's, are not read as paths or interpolations again.
+        experiment = validate(Experiment, amend(experiment.model_dump(mode="json"), changes))
     return experiment, validate(Options, options | {"experiment": Path()})
 
 
@@ -93,8 +92,6 @@ def new_seed() -> int:
 def _request(given: list[Override], seed: int, for_shell: bool = False) -> Request:
     job = Job(given, seed)
     if job.options.system and not for_shell:
-        raise HarnessError(
-            "system= is for `harness shell`. To leave one out, write '~systems.NAME'."
-        )
+        raise HarnessError("system= is for `harness shell`. Leave one out with '~systems.NAME'.")
     recorded = [override.text for override in given if override.key not in ("run_dir", "dry_run")]
-    return Request(validate(Experiment, job.whole()), job.options, recorded)
+    return Request(validate(Experiment, job.tree()), job.options, recorded)

@@ -3,29 +3,50 @@
 Hydra takes names in a `defaults` list alone, and cannot compose into a list such as `build`.
 """
 
+import abc
+import difflib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from harness.config import composing, trees
-from harness.config.reader import read_yaml
+from harness.config import search_path, trees
 from harness.config.search_path import Folders, locate, options
 from harness.config.trees import CHOICES, COLLECTIONS, Tree, long_form
 from harness.model.fields import Text, listed
+from harness.support import progress
 from harness.support.errors import HarnessError, suggest
 
 DEFAULTS = {"kernel": Text("linux-5.10"), "target": Text("qemu")}
 MAX_USE_DEPTH = 16
 
 
-class Names:
+class Names(abc.ABC):
     """Expanding twice is harmless."""
 
     def __init__(self, folders: Folders) -> None:
-        self.folders = folders
+        self.folders = list(folders)
         self.files: dict[tuple[str, str, Path | None], tuple[Path, Tree]] = {}
-        # Until the overrides are in, a name that is an interpolation waits.
+        self.option_at: dict[tuple[str, str], Any] = {}  # By group, and the member's own name.
+        # Until the overrides are in, a name that is open or unknown waits.
         self.interpolate: Callable[[Text], Any] | None = None
+
+    @abc.abstractmethod
+    def composed(self, group: str, file: Path, depth: int) -> Tree:
+        """An option's file, with all that its `defaults` bring."""
+
+    def search_too(self, folders: Folders) -> None:
+        """A file that is built on still finds the options that it would by itself."""
+        own = self.folders[: -len(search_path.installed())]
+        added = [folder for folder in folders if folder not in self.folders]
+        self.folders = [*own, *added, *search_path.installed()]
+
+    def choose(self, tree: Tree, key: str, name: Text) -> None:
+        """For the command line. A target of the same kind keeps the old one's settings."""
+        old, new = tree[key], self.resolve(key, name)
+        if key == "target" and isinstance(old, dict) and old.get("kind") == new.get("kind"):
+            tree[key] = old | new
+        else:
+            tree[key] = trees.with_choice(key, old, None) | new
 
     def expand(self, experiment: Tree) -> None:
         for key in CHOICES:
@@ -33,11 +54,20 @@ class Names:
             if not trees.stands_alone(key, node):
                 node = {"use": DEFAULTS[key], **node}
             experiment[key] = self.resolve(key, node)
+        self.expand_members(experiment)
+
+    def expand_members(self, experiment: Tree) -> None:
         for key, group in COLLECTIONS.items():
-            members = experiment[key] = long_form(key, experiment.get(key) or {})
+            members = experiment[key] = long_form(key, self._settled(experiment.get(key)) or {})
             if isinstance(members, dict):
                 for name, member in members.items():
                     members[name] = self._member(group, trees.as_text(name), member)
+
+    def _settled(self, node: Any) -> Any:
+        """A `???` is left for the last step, which can name its key."""
+        if self.interpolate and trees.is_open(node) and node != "???":
+            return self.interpolate(node)
+        return node
 
     def resolve(self, group: str, node: Any, depth: int = 0) -> Any:
         if isinstance(node, str):
@@ -50,39 +80,22 @@ class Names:
         if depth > MAX_USE_DEPTH:
             raise HarnessError(f"{name.origin}: `use: {name}` leads back to itself")
         own = {key: value for key, value in node.items() if key != "use"}
-        if "${" in name:
-            if not self.interpolate:
+        if trees.is_open(name) and group != "experiment":
+            value = self._settled(name)
+            if value is name:
                 return node
-            return trees.merge(self.resolve(group, self.interpolate(name), depth + 1), own)
-        file, content = self._read(group, name)
-        base = self.resolve(group, content, depth + 1)
-        if group == "recipe" and "inputs" not in own:  # With other inputs it is another program.
-            base.setdefault("name", Text(file.stem))
-        if group == "workload" and "command" not in own:
-            _refuse_new_params(name, own.get("params"), base.get("params"))
-        if group == "experiment":
-            self.expand(base)
-            own = {key: long_form(key, value) for key, value in own.items()}
-        return trees.merge(base, own)
-
-    def _read(self, group: str, name: Text) -> tuple[Path, Tree]:
+            return trees.merge(self.resolve(group, value, depth + 1), own)
         asked = (group, name, name.file)
         if asked not in self.files:
             file = locate(group, name, self.folders)
-            self.files[asked] = (file, self._composed(group, file))
+            self.files[asked] = file, self.composed(group, file, depth)
         file, content = self.files[asked]
-        return file, trees.mapped(content, lambda value: value)
-
-    def _composed(self, group: str, file: Path) -> Tree:
-        tree = read_yaml(file)
-        tree.pop("hydra", None)
-        if "defaults" not in tree:
-            return tree
-        if group != "experiment" and file == options(group, self.folders).get(file.stem):
-            entry = {"defaults": [f"/{group}/{file.stem}@option"]}
-            return trees.to_tree(composing.compose(entry, self.folders, file).option)
-        config = composing.compose(composing.primary(tree), [file.parent, *self.folders], file)
-        return trees.to_tree(config)
+        base = self.resolve(group, trees.mapped(content, lambda value: value), depth + 1)
+        if group == "recipe" and "inputs" not in own:  # With other inputs it is another program.
+            base.setdefault("name", Text(file.stem))
+        if group == "workload" and "command" not in own:
+            refuse_new_params(name, own, base)
+        return trees.merge(base, own)
 
     def _member(self, group: str, name: Any, node: Any) -> Any:
         if node is None:
@@ -90,9 +103,17 @@ class Names:
         if group == "system":
             if node == {} and name in options(group, self.folders):
                 node = name
+            elif node == {} and self.interpolate:
+                for meant in difflib.get_close_matches(name, options(group, self.folders), 1, 0.8):
+                    progress.note(f"Warning: the system {name} has no keys. Did you mean {meant}?")
         elif isinstance(node, dict) and "command" not in node and "use" not in node:
-            self._require_option(group, name, node)
-            node = {"use": name, **node}
+            if name in options(group, self.folders):
+                node = {"use": name, **node}
+            elif self.interpolate:
+                raise self._no_command(group, name, node)
+        option = node.get("use") if isinstance(node, dict) else node
+        if option:
+            self.option_at[group, name] = option
         return self._with_inner_names(self.resolve(group, node), name)
 
     def _with_inner_names(self, node: Any, owner: str, depth: int = 0) -> Any:
@@ -126,26 +147,21 @@ class Names:
             self._with_inner_names(recipe, name, depth + 1)
         return recipe
 
-    def _require_option(self, group: str, name: Text, node: Tree) -> None:
-        """A workload or check with no command is the option that has its name."""
-        known = options(group, self.folders)
-        if name in known:
-            return
-        hint = suggest(name, known)
+    def _no_command(self, group: str, name: Text, node: Tree) -> HarnessError:
+        hint = suggest(name, options(group, self.folders))
         for key in node:
             if "Did" in suggest(key, ["command"]):
                 hint = f"Its key '{key}' is unknown. Did you mean 'command'?"
-        raise HarnessError(
-            f"{name.origin}: the {group} '{name}' has no `command`, and is not a shipped {group}. "
-            + hint
-        )
+        problem = f"the {group} '{name}' has no `command`, and is not a shipped {group}"
+        return HarnessError(f"{name.origin}: {problem}. {hint}")
 
 
-def _refuse_new_params(workload: Text, params: Any, known: Any) -> None:
+def refuse_new_params(workload: str, own: Any, base: Any, only_slips: bool = False) -> None:
     """Nothing would read a parameter that the workload's command does not know."""
-    if not isinstance(params, dict) or not isinstance(known, dict):
-        return
-    for name in params:
-        if name not in known:
-            where, hint = getattr(name, "origin", workload.origin), suggest(name, known)
+    params, known = (trees.mapping_at(one, "params") for one in (own, base))
+    for name in params if known else ():
+        hint = suggest(name, known)
+        is_slip = "Did" in hint and name not in str(base.get("command"))
+        if name not in known and (is_slip or not only_slips):
+            where = getattr(name, "origin", "command line")
             raise HarnessError(f"{where}: {workload} has no parameter '{name}'. {hint}")

@@ -1,15 +1,16 @@
-"""The command line's overrides. Hydra reads and applies them."""
+"""The command line's overrides. Hydra reads them, and applies those of groups and of its own keys.
 
-import os
+It cannot reach into what a name stands for, nor write a key such as `linux-6.1`.
+"""
+
 import re
-from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from hydra.core.override_parser import types
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.errors import HydraException
 
-from harness.config import composing, quoting, trees
+from harness.config import quoting, trees
 from harness.config.trees import COLLECTIONS, Tree
 from harness.model.fields import Text
 from harness.support.errors import HarnessError, suggest
@@ -46,9 +47,8 @@ class Override(NamedTuple):
             written = quoting.in_quotes(written) if "," in written else written
         elif re.fullmatch(r"'[^'\\,]+'", written) and quoting.one_value(written[1:-1]) == written:
             written = written[1:-1]
-        return Override(
-            self.sign, self.key, quoting.one_value(written), f"{self.sign}{self.key}={written}"
-        )
+        quoted = quoting.one_value(written)
+        return self._replace(quoted=quoted, text=f"{self.sign}{self.key}={written}")
 
     def for_hydra(self) -> str:
         if self.sign == "~" and self.quoted == "null":
@@ -70,81 +70,45 @@ def read(argument: str, sweep: bool = False) -> Override:
     return Override(sign, key, quoting.for_hydra(key, written, sweep), argument)
 
 
-def encoded(name: str) -> str:
-    """Hydra's keys have no way to write a name such as `linux-6.1` or `c++`."""
-    if re.fullmatch(r"[A-Za-z_][\w-]*|0|[1-9]\d*", name, re.ASCII):
-        return name
-    return trees.same_kind(name, f"${os.fsencode(name).hex()}")
-
-
-def decoded(key: str) -> str:
-    name = re.sub(r"\$((?:[0-9a-f]{2})*)", lambda hex_: os.fsdecode(bytes.fromhex(hex_[1])), key)
-    return trees.same_kind(key, name)
-
-
-def batches(overrides: Sequence[Override]) -> Iterator[list[Override]]:
-    """None of a batch touches what an earlier one of it sets, since that could be a name."""
-    batch: list[Override] = []
-    for override in overrides:
-        if any(
-            one.key.startswith(override.key) or override.key.startswith(one.key) for one in batch
-        ):
-            yield batch
-            batch = []
-        batch.append(override)
-    if batch:
-        yield batch
-
-
-def apply(tree: Tree, overrides: Sequence[Override]) -> None:
-    lines, touched = [], {}
-    for override in overrides:
-        steps = _made_ready(tree, override)
-        touched[steps[0]] = tree[steps[0]]
-        key = ".".join(["job", *map(encoded, steps)])
-        if override.sign != "~":
-            lines.append(f"++{key}={trees.escaped(override.quoted)}")
-        elif isinstance(override.value(), str):  # It is compared with a text.
-            lines.append(f"~{key}={quoting.in_quotes(override.value())}")
-        else:
-            lines.append(f"~{key}")
-    before = {"job": trees.mapped(touched, trees.escaped, rename=encoded)}
-    after = trees.to_tree(composing.compose(before, [], "command line", lines).job)
-    for key in touched.keys() - after.keys():
-        del tree[key]
-    tree |= trees.mapped(after, trees.as_text, rename=lambda key: decoded(trees.as_text(key)))
-
-
-def _made_ready(tree: Tree, override: Override) -> list[str]:
-    """The steps to its key, along which there are then mappings, and at the end room for it."""
-    parts, steps = override.key.split("."), list[str]()
-    node = tree
-    while True:
-        # A name may hold dots itself.
-        lengths = [n for n in range(1, len(parts) + 1) if ".".join(parts[:n]) in node]
-        length = max(lengths, default=1)
-        key, parts = Text(".".join(parts[:length])), parts[length:]
-        if key not in node:
-            _require_meant(override, key, node, steps)
-        steps.append(key)
-        node[key] = trees.long_form(key, node.get(key))
-        if not parts:
-            break
-        if isinstance(node[key], list) and parts[0].isdecimal():
-            return steps + parts
-        node[key] = node[key] or {}
-        if not isinstance(node[key], dict):
-            raise HarnessError(f"{override.key}: '{key}' is a value, with no keys inside it")
-        node = node[key]
+def apply(tree: Tree, override: Override) -> None:
+    node, key, parent = _place(tree, override)
     value = override.value()
-    are_mappings = isinstance(value, dict) and isinstance(node[key], dict)
-    if override.sign != "~" and (not are_mappings or trees.stands_alone(key, value)):
-        node[key] = None  # Hydra would merge the two.
-    return steps
+    if override.sign == "~":
+        if isinstance(value, str) and value != trees.as_text(node[key]):
+            raise HarnessError(f"{override.text}: its value is {node[key]} and not {value}")
+        del node[key]
+    elif key == "use" and len(node) > 1 and parent not in ("params", "env"):
+        raise HarnessError(f"{override.text}: to replace {parent}, leave out `.use`")
+    else:
+        node[key] = trees.merge(node[key], value, str(key), parent)
 
 
-def _require_meant(override: Override, key: str, node: Tree, steps: list[str]) -> None:
-    parent = steps[-1] if steps else "the experiment"
+def _place(tree: Tree, override: Override) -> tuple[Any, Any, str]:
+    """The mapping or the list that holds its key, that key, and the holder's own name."""
+    parts = override.key.split(".")
+    node: Any = tree
+    key: Any
+    parent = ""
+    while True:
+        if isinstance(node, list) and parts[0] in map(str, range(len(node))):
+            key, parts = int(parts[0]), parts[1:]
+        elif isinstance(node, dict):
+            # A name may hold dots itself.
+            lengths = [n for n in range(1, len(parts) + 1) if ".".join(parts[:n]) in node]
+            length = max(lengths, default=1)
+            key, parts = Text(".".join(parts[:length])), parts[length:]
+            if key not in node:
+                _require_meant(override, key, node, parent or "the experiment")
+                node[key] = None
+        else:
+            raise HarnessError(f"{override.key}: '{parent}' is a value, with no '{parts[0]}' in it")
+        if not parts:
+            return node, key, parent
+        node[key] = trees.long_form(key, node[key]) or {}
+        node, parent = node[key], str(key)
+
+
+def _require_meant(override: Override, key: str, node: Tree, parent: str) -> None:
     problem = f"{override.key}: there is no '{key}' in {parent}. {suggest(key, node)}"
     if override.sign == "~":
         raise HarnessError(problem)

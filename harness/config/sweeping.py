@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import SimpleNamespace
@@ -92,9 +93,12 @@ def sweep(
 
 
 def _key_for_hydra(key: str) -> str:
-    if "@" in key or "/" in key:
-        return key
-    return ".".join(map(overrides.encoded, key.split(".")))
+    """Its keys have no way to write a name such as `4k` or `c++`, so those go in hexadecimal."""
+    steps = key.split(".")
+    for number, step in enumerate(steps):
+        if not re.fullmatch(r"[A-Za-z_][\w/@-]*|0|[1-9]\d*", step, re.ASCII):
+            steps[number] = f"${step.encode().hex()}"
+    return ".".join(steps)
 
 
 def _job(given: Sequence[Override], lines: Sequence[str]) -> list[Override]:
@@ -102,7 +106,7 @@ def _job(given: Sequence[Override], lines: Sequence[str]) -> list[Override]:
     job = list(given)
     for line in lines:
         written, _, quoted = line.partition("=")
-        key = overrides.decoded(written.lstrip("+"))
+        key = re.sub(r"\$(\w*)", lambda hex_: bytes.fromhex(hex_[1]).decode(), written.lstrip("+"))
         places = [n for n, one in enumerate(job) if one.key == key and one.is_swept()]
         if places:
             job[places[0]] = job[places[0]].with_value(quoted)

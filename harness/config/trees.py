@@ -1,27 +1,19 @@
-"""An experiment as dicts, lists and `Text`: its short forms, and its way to OmegaConf and back."""
+"""An experiment as dicts, lists and `Text`: its short forms, and how two are merged."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
 import yaml
-from omegaconf import DictConfig, OmegaConf
 
-from harness.model.fields import ParamValue, Text, listed, param_text
+from harness.model.fields import Text, listed, param_text
 from harness.model.kernel import SOURCE_KEYS
 
 Tree = dict[str, Any]
 
 COLLECTIONS = {"systems": "system", "workloads": "workload", "checks": "check"}
 CHOICES = ("kernel", "target")
-
-
-class Settled(str):
-    """A stored run's text, which must not be read as a path or an interpolation again."""
-
-
-def settled(value: ParamValue) -> str:
-    return Settled(value) if isinstance(value, str) else Text(param_text(value))
+# What an experiment set for its kernel's build still holds when another source is chosen.
+BUILD_SETTINGS = ("arch", "base_config", "config", "make_args", "packages")
 
 
 def stands_alone(key: str, node: Any) -> bool:
@@ -31,26 +23,41 @@ def stands_alone(key: str, node: Any) -> bool:
     return not isinstance(node, dict) or not node.keys().isdisjoint(("use", "kind", *SOURCE_KEYS))
 
 
+def is_open(node: Any) -> bool:
+    """Whether it is a text that an override or an interpolation has yet to settle."""
+    return isinstance(node, Text) and (node == "???" or "${" in node)
+
+
 def long_form(key: str, node: Any) -> Any:
     if key in CHOICES and isinstance(node, str):
         return {"use": node}
     if key == "repeats" and isinstance(node, str):
         return {"min": node, "max": node}
-    if key in COLLECTIONS and all(isinstance(name, str) for name in listed(node)):
+    are_names = all(isinstance(name, str) for name in listed(node)) and not is_open(node)
+    if key in COLLECTIONS and are_names:
         return {name: {} for name in listed(node)}
     return node
 
 
-def merge(base: Any, over: Any) -> Any:
-    if not isinstance(base, dict) or not isinstance(over, dict):
+def merge(base: Any, over: Any, key: str = "", parent: str = "") -> Any:
+    """Both stand at the key, in a mapping that is called `parent`."""
+    if not isinstance(over, dict) or stands_alone(key, over):
         return over
-    merged = dict(base)
-    for key, value in over.items():
-        if stands_alone(key, value):
-            merged[key] = value
-        else:
-            merged[key] = merge(long_form(key, base.get(key)), value)
-    return merged
+    base = long_form(key, base)
+    if not isinstance(base, dict) or (parent in COLLECTIONS and "use" in over):
+        return over
+    return base | {name: merge(base.get(name), over[name], name, key) for name in over}
+
+
+def with_choice(key: str, old: Any, name: Any) -> Tree:
+    """Another option in place of a kernel or a target. What was set on top of one still holds."""
+    old = long_form(key, old)
+    if not isinstance(old, dict):
+        old = {}
+    elif "use" not in old and stands_alone(key, old):
+        old = {setting: old[setting] for setting in BUILD_SETTINGS if setting in old}
+    own = {setting: old[setting] for setting in old if setting != "use"}
+    return own | {"use": name} if name else own
 
 
 def mapped(
@@ -66,6 +73,12 @@ def mapped(
     return None if node is None else change(node)
 
 
+def mapping_at(node: Any, key: str) -> Tree:
+    """Empty where there is something else, which validation will name."""
+    found = node.get(key) if isinstance(node, dict) else None
+    return found if isinstance(found, dict) else {}
+
+
 def mappings_in(node: Any) -> list[Tree]:
     values = node.values() if isinstance(node, dict) else ()
     return [value for value in values if isinstance(value, dict)]
@@ -75,39 +88,14 @@ def same_kind(old: str, new: str) -> str:
     """The new text, as if it had been written in the old one's place."""
     if isinstance(old, Text):
         return Text(new, old.file, old.line, old.quoted)
-    return type(old)(new)
-
-
-def escaped(text: str) -> str:
-    """Hydra must not read `${` before the experiment is whole, and never where it is a shell's."""
-    if "${" not in text:
-        return text
-    return same_kind(text, re.sub(r"(\\*)\$\{", r"\1\1\\${", text))
-
-
-def _unescaped(value: Any) -> str:
-    text = as_text(value)
-    if "${" not in text:
-        return text
-    return same_kind(text, re.sub(r"(\\*)\1\\\$\{", r"\1${", text))
+    return new
 
 
 def as_text(value: Any) -> str:
     """What Hydra has read from the command line, where only quotes make a number a string."""
-    if isinstance(value, Text | Settled):
+    if isinstance(value, Text):
         return value
     return Text(param_text(value), quoted=isinstance(value, str))
-
-
-def to_config(tree: Tree) -> DictConfig:
-    # Without the flag, OmegaConf takes no subclass of str.
-    return OmegaConf.create(tree, flags={"allow_objects": True})
-
-
-def to_tree(config: DictConfig) -> Tree:
-    tree: Tree = mapped(OmegaConf.to_container(config), _unescaped)
-    tree.pop("hydra", None)
-    return tree
 
 
 def _as_written(dumper: yaml.Dumper, text: Text) -> yaml.ScalarNode:

@@ -1,6 +1,7 @@
 """A paper's figures, which stand once, in `published/PAPER.csv` of a folder on the search path."""
 
 import csv
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -25,8 +26,11 @@ def figure(
 
     With `A / B` it is the ratio of two, each a number or a row that also has the shared words.
     """
-    lines = read_text(table_of(paper, folders), MAX_BYTES).splitlines()
+    table = table_of(paper, folders)
+    lines = read_text(table, MAX_BYTES).splitlines()
     rows = list(csv.reader(line for line in lines if line and not line.startswith("#")))
+    if any(len(row) != len(rows[0]) or re.search("[;\t]", row[0]) for row in rows):
+        raise HarnessError(f"{table} needs commas between its cells, and decimal points")
     above, is_ratio, below = str(words).partition(" / ")
     if is_ratio:
         return round(_value(rows, above, shared) / _value(rows, below, shared), digits)
