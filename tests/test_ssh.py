@@ -169,7 +169,8 @@ def test_no_setting_of_the_user_s_lets_an_unknown_key_through(sshd, stranger):
 def test_a_prompt_has_the_files_and_keeps_variables_off_command_lines(project, sshd):
     project.write("mine", "data")
     project.write(SIMPLE.replace("[a]", "{a: {env: {MY_TOKEN: it's-hunter2}}}"))
-    typed = "cat data; echo $MY_TOKEN; grep -la 'hunte[r]2' /proc/[0-9]*/cmdline\n"
+    # grep's own status would say whether some other process ended meanwhile.
+    typed = "cat data; echo $MY_TOKEN; grep -la 'hunte[r]2' /proc/[0-9]*/cmdline; exit 1\n"
     arguments = [f"experiment={project.file}", *sshd.overrides(), "workloads.w.files=data"]
     assert harness("shell", *arguments, input=typed, status=1).stdout == "mineit's-hunter2\n"
 
