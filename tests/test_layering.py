@@ -87,6 +87,17 @@ def test_a_misspelt_parameter_of_an_inherited_workload_is_refused(project, on_ba
         project.load()
 
 
+@HOW
+def test_a_part_of_a_recipe_is_merged_and_a_whole_one_replaces_it(project, on_base):
+    recipe = "{command: make, products: one, tools: gcc}"
+    project.write(f"systems: [a]\nworkloads: {{w: {{command: one, build: {recipe}}}}}", "base.yaml")
+    project.write(on_base + "workloads: {w: {build: {command: make one}}}")
+    (merged,) = project.load().workloads["w"].build
+    assert (merged.command, merged.tools) == ("make one", ("gcc",))
+    project.write(on_base + "workloads: {w: {build: {command: make, products: two}}}")
+    assert project.load().workloads["w"].build[0].tools == ()
+
+
 def test_a_workloads_own_list_of_systems_stays_a_list(project):
     project.write("command: 'true'\nsystems: [b]", "workload/w.yaml")
     project.write("systems: [a, b]\nworkloads: [w]")

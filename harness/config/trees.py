@@ -44,6 +44,9 @@ def merge(base: Any, over: Any, key: str = "", parent: str = "") -> Any:
     if not isinstance(over, dict) or stands_alone(key, over):
         return over
     base = long_form(key, base)
+    is_a_whole_recipe = "use" in over or over.keys() >= {"command", "products"}
+    if key in ("build", "uses") and len(listed(base)) == 1 and not is_a_whole_recipe:
+        (base,) = listed(base)  # A lone recipe has become a list when its name was expanded.
     if not isinstance(base, dict) or (parent in COLLECTIONS and "use" in over):
         return over
     return base | {name: merge(base.get(name), over[name], name, key) for name in over}
