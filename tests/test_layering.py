@@ -155,3 +155,27 @@ def test_only_the_same_option_again_keeps_what_was_set_on_it(project, on_base, b
     assert project.load().systems["b"].env == {"MODE": "fast", "BASE": "1"}
     project.write(on_base + "systems: {b: {use: b}}")
     assert project.load().systems["b"].env == {"MODE": "b"}
+
+
+def test_a_removed_key_does_not_come_back_from_the_systems_name(project):
+    project.write("env: {MODE: fast}", "system/b.yaml")
+    project.write("systems: [a, b]\nworkloads: [syscalls]")
+    assert project.load().systems["b"].env == {"MODE": "fast"}
+    assert project.load("~systems.b.env").systems["b"].env == {}
+
+
+@pytest.mark.parametrize("key", ["kernel.debian", "workloads.syscalls.command"])
+def test_what_a_default_would_replace_cannot_be_removed(project, key):
+    project.write("kernel: linux-6.1" + REST)
+    with pytest.raises(HarnessError, match="needs that"):
+        project.load(f"~{key}")
+
+
+def test_an_option_may_be_saved_as_yml(project):
+    project.write("env: {MODE: fast}", "system/fast.yml")
+    project.write("defaults: [fast]\nenv: {MORE: 1}", "system/b.yml")
+    project.write("debian: linux-source-6.12", "kernel/new.yml")
+    project.write("systems: [a, b]\nworkloads: [syscalls]")
+    experiment = project.load("kernel=new")
+    assert experiment.systems["b"].env == {"MODE": "fast", "MORE": "1"}
+    assert experiment.kernel.debian == "linux-source-6.12"

@@ -52,6 +52,11 @@ class Layer(NamedTuple):
         return tree
 
 
+def _file_at(folder: Path | str, config_path: str) -> Path:
+    files = [Path(folder, config_path.removesuffix(".yaml") + end) for end in (".yaml", ".yml")]
+    return next(filter(Path.is_file, files), files[0])
+
+
 class _Source(ConfigSource):
     """As Hydra's `file://`, which would turn 5.10 into 5.1."""
 
@@ -60,7 +65,7 @@ class _Source(ConfigSource):
         return "harness"
 
     def load_config(self, config_path: str) -> ConfigResult:
-        file = Path(self.path, self._normalize_file_name(config_path))
+        file = _file_at(self.path, config_path)
         declared = _PACKAGE_HEADER.match(read_text(file, MAX_BYTES))
         package = declared[1] if declared else None
         if not package and config_path.startswith(("experiment/", "../")):
@@ -78,10 +83,10 @@ class _Source(ConfigSource):
         return Path(self.path, config_path).is_dir()
 
     def is_config(self, config_path: str) -> bool:
-        return Path(self.path, self._normalize_file_name(config_path)).is_file()
+        return _file_at(self.path, config_path).is_file()
 
     def list(self, config_path: str, results_filter: ObjectType | None) -> list[str]:
-        pattern = "*/" if results_filter == ObjectType.GROUP else "*.yaml"
+        pattern = "*/" if results_filter == ObjectType.GROUP else "*.y*ml"
         return sorted(file.stem for file in Path(self.path, config_path).glob(pattern))
 
 
@@ -185,7 +190,7 @@ def layers(tree: Tree, folders: Folders, origin: Path, picks: Sequence[str] = ()
             continue  # Hydra lists those two first, wherever they were named.
         file, content = origin, tree
         if path != PRIMARY:
-            files = [folder / f"{path}.yaml" for folder in folders]
+            files = [_file_at(folder, path) for folder in folders]
             file = next(filter(Path.is_file, files), files[0])
             content = read_yaml(file)
         if is_choice:

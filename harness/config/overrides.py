@@ -13,6 +13,7 @@ from hydra.errors import HydraException
 from harness.config import quoting, trees
 from harness.config.trees import COLLECTIONS, Tree
 from harness.model.fields import Text
+from harness.model.kernel import SOURCE_KEYS
 from harness.support.errors import HarnessError, suggest
 
 _OVERRIDE = re.compile(r"(\+\+|\+|~|)(\w[\w.+/@-]*)(?:=(.*))?", re.DOTALL)
@@ -76,7 +77,12 @@ def apply(tree: Tree, override: Override) -> None:
     if override.sign == "~":
         if isinstance(value, str) and value != trees.as_text(node[key]):
             raise HarnessError(f"{override.text}: its value is {node[key]} and not {value}")
+        is_a_source = parent == "kernel" and key in SOURCE_KEYS
+        if is_a_source or (key == "command" and parent not in _OPEN_MAPPINGS):
+            raise HarnessError(f"{override.text}: {parent} needs that. Replace it, or all of it.")
         del node[key]
+        if any(node is system for system in trees.mappings_in(tree.get("systems"))):
+            node.setdefault("env", {})  # An empty system would stand for its option again.
     elif key == "use" and len(node) > 1 and parent not in ("params", "env"):
         raise HarnessError(f"{override.text}: to replace {parent}, leave out `.use`")
     else:

@@ -48,7 +48,8 @@ def options(group: str, folders: Folders = ()) -> dict[str, Path]:
     """The group's files by name. One in an earlier folder hides one in a later."""
     found: dict[str, Path] = {}
     for folder in reversed(folders or installed()):
-        found |= {file.stem: file for file in (folder / group).glob("*.yaml")}
+        for pattern in ("*.yml", "*.yaml"):
+            found |= {file.stem: file for file in (folder / group).glob(pattern)}
     return dict(sorted(found.items()))
 
 
