@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from harness.build.cache import Cache
 from harness.build.kernel.sources import find_source
-from harness.config.load import load
+from harness.config.load import load_one
 
 HARNESS = (sys.executable, "-m", "harness")
 DEADLINE_SECONDS = 3600
@@ -108,7 +108,7 @@ def quickstart(scratch: Path) -> Iterator[Row]:
 
 def kernel_edit(scratch: Path) -> Iterator[Row]:
     cache, tree = Cache(), scratch / "linux"
-    (request,) = load(["experiment=hardening"])
+    request = load_one(["experiment=hardening"])
     with cache.in_use(), find_source(cache, request.experiment.kernel).open() as source:
         shutil.copytree(source, tree, symlinks=True)
     file = scratch / "tree.yaml"

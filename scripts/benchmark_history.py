@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness.config.load import load
+from harness.config.load import load_one
 from harness.store.manifest import Manifest, Revision, SystemRecord
 
 SYSTEMS = ("baseline", "variant")
@@ -21,7 +21,7 @@ def manifest_for(folder: Path, points: int) -> Manifest:
     workload = {"command": "true", "params": {"point": list(range(points))}}
     study = {"target": "local", "systems": SYSTEMS, "workloads": {"work": workload}}
     (folder / "study.yaml").write_text(json.dumps(study))
-    (request,) = load([f"experiment={folder}/study.yaml"])
+    request = load_one([f"experiment={folder}/study.yaml"])
     record = SystemRecord(
         target="qemu", fidelity="instruction-count", machine="any", deterministic=True, facts={}
     )

@@ -6,7 +6,7 @@ import sys
 
 from harness.build.cache import Cache
 from harness.build.kernel.sources import find_source
-from harness.config.load import load
+from harness.config.load import load_one
 from harness.support.paths import DATA
 
 # These patches are not on their way upstream, so they have no author's sign-off or maintainer.
@@ -22,7 +22,7 @@ OPTIONS = ("--no-tree", "--no-signoff", f"--ignore={IGNORED}", "--show-types", "
 
 
 def main() -> int:
-    (request,) = load(["experiment=hardening"])
+    request = load_one(["experiment=hardening"])
     cache = Cache()
     failed = False
     with cache.in_use(), find_source(cache, request.experiment.kernel).open() as tree:

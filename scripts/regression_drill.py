@@ -14,7 +14,7 @@ from typing import Any
 
 from harness.build.cache import Cache
 from harness.build.kernel.sources import find_source
-from harness.config.load import load
+from harness.config.load import load_one
 from harness.support.git import git
 
 HARMLESS_FILES = """
@@ -43,7 +43,7 @@ def commit(tree: Path, subject: str) -> tuple[str, str]:
 
 
 def make_history(tree: Path) -> list[tuple[str, str]]:
-    (request,) = load(["experiment=hardening"])
+    request = load_one(["experiment=hardening"])
     with find_source(Cache(), request.experiment.kernel).open() as source:
         shutil.copytree(source, tree, symlinks=True)
     git(tree, "init", "--quiet")

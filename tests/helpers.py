@@ -9,7 +9,7 @@ import textwrap
 import time
 from pathlib import Path
 
-from harness.config.load import load
+from harness.config.load import Multirun, load_one
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 REFERENCE = REPOSITORY / "results/reference"
@@ -43,7 +43,7 @@ class Project:
         return path
 
     def load(self, *overrides):
-        (request,) = load([f"experiment={self.file}", *overrides])
+        request = load_one([f"experiment={self.file}", *overrides])
         return request.experiment
 
     def arguments(self, *overrides, command="run"):
@@ -106,3 +106,7 @@ def git(folder, *arguments):
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     argv = ["git", "-C", folder, *identity, "-c", "commit.gpgsign=false", *arguments]
     return subprocess.check_output(argv, text=True, timeout=120).strip()
+
+
+def requests_of(arguments, sweep):
+    return Multirun(arguments).requests() if sweep else [load_one(arguments)]

@@ -10,7 +10,7 @@ import pytest
 import yaml
 from helpers import REPOSITORY, git
 
-from harness.config.load import load
+from harness.config.load import load_one
 
 FOLDERS = ("kernel/hakc", "chipyard-config", "kernel/capacity", "kernel/utiles", "kernel/midas")
 FIXED = ["test", "check-hardening", "checkpatch actionlint"]
@@ -82,6 +82,6 @@ def test_check_all_has_every_experiments_checks_and_the_workflow_a_job_for_each_
     assert {f"check-{name}" for name in groups} <= set(goals)
     files = (REPOSITORY / "experiments/experiment").glob("*.yaml")
     checked = set(" ".join(groups.values()).split())
-    checks = {file.stem: load([f"experiment={file.stem}"])[0].experiment.checks for file in files}
+    checks = {file.stem: load_one([f"experiment={file.stem}"]).experiment.checks for file in files}
     covered = {name for experiment in checked & checks.keys() for name in checks[experiment]}
     assert {name for own in checks.values() for name in own} == covered

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from harness.config.load import load
+from harness.config.load import Multirun, load_one
 from harness.config.reader import read_yaml
 from harness.config.search_path import options
 from harness.model.experiment import Experiment
@@ -33,7 +33,7 @@ reuses_fixture = settings(suppress_health_check=[HealthCheck.function_scoped_fix
     ],
 )
 def test_shipped_experiments_load_with_each_kernel_and_survive_storing(name, kernel):
-    (request,) = load([f"experiment={name}", *([f"kernel={kernel}"] if kernel else [])])
+    request = load_one([f"experiment={name}", *([f"kernel={kernel}"] if kernel else [])])
     stored = json.loads(request.experiment.model_dump_json())
     assert Experiment.model_validate(stored) == request.experiment
 
@@ -152,7 +152,7 @@ def test_hydra_defaults_list(project):
 def test_sweep_is_the_product_with_one_seed(project):
     project.write(SIMPLE)
     arguments = [f"experiment={project.file}", "repeats=range(2,4)", "systems.doubled.env.N=1.10,é"]
-    experiments = [request.experiment for request in load(arguments, sweep=True)]
+    experiments = [request.experiment for request in Multirun(arguments).requests()]
     assert [(e.repeats.min, e.systems["doubled"].env["N"]) for e in experiments] == [
         *((2, "1.10"), (2, "é"), (3, "1.10"), (3, "é"))
     ]
@@ -228,7 +228,7 @@ def test_bad_input_names_its_cause(project, text, overrides, message):
 
 def test_endless_sweep_is_refused():
     with pytest.raises(HarnessError, match="limit of 1,000 runs"):
-        load(["experiment=quickstart", "seed=range(0,999999999999)"], sweep=True)
+        Multirun(["experiment=quickstart", "seed=range(0,999999999999)"]).requests()
 
 
 KEYS = st.sampled_from(

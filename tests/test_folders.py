@@ -8,7 +8,7 @@ import pytest
 from helpers import REPOSITORY, git, harness
 
 from harness.config import trees
-from harness.config.load import load
+from harness.config.load import load_one
 from harness.config.reader import read_yaml
 from harness.config.search_path import options
 from harness.runner.plan import Plan
@@ -75,7 +75,7 @@ def test_no_shipped_file_climbs_out_of_its_folder_or_composes_in_another_way():
 
 @pytest.mark.parametrize("name", options("experiment"))
 def test_a_shipped_experiment_has_no_secret_and_no_needless_build(name):
-    (request,) = load([f"experiment={name}"])
+    request = load_one([f"experiment={name}"])
     assert without_secrets(request.experiment) == request.experiment
     recipes = {recipe.name for one in Plan(request.experiment).programs for recipe in one.build}
     assert not [recipe for recipe in recipes if "-for-" in recipe]

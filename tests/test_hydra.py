@@ -7,7 +7,7 @@ import pytest
 import yaml
 from helpers import harness
 
-from harness.config.load import amended, load
+from harness.config.load import Multirun, amended, load_one
 from harness.support.errors import HarnessError
 
 STUDY = """
@@ -72,7 +72,7 @@ def test_a_group_of_the_users_own_is_chosen_swept_and_follows_the_target(project
     project.write(entries + STUDY.replace("target: local", ""))
     assert project.load("size=big").effort == 30
     assert project.load("size=big", "target=qemu").description == "on qemu"
-    requests = load([f"experiment={project.file}", "size=glob(*)"], sweep=True)
+    requests = Multirun([f"experiment={project.file}", "size=glob(*)"]).requests()
     assert [request.experiment.effort for request in requests] == [30, 2]
     with pytest.raises(HarnessError, match="You must specify 'size'"):
         project.load()
@@ -134,7 +134,7 @@ def test_any_name_can_be_reached(project):
     names = ("linux-6.1", "4k", "c++", "é")
     experiment = project.load(*(f"+systems.{name}.env.N={name}" for name in names))
     assert [experiment.systems[name].env["N"] for name in names] == list(names)
-    swept = load([f"experiment={project.file}", "+systems.4k.env.N=1,2"], sweep=True)
+    swept = Multirun([f"experiment={project.file}", "+systems.4k.env.N=1,2"]).requests()
     assert [request.overrides[-1] for request in swept] == [f"+systems.4k.env.N={n}" for n in "12"]
 
 
@@ -220,7 +220,7 @@ def test_a_scale_and_a_list_of_names_may_be_interpolations(project):
 def test_a_resolved_config_is_an_experiment_file(project):
     shown = harness("run", "experiment=quickstart", "seed=1", "--cfg", "job", "--resolve").stdout
     project.write(shown)
-    assert project.load() == load(["experiment=quickstart", "seed=1"])[0].experiment
+    assert project.load() == load_one(["experiment=quickstart", "seed=1"]).experiment
 
 
 def test_a_table_of_figures_with_another_separator_is_refused(project):
@@ -256,7 +256,7 @@ def test_a_sweep_may_stand_in_the_file(project):
     project.write(STUDY + "hydra:\n  sweeper:\n    params:\n      systems.b.env.N: 5.10,6.1")
 
     def values(*overrides):
-        requests = load([f"experiment={project.file}", *overrides], sweep=True)
+        requests = Multirun([f"experiment={project.file}", *overrides]).requests()
         return [request.experiment.systems["b"].env["N"] for request in requests]
 
     assert values() == ["5.10", "6.1"]
@@ -302,4 +302,4 @@ def test_a_sweeper_plug_in_chooses_each_run_by_the_last_ones_cost(project):
 def test_a_plan_runs_no_code_that_a_sweeper_names(project, key):
     project.write(STUDY + f"hydra:\n  sweeper:\n    {key}_target_: builtins.print")
     with pytest.raises(HarnessError, match="has no plan"):
-        load([f"experiment={project.file}", "dry_run=true"], sweep=True)
+        Multirun([f"experiment={project.file}", "dry_run=true"]).requests()

@@ -9,7 +9,7 @@ from helpers import Project, harness, one, processes_in, wait_until
 
 from harness.build.cache import Cache
 from harness.build.kernel.sources import find_source
-from harness.config.load import load
+from harness.config.load import load_one
 from harness.support.files import digest
 
 pytestmark = pytest.mark.kernel_build
@@ -36,7 +36,7 @@ def own(tmp_path_factory, cache_root):
     Cache().folder("logs")
     (cache_root / "ccache").symlink_to(usual.folder("ccache"))
     project = Project(tmp_path_factory.mktemp("kernel") / "mon noyau é")
-    kernel = load(["experiment=hardening"])[0].experiment.kernel
+    kernel = load_one(["experiment=hardening"]).experiment.kernel
     with usual.in_use(), find_source(usual, kernel).open() as source:
         shutil.copytree(source, project.folder / "linux", symlinks=True)
     project.write("")

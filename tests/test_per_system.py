@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.config.load import load
+from harness.config.load import load_one
 from harness.runner.plan import Plan
 from harness.support.errors import HarnessError
 
@@ -52,7 +52,7 @@ def test_a_system_adds_to_its_own_recipes_and_checks(study):
 
 def test_an_expectation_of_no_check_is_refused(study):
     with pytest.raises(HarnessError, match=r"systems\.mine\.expect: unknown check 'prob'.*probe"):
-        load([f"experiment={study.folder / 'study.yaml'}", "+systems.mine.expect.prob=allowed"])
+        load_one([f"experiment={study.folder / 'study.yaml'}", "+systems.mine.expect.prob=allowed"])
 
 
 def test_each_architecture_gets_a_target_of_its_own(project):
@@ -81,7 +81,7 @@ def test_each_architecture_gets_a_target_of_its_own(project):
 def test_a_wrong_key_of_an_expectation_is_blamed_on_its_line(study, right, wrong, line):
     study.write(STUDY.replace(right, wrong))
     with pytest.raises(HarnessError, match=rf"study\.yaml:{line}\b"):
-        load([f"experiment={study.folder / 'study.yaml'}"])
+        load_one([f"experiment={study.folder / 'study.yaml'}"])
 
 
 def test_a_system_is_built_with_the_variables_that_a_recipe_reads(study):

@@ -9,9 +9,8 @@ import shlex
 import shutil
 
 import pytest
-from helpers import FIXTURES, REPOSITORY
+from helpers import FIXTURES, REPOSITORY, requests_of
 
-from harness.config.load import load
 from harness.runner.describe import describe
 from harness.runner.plan import Plan
 from harness.support import dry_run
@@ -35,7 +34,7 @@ def plans_of(command, folder, checkout):
     (folder / "policy").mkdir()
     (folder / "policy/dummy.yaml").touch()
     arguments = [word for word in shlex.split(command) if word != "-m"]
-    requests = load([*arguments, "seed=1"], sweep="-m " in command)
+    requests = requests_of([*arguments, "seed=1"], sweep="-m " in command)
     with dry_run.only_if(True):
         lines = [line for request in requests for line in describe(Plan(request.experiment))]
     kept = [line for line in lines if "/" not in line and not line.startswith("To be installed")]

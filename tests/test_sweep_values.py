@@ -1,11 +1,12 @@
 """Which commas of an override part the values of a sweep."""
 
 import pytest
+from helpers import requests_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.config import overrides
-from harness.config.load import load
+from harness.config.load import load_one
 from harness.support.errors import HarnessError
 
 KEY = "systems.tuned.boot_args"
@@ -20,8 +21,8 @@ def runs(project):
         return request.experiment.systems["tuned"].boot_args
 
     def values(written, sweep=True):
-        requests = load([f"experiment={project.file}", f"{KEY}={written}"], sweep)
-        again = [load(request.overrides)[0] for request in requests]
+        requests = requests_of([f"experiment={project.file}", f"{KEY}={written}"], sweep)
+        again = [load_one(request.overrides) for request in requests]
         assert list(map(value_in, again)) == list(map(value_in, requests))
         return [value_in(request)[0] for request in requests]
 

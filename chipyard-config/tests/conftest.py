@@ -6,7 +6,7 @@ import pytest
 from helpers import REPOSITORY
 
 from harness.build.cache import Cache
-from harness.config.load import load
+from harness.config.load import load_one
 from harness.runner.plan import Plan
 
 INCLUDE = REPOSITORY / "chipyard-config/runtime/include"
@@ -48,7 +48,7 @@ class Core:
 @pytest.fixture(scope="session")
 def cores(tmp_path_factory):
     """Every simulator, built as the shipped experiments build them."""
-    (request,) = load([f"experiment={Path(__file__).with_name('cores.yaml')}"])
+    request = load_one([f"experiment={Path(__file__).with_name('cores.yaml')}"])
     (target,) = Plan(request.experiment).targets
     folder = tmp_path_factory.mktemp("programs")
     with CACHE.in_use():

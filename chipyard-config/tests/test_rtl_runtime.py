@@ -9,7 +9,7 @@ from helpers import REPOSITORY, harness, one
 
 from harness.build.cache import Cache
 from harness.build.recipes import build_recipe
-from harness.config.load import load
+from harness.config.load import load_one
 
 pytestmark = [pytest.mark.rtl, pytest.mark.usefixtures("users_cache")]
 
@@ -318,7 +318,7 @@ def test_the_memory_models_latencies(core, options, added):
 
 @pytest.mark.parametrize("experiment", ["securecells-nfv", "securecells-kvstore"])
 def test_an_isolated_program_has_no_entrance_but_its_gates(experiment):
-    (request,) = load([f"experiment={experiment}"])
+    request = load_one([f"experiment={experiment}"])
     (recipe,) = next(iter(request.experiment.workloads.values())).build
     built = build_recipe(Cache(), recipe, None).path / "bin"
 

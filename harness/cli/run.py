@@ -35,7 +35,7 @@ def main(arguments: argparse.Namespace) -> int:
         shared.merge(root, arguments.json)
         return status
 
-    requests = multirun.requests() if multirun else load.load(overrides)
+    requests = multirun.requests() if multirun else [load.load_one(overrides)]
     planned = plan(requests)
     if planned.is_dry:
         plans = ["\n".join(describe.describe(one)) for one in planned.plans]

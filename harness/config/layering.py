@@ -6,7 +6,6 @@ from pathlib import Path
 from harness.config import composing, interpolation, trees
 from harness.config.names import Names, refuse_new_params
 from harness.config.reader import read_yaml
-from harness.config.search_path import options
 from harness.config.trees import COLLECTIONS, Tree
 from harness.support.errors import HarnessError
 
@@ -14,18 +13,9 @@ from harness.support.errors import HarnessError
 class Composer(Names):
     def composed(self, group: str, file: Path, depth: int = 0, picks: Sequence[str] = ()) -> Tree:
         """`picks` are the command line's overrides of `defaults` entries."""
+        if group != "experiment":
+            return super().composed(group, file, depth)
         written = read_yaml(file)
-        if group == "experiment":
-            return self._experiment(file, written, depth, picks)
-        is_option = "defaults" in written and file == options(group, self.folders).get(file.stem)
-        if is_option:  # Its entries are then relative to its group.
-            written = {"defaults": [f"/{group}/{file.stem}@option"]}
-        tree: Tree = {}
-        for layer in composing.layers(written, self.folders, file):
-            tree = trees.merge(tree, layer.placed())
-        return dict(tree["option"]) if is_option else tree
-
-    def _experiment(self, file: Path, written: Tree, depth: int, picks: Sequence[str]) -> Tree:
         if depth:
             self.search_too([file.parent, *interpolation.searchpath_in(written)])
         tree: Tree = {}

@@ -20,13 +20,6 @@ class Request(NamedTuple):
     overrides: list[str]
 
 
-def load(arguments: Sequence[str], sweep: bool = False) -> list[Request]:
-    """Every run that the arguments ask for. All are valid before any of them starts."""
-    if sweep:
-        return Multirun(arguments).requests()
-    return [load_one(arguments)]
-
-
 def load_one(arguments: Sequence[str], for_shell: bool = False) -> Request:
     given = [overrides.read(text) for text in arguments]
     for override in given:

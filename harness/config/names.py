@@ -3,13 +3,13 @@
 Hydra takes names in a `defaults` list alone, and cannot compose into a list such as `build`.
 """
 
-import abc
 import difflib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from harness.config import search_path, trees
+from harness.config import composing, search_path, trees
+from harness.config.reader import read_yaml
 from harness.config.search_path import Folders, locate, options
 from harness.config.trees import CHOICES, COLLECTIONS, Tree, long_form
 from harness.model.fields import Text, listed
@@ -20,7 +20,7 @@ DEFAULTS = {"kernel": Text("linux-5.10"), "target": Text("qemu")}
 MAX_USE_DEPTH = 16
 
 
-class Names(abc.ABC):
+class Names:
     """Expanding twice is harmless."""
 
     def __init__(self, folders: Folders) -> None:
@@ -30,9 +30,16 @@ class Names(abc.ABC):
         # Until the overrides are in, a name that is open or unknown waits.
         self.interpolate: Callable[[Text], Any] | None = None
 
-    @abc.abstractmethod
     def composed(self, group: str, file: Path, depth: int) -> Tree:
         """An option's file, with all that its `defaults` bring."""
+        written = read_yaml(file)
+        is_option = "defaults" in written and file == options(group, self.folders).get(file.stem)
+        if is_option:  # Its entries are then relative to its group.
+            written = {"defaults": [f"/{group}/{file.stem}@option"]}
+        tree: Tree = {}
+        for layer in composing.layers(written, self.folders, file):
+            tree = trees.merge(tree, layer.placed())
+        return dict(tree["option"]) if is_option else tree
 
     def search_too(self, folders: Folders) -> None:
         """A file that is built on still finds the options that it would by itself."""

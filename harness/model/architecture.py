@@ -19,7 +19,7 @@ class Architecture:
     machine: str
     emulated_cpu: str
     console: str
-    kvm_flags: tuple[str, ...]
+    kvm_flags: tuple[str, ...] = ()
     instruction_count_boot_args: tuple[str, ...] = ()
     boot_args: tuple[str, ...] = ()
     qemu_suite: str | None = None  # The Debian release whose QEMU stands in for the host's.
@@ -69,7 +69,6 @@ ARMV7 = Architecture(
     machine="virt,highmem=off",  # A kernel with no LPAE cannot reach a device above 4 GiB.
     emulated_cpu="cortex-a15",
     console="ttyAMA0",
-    kvm_flags=(),
     boot_args=_TRUST_SEED,
 )
 
@@ -86,7 +85,6 @@ ARM64 = Architecture(
     # QEMU's own hash signs a pointer 20 times as fast as the architecture's cipher.
     emulated_cpu="max,pauth-impdef=on,sve=off,sme=off,lpa2=off",
     console="ttyAMA0",
-    kvm_flags=(),
     boot_args=_TRUST_SEED,
     # Debian 12's QEMU 7.2 keeps two memory tags for a page, where each 16 bytes should have one.
     qemu_suite="trixie",

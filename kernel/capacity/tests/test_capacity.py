@@ -4,7 +4,7 @@ import re
 
 from helpers import REPOSITORY
 
-from harness.config.load import load
+from harness.config.load import load_one
 
 CAPACITY = REPOSITORY / "kernel/capacity"
 
@@ -19,7 +19,7 @@ def test_the_library_and_the_kernel_number_the_calls_alike():
 
 
 def test_every_probe_and_program_is_a_check():
-    (request,) = load(["experiment=capacity-checks"])
+    request = load_one(["experiment=capacity-checks"])
     settings = [check.env for check in request.experiment.checks.values()]
     sources = "".join(file.read_text() for file in CAPACITY.glob("checks/probe/*.c"))
     probes = set(re.findall(r'^\t\{ "([\w-]+)", \w+.* \},$', sources, re.MULTILINE))

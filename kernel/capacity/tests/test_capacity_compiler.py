@@ -6,7 +6,7 @@ import pytest
 
 from harness.build.cache import Cache
 from harness.build.recipes import build_recipe
-from harness.config.load import load
+from harness.config.load import load_one
 from harness.model.architecture import ARM64
 
 pytestmark = pytest.mark.toolchain
@@ -17,7 +17,7 @@ CACHE = Cache()
 
 @pytest.fixture(scope="module")
 def tools(tmp_path_factory):
-    (request,) = load(["experiment=capacity-checks"])
+    request = load_one(["experiment=capacity-checks"])
     (recipe,) = request.experiment.checks["forged-entry"].build[0].uses
     archive = build_recipe(CACHE, recipe, ARM64).path / "bin/capacity-toolchain.tar"
     folder = tmp_path_factory.mktemp("capacity")

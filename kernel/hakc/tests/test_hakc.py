@@ -4,13 +4,13 @@ import re
 
 from helpers import REPOSITORY
 
-from harness.config.load import load
+from harness.config.load import load_one
 
 HAKC = REPOSITORY / "kernel/hakc"
 
 
 def test_every_probe_is_a_check():
-    (request,) = load(["experiment=hakc-checks"])
+    request = load_one(["experiment=hakc-checks"])
     in_kernel = (HAKC / "src/arch/arm64/hakc/test/hakc_outside.c").read_text()
     probes = {name.replace("_", "-") for name in re.findall(r"PROBE\((\w+)\),", in_kernel)}
     probes |= set(re.findall(r'strcmp\(probe, "(.*)"', (HAKC / "checks/probe.c").read_text()))

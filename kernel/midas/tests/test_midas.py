@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from helpers import REPOSITORY
 
-from harness.config.load import load
+from harness.config.load import load_one
 from harness.runner.plan import Plan
 
 CHECKS = REPOSITORY / "kernel/midas/checks"
@@ -13,7 +13,7 @@ MODES = ("midas", "midas-write", "midas-hybrid")
 
 
 def experiment(*overrides):
-    (request,) = load(list(overrides))
+    request = load_one(list(overrides))
     return request.experiment
 
 

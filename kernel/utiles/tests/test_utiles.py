@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from helpers import REPOSITORY
 
-from harness.config.load import load
+from harness.config.load import load_one
 
 UTILES = REPOSITORY / "kernel/utiles"
 
@@ -37,7 +37,7 @@ def test_the_library_and_the_kernel_number_the_calls_alike():
 
 
 def test_every_probe_is_a_check():
-    (request,) = load(["experiment=utiles-checks"])
+    request = load_one(["experiment=utiles-checks"])
     sources = "".join(file.read_text() for file in UTILES.glob("checks/probe/*.c"))
     probes = set(re.findall(r'^\t\{ "([\w-]+)", \w+ \},$', sources, re.MULTILINE))
     assert len(probes) >= 15
