@@ -179,3 +179,12 @@ def test_an_option_may_be_saved_as_yml(project):
     experiment = project.load("kernel=new")
     assert experiment.systems["b"].env == {"MODE": "fast", "MORE": "1"}
     assert experiment.kernel.debian == "linux-source-6.12"
+
+
+def test_a_cases_command_can_be_removed(project):
+    project.write("""
+        systems: [a]
+        workloads: {w: {command: usual, params: {n: x}, cases: {n: {x: {command: own}}}}}
+    """)
+    workload = project.load("~workloads.w.cases.n.x.command").workloads["w"]
+    assert workload.at({"n": "x"}).command == "usual"

@@ -78,15 +78,19 @@ def apply(tree: Tree, override: Override) -> None:
         if isinstance(value, str) and value != trees.as_text(node[key]):
             raise HarnessError(f"{override.text}: its value is {node[key]} and not {value}")
         is_a_source = parent == "kernel" and key in SOURCE_KEYS
-        if is_a_source or (key == "command" and parent not in _OPEN_MAPPINGS):
+        if is_a_source or (key == "command" and _is_among(tree, node, "workloads", "checks")):
             raise HarnessError(f"{override.text}: {parent} needs that. Replace it, or all of it.")
         del node[key]
-        if any(node is system for system in trees.mappings_in(tree.get("systems"))):
+        if _is_among(tree, node, "systems"):
             node.setdefault("env", {})  # An empty system would stand for its option again.
     elif key == "use" and len(node) > 1 and parent not in ("params", "env"):
         raise HarnessError(f"{override.text}: to replace {parent}, leave out `.use`")
     else:
         node[key] = trees.merge(node[key], value, str(key), parent)
+
+
+def _is_among(tree: Tree, node: Any, *collections: str) -> bool:
+    return any(node is one for key in collections for one in trees.mappings_in(tree.get(key)))
 
 
 def _place(tree: Tree, override: Override) -> tuple[Any, Any, str]:
