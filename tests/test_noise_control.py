@@ -73,6 +73,21 @@ def test_one_that_cannot_be_set_undoes_the_others(settings):
     assert settings() == FILES
 
 
+def test_turbo_under_amd_pstate(settings, tmp_path):
+    (tmp_path / "intel_pstate/no_turbo").unlink()
+    (tmp_path / "amd_pstate").mkdir()
+    (tmp_path / "amd_pstate/status").write_text("active\n")
+    without_turbo = noise.Noise(turbo=False)
+    with pytest.raises(HarnessError, match="amd_pstate=passive"), noise.quietened(without_turbo):
+        pass
+    files = [policy / "boost" for policy in tmp_path.glob("cpufreq/policy*")]
+    for file in files:
+        file.write_text("1\n")
+    with noise.quietened(without_turbo):
+        assert [file.read_text() for file in files] == ["0\n", "0\n"]
+    assert [file.read_text() for file in files] == ["1\n", "1\n"]
+
+
 def test_pinning_holds_and_is_recorded(project):
     project.write("""
         target: {use: local, pin: 0}

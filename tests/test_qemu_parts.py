@@ -11,39 +11,32 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.build.kernel.product import BootableKernel
-from harness.model.architecture import X86_64
 from harness.model.program import Program
-from harness.support.errors import HarnessError
-from harness.targets import host
-from harness.targets.qemu import machine
+from harness.targets import kernel_log
 from harness.targets.qemu.console import Console, GuestLost
 
+MSR = "unchecked MSR access error: WRMSR to 0x3f1 (tried to write 0x0) at rIP: 0xffff (f+0x4/0x20)"
+TRACE = ["Call Trace:", " <TASK>", " ? ex_handler_msr+0x121/0x130", " </TASK>"]
 
-@pytest.mark.skipif(not X86_64.is_native, reason="needs an x86-64 host")
+
 @pytest.mark.parametrize(
-    ("flags", "device", "obstacle"),
+    ("messages", "start"),
     [
-        ("fpu", "/dev/null", "no vmx or svm"),
-        ("svm", "/dev/none", "not exist"),
-        ("vmx", "/dev/null", None),
+        ([MSR, *TRACE], None),
+        ([MSR, "smp: Bringing up secondary CPUs ...", *TRACE, MSR, *TRACE], None),
+        (TRACE, "Call Trace:"),
+        ([MSR, *TRACE, *TRACE], "Call Trace:"),
+        ([MSR, "BUG: kernel NULL pointer dereference", *TRACE], "BUG:"),
     ],
 )
-def test_the_device_alone_does_not_prove_kvm(monkeypatch, flags, device, obstacle):
-    monkeypatch.setattr(host, "_cpuinfo", lambda field: flags)
-    found = host.why_no_kvm(X86_64, Path(device))
-    assert obstacle in found if obstacle else found is None
-
-
-def test_auto_picks_kvm_only_where_it_works(monkeypatch):
-    monkeypatch.setattr(machine, "why_no_kvm", lambda arch: None)
-    kvm = machine.Machine(machine.QemuSettings(jobs=4), X86_64)
-    assert (kvm.traits().fidelity, kvm.traits().side_by_side) == ("hardware", 1)
-    assert "-accel kvm -cpu host" in " ".join(kvm.options(Path("k"), "i", "", 1))
-    monkeypatch.setattr(machine, "why_no_kvm", lambda arch: "no flag")
-    counting = machine.Machine(machine.QemuSettings(jobs=4), X86_64).traits()
-    assert (counting.fidelity, counting.side_by_side) == ("instruction-count", 4)
-    with pytest.raises(HarnessError, match="KVM does not work here: no flag"):
-        machine.Machine(machine.QemuSettings(accel="kvm"), X86_64)
+def test_only_the_trace_of_an_unchecked_msr_is_harmless(messages, start):
+    found = kernel_log.complaint_in(messages)
+    fault = step_from([*messages, "@harness done exit 0 1000 0 0"]).fault
+    if start:
+        assert found.strip().startswith(start) and "Call Trace:" in found
+        assert found in fault
+    else:
+        assert (found, fault) == (None, None)
 
 
 def test_another_kernel_is_noticed():

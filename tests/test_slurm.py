@@ -4,6 +4,7 @@ import contextlib
 import csv
 import json
 import os
+import re
 import subprocess
 
 import pytest
@@ -102,6 +103,24 @@ def test_jobs_end_with_the_harness_or_at_the_next_resume(cluster, study):
     done = cluster.run(*RESUME, study.run_dir)
     assert (done.returncode, "Cancelling" in done.stderr) == (0, True), done.stderr
     assert len(study.stored()) == 4
+
+
+@pytest.mark.slurm
+@pytest.mark.parametrize(
+    ("override", "flags"),
+    [
+        ("hydra.launcher.comment=not-exclusive", {"--exclusive", "--no-requeue"}),
+        ("+hydra.launcher.additional_parameters.exclusive=false", {"--no-requeue"}),
+        ("+hydra.launcher.additional_parameters={no_requeue:false}", {"--exclusive"}),
+    ],
+)
+def test_a_flag_that_is_false_is_left_out(cluster, study, override, flags):
+    done = cluster.run(*HARNESS, *study.arguments(SLURM, override, "repeats=1"))
+    assert done.returncode == 0, done.stderr
+    scripts = list(study.run_dir.glob("slurm/*/*_submission.sh"))
+    assert scripts
+    for script in scripts:
+        assert set(re.findall(r"--(?:exclusive|no-requeue)\S*", script.read_text())) == flags
 
 
 @pytest.mark.slurm

@@ -176,7 +176,7 @@ def test_claims(published, fidelity, points, expected):
     manifest = manifest_of({"w": {"params": {"n": list(range(points))}}}, 1, claims={"c": claim})
     samples = [sample(1, "a", 1000), sample(1, "b", 2000)]
     found = costs.compare(pairs_of(samples, manifest), manifest)
-    judged = judge("c", manifest.experiment, [], found)
+    judged = judge("c", manifest, [], found)
     assert (judged.verdict, judged.measured) == (expected, pytest.approx(2))
 
 

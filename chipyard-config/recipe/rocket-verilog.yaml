@@ -1,6 +1,5 @@
 description: The Verilog of the baseline core
 uses: [rocket-jars, rocket-design]
 inputs: ../rocket/elaborate.sh
-tools: java
 command: sh elaborate.sh simulation.BaselineConfig rocket.v
 products: rocket.v

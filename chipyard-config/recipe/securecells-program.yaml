@@ -1,6 +1,6 @@
 description: Your C and assembly files, named in `inputs`, as the SecureCells program `program`
 uses: securecells-runtime
-tools: [riscv64-unknown-elf-gcc, python3]
+tools: python3
 command: |
   tar -xf runtime.tar
   find . -path ./runtime -prune -o -name '*.[cS]' -print0 | sort -z |

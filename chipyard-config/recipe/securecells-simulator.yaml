@@ -1,6 +1,7 @@
 description: The simulator of the core with SecureCells
 uses: securecells-verilog
 inputs: ../simulator
-tools: [verilator, g++, make]
+tools: [g++, make, perl]
+toolchain: verilator
 command: sh build.sh securecells-simulator securecells.v
 products: securecells-simulator

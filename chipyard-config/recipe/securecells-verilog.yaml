@@ -1,6 +1,5 @@
 description: The Verilog of the core with SecureCells
 uses: [rocket-jars, rocket-design]
 inputs: ../rocket/elaborate.sh
-tools: java
 command: sh elaborate.sh simulation.SecureCellsConfig securecells.v
 products: securecells.v

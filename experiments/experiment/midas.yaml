@@ -38,7 +38,8 @@ workloads:
 repeats: {min: 5, max: 8, within: 2}
 
 scales:
-  # Under KVM, add target.cpus=8. Instructions are counted properly on one CPU alone.
+  # Under KVM, add target.cpus=8. Instructions are counted properly on one CPU alone. The claims
+  # are judged on eight bare-metal cores, as with target=ssh.
   paper:
     workloads:
       nginx:

@@ -1,7 +1,9 @@
 description: Our implementation of five NPB kernels, for Open MPI
 inputs: ${folder:benchmarks}/npb/src
 uses: mpi-loopback
-packages: libopenmpi-dev
-# Not $CFLAGS: Debian's Open MPI cannot be linked statically.
-command: OMPI_CC=$CC mpicc.openmpi -O2 -Wall -Wextra -o npb-mpi *.c team/mpi.c -lm
+libraries: libopenmpi-dev
+command: |
+  mpi=$SYSROOT/usr/lib/$($CC -print-multiarch)/openmpi
+  $CC -O2 -Wall -Wextra -I"$mpi/include" -o npb-mpi *.c team/mpi.c "$mpi/lib/libmpi.so" -lm \
+      -Wl,--allow-shlib-undefined
 products: [npb-mpi, mpi-loopback.so]

@@ -1,6 +1,6 @@
 description: Our implementation of five NPB kernels, for OpenMP
 inputs: ${folder:benchmarks}/npb/src
-packages: libgomp1
 # Not $CFLAGS: OpenMP's library is not meant to be linked statically.
+toolchain: gcc
 command: $CC -O2 -Wall -Wextra -fopenmp -o npb-omp *.c team/openmp.c -lm
 products: npb-omp

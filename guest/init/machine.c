@@ -9,9 +9,11 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/klog.h>
+#include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/sysinfo.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <time.h>
@@ -23,6 +25,7 @@
 #define WARNINGS_AND_WORSE 5
 #define PID_MAX "/proc/sys/kernel/pid_max"
 #define FIRST_PID 300
+#define SPARE_BYTES (16 << 20)
 
 /* The text ends with a NUL, which @size does not count. */
 char *read_file(const char *path, size_t *size)
@@ -134,6 +137,29 @@ void machine_start(void)
 	if (system("busybox --install -s"))
 		fail("busybox --install");
 	klogctl(SYSLOG_ACTION_CONSOLE_LEVEL, NULL, WARNINGS_AND_WORSE);
+}
+
+/*
+ * KVM maps each page when the guest first uses it, even if the host has
+ * allocated it. That would be charged to whichever workload comes first.
+ */
+void machine_touch_memory(void)
+{
+	struct sysinfo info;
+	size_t size, spare;
+	void *all;
+
+	sysinfo(&info);
+	size = (size_t)info.freeram * info.mem_unit;
+	/* The kernel's reserves grow with memory, most of all for huge pages. */
+	spare = SPARE_BYTES + size / 16;
+	if (size <= spare)
+		return;
+	size -= spare;
+	all = mmap(NULL, size, PROT_READ | PROT_WRITE,
+		   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_POPULATE, -1, 0);
+	if (all != MAP_FAILED)
+		munmap(all, size);
 }
 
 int64_t machine_now(void)

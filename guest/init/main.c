@@ -5,9 +5,9 @@
  * of instructions.
  *
  * The job is a list of strings, each ended by a NUL: the settling period in
- * nanoseconds and the output limit in bytes, then for each step its mode
- * ("held", "streamed" or "console"), its file of counters, the directory, the
- * command, NAME=VALUE strings and an empty one.
+ * nanoseconds, the output limit in bytes, and "touched" if memory is to be,
+ * then for each step its mode ("held", "streamed" or "console"), its file of
+ * counters, the directory, the command, NAME=VALUE strings and an empty one.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -62,6 +62,8 @@ int main(void)
 		fail("/harness/job");
 	settle_ns = atoll(take(&cursor));
 	output_limit = atoll(take(&cursor));
+	if (!strcmp(take(&cursor), "touched"))
+		machine_touch_memory();
 
 	/* Booting leaves more deferred work behind than a step does. */
 	machine_settle(NS_PER_SECOND);

@@ -10,7 +10,12 @@ PATH=$PATH:/usr/sbin:/sbin
 ours=/boot/harness begin='### BEGIN harness ###' end='### END harness ###'
 grub=grub
 command -v grub-reboot >/dev/null || grub=grub2
-custom=/boot/$grub/custom.cfg environment=/boot/$grub/grubenv
+home=/boot/$grub
+# Under UEFI, RHEL 8 and its like keep the whole config on the EFI partition, and this leads to it.
+if [ -d /sys/firmware/efi ] && grep -qs next_entry /etc/grub2-efi.cfg; then
+    home=$(dirname "$(readlink -f /etc/grub2-efi.cfg)")
+fi
+custom=$home/custom.cfg environment=$home/grubenv
 
 fail() {
     echo "$*" >&2
@@ -20,10 +25,10 @@ fail() {
 check() {
     command -v $grub-reboot >/dev/null || fail "it has no GRUB 2."
     for word in custom.cfg next_entry; do
-        grep -qF $word /boot/$grub/grub.cfg || fail "its grub.cfg does not use $word. Run update-grub."
+        grep -qF $word "$home/grub.cfg" || fail "its grub.cfg does not use $word. Run update-grub."
     done
     # GRUB forgets a one-shot entry by writing to this file. If it cannot, a bad kernel boots for ever.
-    layers="$($grub-probe --target=abstraction /boot/$grub) $($grub-probe --target=fs /boot/$grub)"
+    layers="$($grub-probe --target=abstraction "$home") $($grub-probe --target=fs "$home")"
     if echo "$layers" | grep -qE 'lvm|raid|diskfilter|crypto|luks|btrfs|zfs'; then
         fail "GRUB cannot write to $environment ($(echo "$layers" | xargs)), so it could not fall back. Put /boot on a plain partition."
     fi
@@ -63,12 +68,12 @@ install() {
 }
 
 disarm() {
-    if $grub-editenv $environment list | grep -qx next_entry=harness; then
-        $grub-editenv $environment unset next_entry
+    if $grub-editenv "$environment" list | grep -qx next_entry=harness; then
+        $grub-editenv "$environment" unset next_entry
     fi
-    if grep -qsx "$begin" $custom; then
-        sed -i "/^$begin\$/,/^$end\$/d" $custom
-        [ -s $custom ] || rm $custom
+    if grep -qsx "$begin" "$custom"; then
+        sed -i "/^$begin\$/,/^$end\$/d" "$custom"
+        [ -s "$custom" ] || rm "$custom"
     fi
     sync
 }
@@ -77,16 +82,17 @@ arm() {
     disarm
     folder=$($grub-mkrelpath "$ours/$1")
     {
-        [ -z "$(tail -c 1 $custom 2>/dev/null)" ] || echo
+        [ -z "$(tail -c 1 "$custom" 2>/dev/null)" ] || echo
         echo "$begin"
-        echo "menuentry 'A kernel that the harness measures' --id harness {"
+        # Where GRUB has a password, it would otherwise wait for someone to type it.
+        echo "menuentry 'A kernel that the harness measures' --unrestricted --id harness {"
         echo "  search --no-floppy --file --set=root '$folder/image'"
         printf '  linux %s %s\n' "'$folder/image'" "$2"
         [ ! -e "$ours/$1/initrd" ] || echo "  initrd '$folder/initrd'"
         echo "}"
         echo "$end"
-    } >>$custom
-    $grub-reboot harness
+    } >>"$custom"
+    $grub-editenv "$environment" set next_entry=harness
     sync
 }
 

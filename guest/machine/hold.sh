@@ -1,8 +1,8 @@
 #!/bin/sh
-# Usage: hold.sh FOLDER LOCK START END
+# Usage: hold.sh FOLDER LOCK LEASES START END
 # Takes the lock and runs START. It runs END when its input closes, as that does however the harness
 # or the connection ends, but never while a step in FOLDER/steps is running.
-folder=$1 lock=$2 start=$3 end=$4
+folder=$1 lock=$2 leases=$3 start=$4 end=$5
 mkdir -p "$folder/steps"
 
 # After a drop that this side has not noticed, our own earlier self is still here.
@@ -17,6 +17,17 @@ if ! flock -w 10 9; then
     echo "another harness is using it. Try again when that has finished." >&2
     exit 1
 fi
+
+# A boot ends every lock, so a harness that reboots the machine leaves a lease of so many seconds.
+rm -f "$leases.${folder##*/}"
+for lease in "$leases".*; do
+    seconds=$(tr -cd 0-9 2>/dev/null <"$lease") || continue
+    age=$(($(date +%s) - $(stat -c %Y "$lease")))
+    if [ "${age#-}" -lt "${seconds:-0}" ]; then
+        echo "another harness is rebooting it. If that one was killed, remove $lease there." >&2
+        exit 1
+    fi
+done
 
 # Into a file, since writing to a connection that has gone would kill the command.
 quietly() {

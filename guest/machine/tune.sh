@@ -49,6 +49,20 @@ governor() {
     [ -n "$found" ] || fail "this machine has no frequency governor. Remove target.governor."
 }
 
+turbo_of_each_policy() {
+    found=
+    for file in "$cpu"/cpufreq/policy*/boost; do
+        cat "$file" >/dev/null 2>&1 || continue
+        change "$file" "$boost"
+        found=1
+    done
+    [ -z "$found" ] || return 0
+    if [ "$(cat "$cpu/amd_pstate/status" 2>/dev/null)" = active ]; then
+        fail "before Linux 6.11, amd-pstate has no control of turbo in its active mode. Boot with amd_pstate=passive, or remove target.turbo."
+    fi
+    fail "this machine has no control of turbo. Remove target.turbo."
+}
+
 turbo() {
     [ "$1" = on ] && boost=1 || boost=0
     if [ -e "$cpu/intel_pstate/no_turbo" ]; then
@@ -56,7 +70,7 @@ turbo() {
     elif [ -e "$cpu/cpufreq/boost" ]; then
         change "$cpu/cpufreq/boost" $boost
     else
-        fail "this machine has no control of turbo. Remove target.turbo."
+        turbo_of_each_policy
     fi
 }
 

@@ -95,6 +95,11 @@ def warnings(
     for record in manifest.systems.values():
         if record.facts.get("kernel log") == "not readable":
             yield "The machine's kernel log is unreadable, so an oops would pass. Log in as root."
+        if record.hardware and record.hardware.hypervisors > 1:
+            yield (
+                "The host is itself a virtual machine. Under two hypervisors, page faults, "
+                "interrupts and changes to page tables cost far more than on bare metal."
+            )
         original = record.facts.get("stands in for")
         if original:
             yield f"The kernel source is {record.facts.get('source')}, standing in for {original}."

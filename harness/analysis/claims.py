@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple, TypeVar
 from harness.analysis.costs import Comparison, Figure, Measurement, survivors_only
 from harness.analysis.statistics import average, geometric_mean, widened
 from harness.model.sample import points_of
-from harness.store.outline import Outline, StoredClaim
+from harness.store.manifest import Manifest
+from harness.store.outline import StoredClaim
 
 _Verdict = Literal["reproduced", "differs", "not-comparable"]
 _Finding = tuple[float | None, _Verdict, str]  # What was measured, the verdict, and why.
@@ -113,10 +114,11 @@ def _rounding_decides(claim: StoredClaim, found: Sequence[_Reading]) -> bool:
 
 def judge(
     name: str,
-    experiment: Outline,
+    manifest: Manifest,
     measurements: Sequence[Measurement],
     comparisons: Sequence[Comparison],
 ) -> Judgement:
+    experiment = manifest.experiment
     claim = experiment.claims[name]
     stated = (name, claim.source, claim.published)
     if claim.of not in ("cost", "value", "difference", "crossover"):
@@ -138,8 +140,11 @@ def judge(
     measured, verdict, why = _finding(claim, values, found)
     fidelity = found[0].figure.fidelity
     lost = sum(reading.lost for reading in found)
+    unmet = claim.machine and claim.machine.unmet_by(manifest.systems[claim.system].hardware)
     if fidelity != claim.fidelity:
         verdict, why = "not-comparable", f"it needs {claim.fidelity} fidelity"
+    elif unmet:
+        verdict, why = "not-comparable", unmet
     elif len(values) < planned_points:
         verdict = "not-comparable"
         why = f"only {len(values)} of its {planned_points} points were measured"

@@ -94,7 +94,7 @@ def analyse(run: Run, baseline: str | None = None) -> Result:
     for name, claim in experiment.claims.items():
         is_chosen = not experiment.only or claim.workload in experiment.only
         if is_chosen and not manifest.checks_only:
-            claims.append(judge(name, experiment, measurements, comparisons))
+            claims.append(judge(name, manifest, measurements, comparisons))
     means, profiles = costs.means(pairs, manifest), run.profiles()
     warnings = [
         *cautions.warnings(manifest, measurements, comparisons),

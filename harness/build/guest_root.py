@@ -69,9 +69,23 @@ def any_mirror(cache: Cache, arch: Architecture, suite: str) -> debian.Mirror:
     return mirror
 
 
-def extract(work: Path, log: Path, arch: Architecture, suite: str, packages: list[str]) -> str:
-    """Fills `work/root`, and returns every package's version."""
+def extract(
+    work: Path,
+    log: Path,
+    arch: Architecture,
+    suite: str,
+    packages: list[str],
+    list_files: bool = False,
+) -> str:
+    """Fills `work/root`, and returns every package's version.
+
+    With `list_files`, `work/files` has those of the named packages.
+    """
     mirror = debian.host_mirror()
+    debs = '"$1/var/cache/apt/archives"'
+    hooks = [f'ls {debs} > "$1/../debs"']
+    for name in packages if list_files else ():
+        hooks.append(f'dpkg-deb --fsys-tarfile {debs}/{name}_*.deb | tar -t >> "$1/../files"')
     argv = [
         "mmdebstrap",
         "--variant=extract",
@@ -80,7 +94,7 @@ def extract(work: Path, log: Path, arch: Architecture, suite: str, packages: lis
         f"--architectures={arch.debian}",
         f"--include={','.join(packages)}",
         '--aptopt=APT::Sandbox::User "root"',
-        '--extract-hook=ls "$1/var/cache/apt/archives" > "$1/../debs"',
+        *(f"--extract-hook={hook}" for hook in hooks),
         suite,
         str(work / "root"),
         *(mirror.sources(suite, arch) if mirror else []),

@@ -9,7 +9,7 @@ from pathlib import Path
 from harness.build.cache import Cache, remove_tree
 from harness.support.errors import HarnessError, suggest
 
-KINDS = ("sources", "kernels", "roots", "recipes", "workspaces", "ccache", "logs")
+KINDS = ("sources", "kernels", "roots", "toolchains", "recipes", "workspaces", "ccache", "logs")
 
 
 def _items(cache: Cache) -> Iterator[tuple[str, Path]]:

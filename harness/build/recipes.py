@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from harness import shell
-from harness.build import debian_inputs, guest_root, tools, tracing, variables
+from harness.build import debian_inputs, guest_root, toolchains, tools, tracing, variables
 from harness.build.cache import Cache, Entry, Facts, key_of
 from harness.build.kernel import sources
 from harness.build.reads import Reads
@@ -49,10 +49,15 @@ class _Toolchain:
 
     def __init__(self, recipe: Recipe, arch: Architecture | None) -> None:
         self.settings = {"CFLAGS": CFLAGS}
+        self.arch = arch or host_architecture()
+        self.pinned = [one.toolchain for one in reversed(recipe.with_used()) if one.toolchain]
+        has_own_gcc = any(toolchains.GCC in names for names in self.pinned)
         prefix, c_library = "", Need("/usr/include/stdio.h", "libc6-dev")
         if arch and not arch.is_native:
             prefix, c_library = arch.cross_compile, Need(None, f"libc6-dev-{arch.debian}-cross")
             self.settings["GOARCH"] = arch.go
+        if has_own_gcc:
+            prefix = f"{self.arch.triplet}-"
         self.settings["CC"] = f"{prefix}gcc"
         if _COMPILES_CXX.search(recipe.command):
             self.settings["CXX"] = f"{prefix}g++"
@@ -61,11 +66,15 @@ class _Toolchain:
         self.packages = [Need(None, name) for name in recipe.packages]
         if _COMPILES_C.search(recipe.command):
             compilers += [*commands["CC"].split()[:1], f"{prefix}ld"]
-            self.packages.append(c_library)
+            self.packages += [] if has_own_gcc else [c_library]
         if "CXX" in self.settings:
             compilers += commands["CXX"].split()[:1]
         # The build's own copy of an input is no tool of the host's.
-        self.tools = [*recipe.tools, *(name for name in compilers if not name.startswith("./"))]
+        elsewhere = ("./", prefix) if has_own_gcc else ("./",)
+        self.tools = [
+            *recipe.tools,
+            *(name for name in compilers if not name.startswith(elsewhere)),
+        ]
 
     def identity(self) -> dict[str, str]:
         found = {name: tools.tool_identity(name) for name in self.tools}
@@ -75,6 +84,8 @@ class _Toolchain:
 def needs(recipe: Recipe, arch: Architecture | None) -> set[Need]:
     toolchain = _Toolchain(recipe, arch)
     own = tracing.NEEDS | tools.tools("bash", *toolchain.tools) | set(toolchain.packages)
+    if recipe.toolchain:
+        own |= toolchains.NEEDS
     if recipe.kernel:
         own |= sources.needs(recipe.kernel)
     if recipe.debian_source:
@@ -101,6 +112,8 @@ def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Ent
     """The entry's `bin` holds the products. With no architecture, they are for the host."""
     chosen = _Toolchain(recipe, arch)
     settings, toolchain, system_env = chosen.settings, chosen.identity(), _system_env(recipe)
+    pinned = toolchains.pinned(cache, chosen.pinned, chosen.arch)
+    toolchain |= pinned.facts
     source = sources.find_source(cache, recipe.kernel) if recipe.kernel else None
     trees = _from_debian(cache, recipe, arch)
     used = [build_recipe(cache, one, arch) for one in recipe.uses]
@@ -116,7 +129,7 @@ def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Ent
         "uses": [entry.facts for entry in used],  # They hold the hashes of the products.
         **{variable: entry.facts for variable, entry in trees.items()},
     }
-    search_path = ":".join(filter(None, [system_env.get("PATH"), SEARCH_PATH]))
+    search_path = ":".join(filter(None, [system_env.get("PATH"), *pinned.folders, SEARCH_PATH]))
 
     def make(out: Path) -> Facts:
         with (

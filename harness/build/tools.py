@@ -2,6 +2,7 @@
 
 import functools
 import os
+import platform
 import re
 import shutil
 from collections.abc import Iterable
@@ -23,7 +24,6 @@ _PACKAGE_OF = {
     "java": "default-jre-headless",
     "ld": "binutils",
     "mvn": "maven",
-    "perf": "linux-perf",
     "xz": "xz-utils",
     DEBIAN_KEYRING: "debian-archive-keyring",
     "/usr/include/gelf.h": "libelf-dev",
@@ -52,18 +52,34 @@ class Need(NamedTuple):
 
 
 def tools(*names: str) -> set[Need]:
-    return {Need(name, _package_of(name)) for name in names}
+    return {Need(name, package_of(name)) for name in names}
 
 
 def packages(names: Iterable[str]) -> set[Need]:
     return {Need(None, name) for name in names}
 
 
-def _package_of(tool: str) -> str:
+def package_of(tool: str) -> str:
     cross = re.fullmatch(r"(.+-linux-gnu\w*|.+-elf)-(gcc|g\+\+|ld)", tool)
     if cross:
-        return f"{_package_of(cross[2])}-{cross[1].replace('_', '-')}"
+        return f"{package_of(cross[2])}-{cross[1].replace('_', '-')}"
+    if tool == "perf":
+        return perf_package(operating_system())
+    llvm = re.fullmatch(r"(?:ld\.(lld)|(clang)(?:\+\+)?|(llvm)-[a-z]+)(-\d+)?", tool)
+    if llvm:
+        return "".join(filter(None, llvm.groups()))
     return _PACKAGE_OF.get(tool, tool)
+
+
+def operating_system() -> str:
+    try:
+        return platform.freedesktop_os_release()["PRETTY_NAME"]
+    except OSError:
+        return "unknown"
+
+
+def perf_package(system: str) -> str:
+    return "linux-tools-generic" if system.startswith("Ubuntu") else "linux-perf"
 
 
 def missing_packages(needs: Iterable[Need]) -> list[str]:

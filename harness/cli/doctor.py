@@ -6,7 +6,7 @@ from harness.config.load import load_one
 from harness.config.search_path import options
 from harness.model.architecture import ARCHITECTURES
 from harness.runner.plan import Plan
-from harness.targets.host import why_no_kvm
+from harness.targets.qemu import kvm
 
 
 def main(arguments: argparse.Namespace) -> int:
@@ -20,7 +20,7 @@ def main(arguments: argparse.Namespace) -> int:
         print(" ".join(everything))
         return 0
     for arch in filter(lambda arch: arch.is_native, ARCHITECTURES.values()):
-        obstacle = why_no_kvm(arch)
+        obstacle = kvm.obstacle(arch)
         print(f"KVM: no, {obstacle}. Guests count instructions." if obstacle else "KVM: yes")
     no_mirror = "none in apt's sources. Kernel sources come from kernel.org."
     print(f"Debian mirror: {'found' if debian.host_mirror() else no_mirror}")

@@ -19,7 +19,8 @@ class Architecture:
     machine: str
     emulated_cpu: str
     console: str
-    kvm_flags: tuple[str, ...] = ()
+    kvm_flags: tuple[str, ...] = ()  # The host needs one of them.
+    kvm_capabilities: tuple[tuple[str, int], ...] = ()  # And these, numbered as in <linux/kvm.h>.
     instruction_count_boot_args: tuple[str, ...] = ()
     boot_args: tuple[str, ...] = ()
     qemu_suite: str | None = None  # The Debian release whose QEMU stands in for the host's.
@@ -86,6 +87,7 @@ ARM64 = Architecture(
     emulated_cpu="max,pauth-impdef=on,sve=off,sme=off,lpa2=off",
     console="ttyAMA0",
     boot_args=_TRUST_SEED,
+    kvm_capabilities=(("memory tags (MTE)", 205),),
     # Debian 12's QEMU 7.2 keeps two memory tags for a page, where each 16 bytes should have one.
     qemu_suite="trixie",
 )

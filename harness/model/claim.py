@@ -4,9 +4,12 @@ from typing import Literal, Self
 
 from pydantic import field_validator, model_validator
 
+from harness.model.architecture import ARCHITECTURES
 from harness.model.fields import Fidelity, Name, Param, Percent, Record, Variable
+from harness.model.hardware import NeededMachine
 from harness.model.sample import Params
 from harness.model.workload import size_in_bytes
+from harness.support.errors import suggest
 
 
 class Claim(Record):
@@ -18,6 +21,7 @@ class Claim(Record):
     of: Literal["cost", "value", "difference", "crossover"] = "cost"
     tolerance: Percent
     fidelity: Fidelity
+    machine: NeededMachine | None = None
     system: Name
     workload: Name
     params: dict[Variable, Param] = {}
@@ -32,6 +36,11 @@ class Claim(Record):
 
     @model_validator(mode="after")
     def _has_what_its_kind_needs(self) -> Self:
+        if self.machine and self.fidelity != "hardware":
+            raise ValueError("`machine` needs `fidelity: hardware`")
+        arch = self.machine and self.machine.arch
+        if arch and arch not in ARCHITECTURES:
+            raise ValueError(f"unknown arch '{arch}'. {suggest(arch, ARCHITECTURES)}")
         if self.against and self.of not in ("difference", "crossover"):
             raise ValueError("`against` needs `of: difference` or `of: crossover`")
         if (self.of == "crossover") != bool(self.along):

@@ -38,6 +38,7 @@ class Kernel(fields.Record):
     config: fields.Paths = ()
     make_args: fields.Texts = ()
     packages: fields.Packages = ()  # What else its build needs on the host.
+    toolchain: fields.Packages = ()  # And what it takes from the cache instead.
 
     @property
     def prebuilt(self) -> bool:

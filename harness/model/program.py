@@ -21,6 +21,7 @@ class Recipe(fields.Record):
     uses: Annotated[tuple["Recipe", ...], fields.OneOrMany] = ()  # Their products are inputs too.
     tools: fields.Texts = ()
     packages: fields.Packages = ()
+    toolchain: fields.Packages = ()  # From the cache, for it and for each recipe that uses it.
     kernel: Kernel | None = None  # Whose source the command may read.
     debian_source: fields.Package | None = None  # Likewise.
     libraries: fields.Packages = ()  # Debian's, for the target's architecture.

@@ -33,6 +33,7 @@ def record(plan: Plan, systems: Systems, manifest: Manifest, writer: RunWriter) 
             deterministic=traits.deterministic,
             facts=secrets.scrubbed_facts(facts, writer.scrub),
             load=system.load,
+            hardware=traits.hardware,
         )
         if placement.is_own:
             own[placement.system] = found

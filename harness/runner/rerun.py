@@ -17,7 +17,7 @@ from harness.runner.export import built_sources
 from harness.runner.plan import Plan, stored_experiment
 from harness.store import archive, secrets, texts
 from harness.store.homes import HOME
-from harness.store.manifest import Inputs, Manifest
+from harness.store.manifest import Inputs, Manifest, SystemRecord
 from harness.store.published import PublishedRun
 from harness.store.reader import Run
 from harness.store.writer import directory_for
@@ -40,13 +40,17 @@ def opened(path: Path) -> Iterator[Run]:
         yield Run(folder)
 
 
+def _had_kvm(record: SystemRecord) -> bool:
+    return record.fidelity == "hardware" or bool(record.hardware)
+
+
 def _pinned(manifest: Manifest, experiment: Experiment) -> Experiment:
     """What the run left open, such as a branch or `accel: auto`, is what it then came to."""
     sources = built_sources(manifest, experiment)
     commits = {kernel: kernel.but(revision=sources[kernel]) for kernel in sources if kernel.git}
     records = (manifest.systems | manifest.check_systems).values()
     accels = {_ACCEL_FOR.get(r.fidelity) for r in records if r.target == "qemu"} - {None}
-    models = {r.machine for r in records if r.target == "qemu" and r.fidelity != "hardware"}
+    models = {r.machine for r in records if r.target == "qemu" and not _had_kvm(r)}
 
     def pin(_: str, value: object) -> object:
         if not isinstance(value, TargetSpec) or value.kind != "qemu":

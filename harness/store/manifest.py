@@ -3,6 +3,7 @@
 from typing import Literal
 
 from harness.model.fields import Fidelity, Name, Record
+from harness.model.hardware import Hardware
 from harness.store.outline import Outline
 
 FORMAT = 2
@@ -17,6 +18,7 @@ class SystemRecord(Record):
     deterministic: bool
     facts: dict[str, str]
     load: float | None = None  # For each processor at the start, of a machine that ssh reached.
+    hardware: Hardware | None = None
 
 
 class Revision(Record):

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_serializer, model_validator
 
 from harness.model.fields import Name, ParamValue, Percent, Record, Regex
+from harness.model.hardware import NeededMachine
 from harness.model.sample import Matrix, Params, points_of
 
 
@@ -55,12 +56,17 @@ class StoredCheck(_Part):
     target: dict[str, Any] | None = None
 
 
+class StoredMachine(NeededMachine):
+    model_config = ConfigDict(extra="ignore")
+
+
 class StoredClaim(_Part):
     source: str
     published: float
     of: str = "cost"
     tolerance: Percent
     fidelity: str
+    machine: StoredMachine | None = None
     system: str
     workload: str
     params: dict[str, ParamValue] = {}

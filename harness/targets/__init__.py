@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 from harness.build.cache import Cache, Facts
 from harness.build.tools import Need
 from harness.model.fields import Fidelity
+from harness.model.hardware import Hardware
 from harness.model.job import Execution, Job
 from harness.model.program import Program
 from harness.model.system import Kernel, System
@@ -44,6 +45,7 @@ class Traits(NamedTuple):
     profiles: bool = False  # Whether a job with `is_profiled` gets `stacks`.
     is_elsewhere: bool = False  # It drives a machine or a farm that takes one job at a time.
     copies_files: bool = False  # Once it is built, an edit to a program's files cannot reach it.
+    hardware: Hardware | None = None  # Where figures are times.
 
 
 class BuiltSystem(NamedTuple):

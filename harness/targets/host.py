@@ -7,8 +7,10 @@ import platform
 import re
 from pathlib import Path
 
-from harness.build.tools import cpu_count
-from harness.model.architecture import Architecture
+from harness.build.tools import cpu_count, operating_system
+from harness.model.hardware import Hardware
+from harness.support.paths import DATA
+from harness.support.process import capture
 
 
 @functools.cache
@@ -19,6 +21,22 @@ def _cpuinfo(field: str) -> str:
 
 def cpu_model() -> str:
     return _cpuinfo("model name") or platform.machine()
+
+
+def cpu_flags() -> set[str]:
+    return set((_cpuinfo("flags") or _cpuinfo("Features")).split())
+
+
+@functools.cache
+def is_guest() -> bool:
+    """Whether this machine is itself a virtual one."""
+    said = capture(["sh", DATA / "guest/machine/describe.sh"], "describing this machine")
+    return "virtual: yes" in said.splitlines()
+
+
+def hardware(processors: int, in_kvm: bool = False) -> Hardware:
+    """So many of this machine's processors, or a guest that has them."""
+    return Hardware(arch=platform.machine(), processors=processors, hypervisors=is_guest() + in_kvm)
 
 
 def identity(machine_id: Path = Path("/etc/machine-id")) -> str:
@@ -36,30 +54,14 @@ def identity(machine_id: Path = Path("/etc/machine-id")) -> str:
 def host_facts() -> dict[str, str]:
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     governor = Path("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor")
-    try:
-        system = platform.freedesktop_os_release()["PRETTY_NAME"]
-    except OSError:
-        system = "unknown"
     return {
         "processor": f"{cpu_count()} × {cpu_model()}",
         "memory": f"{memory / 2**30:.0f} GiB",
         "identity": identity(),
+        "virtual machine": "yes" if is_guest() else "no",
         "governor": governor.read_text().strip() if governor.exists() else "none",
         "load at start": f"{os.getloadavg()[0]:.2f}",
-        "operating system": system,
+        "operating system": operating_system(),
         "kernel": platform.release(),
         "python": platform.python_version(),
     }
-
-
-def why_no_kvm(arch: Architecture, device: Path = Path("/dev/kvm")) -> str | None:
-    if not arch.is_native:
-        return f"this machine is not {arch.name}"
-    # In some virtual machines the device exists and QEMU accepts it, but no guest makes progress.
-    if arch.kvm_flags and not set(arch.kvm_flags) & set(_cpuinfo("flags").split()):
-        return f"the processor shows no {' or '.join(arch.kvm_flags)} flag"
-    if not device.exists():
-        return f"{device} does not exist; load the kvm module"
-    if not os.access(device, os.R_OK | os.W_OK):
-        return f"you may not open {device}; join the group kvm"
-    return None

@@ -6,12 +6,14 @@ from collections.abc import Iterable
 from harness.support.errors import last_lines
 
 PREFIX = re.compile(r"^(\[[^\]]*\])+ ?")
-COMPLAINT = re.compile(
+_COMPLAINT = re.compile(
     r"(watchdog: )?BUG: |WARNING: (CPU|possible|suspicious|inconsistent|bad|lock|held|at)|Oops"
     r"|kernel BUG at|Kernel panic|general protection fault|Internal error|Unable to handle"
     r"|invalid opcode|Call [Tt]race:|(rcu: )?INFO: .*(stall|blocked for)|UBSAN: |Out of memory"
     r"|-+\[ cut here \]-+|.*invoked oom-killer|usercopy: Kernel memory"
 )
+# A hypervisor lacks a register of the processor that it passes for. The kernel goes on without it.
+_HARMLESS_WITH_TRACE = re.compile(r"unchecked MSR access error: ")
 _ECHOED_ARGUMENTS = re.compile(r"[Cc]ommand line: |Unknown kernel command line")
 # Registers, which would push the call trace out of sight.
 _NOISE = re.compile(r" *(R(?!IP)[A-Z0-9]{2}|[A-Z]S|[CD]R\d|Code): +[0-9a-f]+[ :(]")
@@ -22,11 +24,27 @@ def shown(complaint: Iterable[str]) -> str:
     return last_lines("\n".join([line for line in complaint if not _NOISE.match(line)][:40]), 40)
 
 
-def complaint_in(messages: list[str]) -> str | None:
-    for number, message in enumerate(messages):
-        if COMPLAINT.match(message):
-            return shown(messages[number:])
-    return None
+class Watch:
+    """Takes a kernel's messages in order, and keeps them from the first that is a complaint."""
+
+    def __init__(self) -> None:
+        self.complaint: list[str] = []
+        self.is_trace_excused = False
+
+    def add(self, message: str) -> None:
+        if _HARMLESS_WITH_TRACE.match(message):
+            self.is_trace_excused = True
+        if self.is_trace_excused and not self.complaint and message.startswith("Call Trace:"):
+            self.is_trace_excused = False
+        elif (self.complaint or _COMPLAINT.match(message)) and len(self.complaint) < 200:
+            self.complaint.append(message)
+
+
+def complaint_in(messages: Iterable[str]) -> str | None:
+    watch = Watch()
+    for message in messages:
+        watch.add(message)
+    return shown(watch.complaint) or None
 
 
 def own_messages(log: Iterable[str]) -> list[str]:

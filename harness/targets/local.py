@@ -19,8 +19,7 @@ from harness.model.program import Program
 from harness.model.validation import validate
 from harness.support import command_log, process
 from harness.support.errors import HarnessError
-from harness.targets import Assignment, BuiltSystem, Traits, mitigations, perf
-from harness.targets.host import cpu_model
+from harness.targets import Assignment, BuiltSystem, Traits, host, mitigations, perf
 from harness.targets.noise import Noise, as_found_here, quietened
 
 # A program that ran this long may have left work behind, so a pause follows it.
@@ -48,13 +47,13 @@ class LocalTarget:
                 )
         self.systems = assignment.systems
         self.programs = Programs(assignment.programs, None)
-        self.traits = Traits("hardware", cpu_model(), profiles=True)
+        self.traits = Traits("hardware", host.cpu_model(), profiles=True)
         self.will_profile = assignment.will_profile
         self._launches: dict[int, tuple[Program, _Launch]] = {}
         self._must_settle = self._was_suspended = False
 
     def needs(self) -> set[tools.Need]:
-        for_profiles = perf.NEEDS if self.will_profile else set()
+        for_profiles = perf.needs() if self.will_profile else set()
         packages = tools.packages(["bash", *self.programs.packages])
         return self.programs.needs() | packages | for_profiles
 
@@ -68,6 +67,9 @@ class LocalTarget:
         if self.noise.model_fields_set:
             with quietened(self.noise):
                 facts |= self.noise.facts(as_found_here())
+        if self.traits.fidelity == "hardware":
+            processors = len(self.noise.pin) or tools.cpu_count()
+            self.traits = self.traits._replace(hardware=host.hardware(processors))
         signal.signal(signal.SIGCONT, self._note_suspension)
         return dict.fromkeys(self.systems, BuiltSystem(facts, self.programs.products()))
 

@@ -35,11 +35,14 @@ def cpu_list(value: Any) -> list[int]:
     return sorted(cpus)
 
 
+Processors = Annotated[tuple[int, ...], BeforeValidator(cpu_list)]
+
+
 class Noise(Record):
     governor: Annotated[str, Field(pattern=r"^\w+$")] | None = None
     turbo: bool | None = None
     smt: bool | None = None
-    pin: Annotated[tuple[int, ...], BeforeValidator(cpu_list)] = ()
+    pin: Processors = ()
 
     def tuning(self) -> dict[str, str]:
         """SMT is first, since it decides which processors have a governor."""

@@ -8,29 +8,47 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from harness import shell
-from harness.build.tools import tools
+from harness.build.tools import Need, operating_system, perf_package
 from harness.model.job import Execution, Stacks
 from harness.model.program import Program
 from harness.support.errors import HarnessError, ToolError
+from harness.support.paths import DATA
 from harness.support.process import capture
 
-NEEDS = tools("perf")
+_FINDER = DATA / "guest/machine/perf.sh"
 # A brief program is run again, until it has had this long or this many goes.
 SECONDS_WANTED = 2.0
 MOST_EXECUTIONS = 10
 REPORT_SECONDS = 900
 
-_RECORD = ["perf", "record", "--quiet", "-g", "--no-buildid-cache", "--freq=4999"]
-_REPORT = ["perf", "report", "--stdio", "--no-children", "--sort=comm", "--fields=comm"]
+_RECORD = ["record", "--quiet", "-g", "--no-buildid-cache", "--freq=4999"]
+_REPORT = ["report", "--stdio", "--no-children", "--sort=comm", "--fields=comm"]
 _FOLDED = "--call-graph=folded,0,caller,function,period"
 # Code with no frame pointers gives callers that are no addresses at all.
 _NAMELESS = re.compile(r"0|0x[0-9a-f]+")
 
 
+@functools.cache
+def _found_here() -> str | None:
+    try:
+        return capture(["sh", _FINDER], "finding perf").strip()
+    except ToolError:
+        return None
+
+
+def needs() -> set[Need]:
+    if _found_here():
+        return set()
+    # Not by its name, which a wrapper with nothing behind it would answer to.
+    return {Need("/usr/lib/linux-tools/perf", perf_package(operating_system()))}
+
+
 def require_permission() -> None:
     with tempfile.TemporaryDirectory() as folder:
         try:
-            capture([*_RECORD, f"--output={folder}/data", "true"], "perf record")
+            capture(
+                [str(_found_here()), *_RECORD, f"--output={folder}/data", "true"], "perf record"
+            )
         except ToolError as error:
             raise HarnessError(
                 f"{error}\nprofile=true needs perf to work. For the kernel's functions too, try:\n"
@@ -57,26 +75,27 @@ def read_report(report: str) -> Stacks:
 def profile(program: Program, execute: Callable[[Program], Execution]) -> Execution:
     with tempfile.TemporaryDirectory() as folder:
         report = functools.partial(capture, what="perf report", timeout=REPORT_SECONDS)
-        return profile_into(folder, program, execute, report)
+        return profile_into(str(_found_here()), folder, program, execute, report)
 
 
 def profile_into(
+    perf: str,
     folder: str,
     program: Program,
     execute: Callable[[Program], Execution],
     report: Callable[[list[str]], str],
 ) -> Execution:
-    """`folder` is on the machine where the two callables run their commands."""
+    """`perf` and `folder` are on the machine where the two callables run their commands."""
     total: defaultdict[str, float] = defaultdict(float)
     executions, seconds = 0, 0.0
-    words = [*_RECORD, f"--output={folder}/data", "--", *shell.argv(program.command)]
+    words = [perf, *_RECORD, f"--output={folder}/data", "--", *shell.argv(program.command)]
     recorded = program.but(command=f"exec {shlex.join(words)}")
     while executions < MOST_EXECUTIONS and seconds < SECONDS_WANTED:
         execution = execute(recorded)
         if execution.fault:
             return execution
         try:
-            unit, amounts = read_report(report([*_REPORT, _FOLDED, f"--input={folder}/data"]))
+            unit, amounts = read_report(report([perf, *_REPORT, _FOLDED, f"--input={folder}/data"]))
         except ToolError as error:
             return execution._replace(fault=str(error))
         for stack, amount in amounts.items():

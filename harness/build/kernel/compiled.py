@@ -14,6 +14,7 @@ from harness.build.cache import Cache, Facts, key_of
 from harness.build.kernel import diffs, kconfig, outside, sources
 from harness.build.kernel.product import BootableKernel
 from harness.build.kernel.series import patches_of
+from harness.build.kernel.toolchain import Toolchain
 from harness.build.kernel.tree_index import Index
 from harness.build.kernel.workspace import Workspace
 from harness.build.tools import Need, build_environment, cpu_count, tool_identity
@@ -41,14 +42,6 @@ class OwnConfig(NamedTuple):
 
     config: Path
     modules: Path | None
-
-
-def _program(command: str) -> str:
-    return command.strip().partition(" ")[0]
-
-
-def _identity(command: str) -> str:
-    return " ".join([tool_identity(_program(command)), *command.split()[1:]])
 
 
 class KernelBuild:
@@ -84,22 +77,12 @@ class KernelBuild:
         self.base_options = kconfig.read_options(base_fragments)
         # The same files, by name: editing one of them keeps the workspace.
         self.places = [*system.patches, *self.overlay, *self.fragments]
-        self.variables = dict(argument.partition("=")[::2] for argument in kernel.make_args)
-        prefix = self.variables.setdefault("CROSS_COMPILE", self.arch.cross_compile)
-        compiler, linker = f"{prefix}gcc", f"{prefix}ld"
-        if self.variables.get("LLVM"):
-            compiler, linker = "clang", "ld.lld"
-        self.compiler = self.variables.pop("CC", compiler)
-        self.linker = self.variables.get("LD", linker)
+        files = filter(None, (self.base_file, self.adaptation))
+        self.tools = Toolchain(kernel, kconfig.read_options(files) | self.options)
 
     def needs(self) -> set[Need]:
-        headers = ("/usr/include/stdio.h", "/usr/include/gelf.h", "/usr/include/openssl/opensslv.h")
-        commands = ("make", "gcc", "flex", "bison", "bc", "perl", "ccache", "gzip")
-        usual = tools.tools(_program(self.compiler), _program(self.linker), *commands, *headers)
-        if self.patches:
-            usual |= diffs.NEEDS
-        own = sources.needs(self.kernel) | tools.packages(self.kernel.packages)
-        return usual | own | outside.NEEDS
+        for_patches = diffs.NEEDS if self.patches else set()
+        return self.tools.needs() | sources.needs(self.kernel) | for_patches
 
     def plan(self, cache: Cache) -> "PlannedKernel":
         return PlannedKernel(self, cache, sources.find_source(cache, self.kernel))
@@ -112,14 +95,7 @@ class PlannedKernel:
         self.build = build
         self.cache = cache
         self.source = source
-        self.toolchain = {
-            "compiler": _identity(build.compiler),
-            "linker": _identity(build.linker),
-            **{name: str(tools.package_version(name)) for name in build.kernel.packages},
-        }
-        behind = outside.behind_tools(cache, build.compiler, build.linker, build.variables)
-        if behind:
-            self.toolchain["compiler"] += f" with [{behind}]"
+        self.search_path, self.toolchain = build.tools.find(cache)
         named = outside.named_in_config(build.base_file_options | build.options)
         if named:
             self.toolchain["files that the config names"] = f"[{named}]"
@@ -132,7 +108,7 @@ class PlannedKernel:
             "patches": [(hashlib.sha256(d.text).hexdigest(), d.options) for d in self.diffs],
             "base options": [(name, option.value) for name, option in build.base_options.items()],
             "options": [(name, option.value) for name, option in build.options.items()],
-            "make": [build.variables, _FIXED_STAMPS],
+            "make": [build.tools.variables, _FIXED_STAMPS],
             "host tools": [tool_identity(name) for name in ("gcc", "pahole")],
             **self.toolchain,
         }
@@ -243,9 +219,11 @@ class PlannedKernel:
         build = self.build
         # On a machine, each kernel's modules need a folder of their own.
         suffix = f"-harness-{self.key[:8]}" if build.is_for_machine else ""
-        variables = {"ARCH": build.arch.kernel, "LOCALVERSION": suffix, **build.variables}
-        variables |= {"O": output.name, "CC": f"ccache {build.compiler}"}
-        argv = ["make", f"-j{cpu_count()}", *(f"{k}={v}" for k, v in variables.items()), *goals]
+        variables = {"ARCH": build.arch.kernel, "LOCALVERSION": suffix}
+        variables |= build.tools.variables
+        variables |= {"O": output.name, "CC": f"ccache {build.tools.compiler}"}
+        argv = ["env", f"PATH={self.search_path}", "make", f"-j{cpu_count()}"]
+        argv += [*(f"{name}={value}" for name, value in variables.items()), *goals]
         environment = build_environment(
             **_FIXED_STAMPS,
             KBUILD_BUILD_HOST=self.key,  # Shows in /proc/version, which identifies the kernel.

@@ -15,7 +15,7 @@ from harness.build.cache import Cache, key_of
 from harness.build.kernel.kconfig import Options
 from harness.build.tools import build_environment
 from harness.support.files import digest
-from harness.support.process import SEARCH_PATH, capture
+from harness.support.process import capture
 
 NEEDS = tracing.NEEDS
 
@@ -25,9 +25,11 @@ _ABSOLUTE_PATH = re.compile(r"(?:^|[\s=,@\"']|-[A-Za-z]+)(/[^\s,=\"']+)")
 _INITRAMFS_FILE = re.compile(rb"^file\s+\S+\s+(/\S+)", re.MULTILINE)
 
 
-def behind_tools(cache: Cache, compiler: str, linker: str, variables: Mapping[str, str]) -> str:
+def behind_tools(
+    cache: Cache, compiler: str, linker: str, variables: Mapping[str, str], search_path: str
+) -> str:
     """A hash of what stands behind a wrapper or a private toolchain, and of the flags' files."""
-    paths = _read_by_tools(cache, compiler, linker, variables)
+    paths = list(_read_by(cache, _probe(compiler, linker, variables), search_path))
     if all(map(reads.is_from_distribution, paths)):
         paths = []  # The version and hash of the compiler and the linker stand for these.
     for value in (compiler, *variables.values()):
@@ -36,25 +38,22 @@ def behind_tools(cache: Cache, compiler: str, linker: str, variables: Mapping[st
     return _hash(map(Path, paths))
 
 
-def _read_by_tools(
-    cache: Cache, compiler: str, linker: str, variables: Mapping[str, str]
-) -> list[str]:
-    """The files that a small compilation reads, and that each other tool reads as it starts."""
+def _probe(compiler: str, linker: str, variables: Mapping[str, str]) -> str:
+    """A script with a small compilation, in which each other tool starts too."""
     flags = " ".join(variables.get(name, "") for name in ("KCPPFLAGS", "KCFLAGS"))
     others = [linker, *(text for name, text in variables.items() if _TOOL_VARIABLE.fullmatch(name))]
     commands = [f"{compiler} -c empty.c", f"{compiler} {flags} -c empty.c"]
     commands += (f"{tool} --version" for tool in others)
     # A flag may make sense only in the tree. If it is wrong, the build will say so.
-    script = "".join(f"sh -c {shlex.quote(command)}\n" for command in commands) + "true"
-    return list(_read_by(cache, script))
+    return "".join(f"sh -c {shlex.quote(command)}\n" for command in commands) + "true"
 
 
 @functools.cache  # A run's kernels mostly share their tools.
-def _read_by(cache: Cache, script: str) -> list[str]:
+def _read_by(cache: Cache, script: str, search_path: str) -> list[str]:
     with cache.workspace("probe", {"script": script}, keep=False) as folder:
         (folder / "empty.c").touch()
         trace = tracing.Trace(folder)
-        argv = trace.command(["/bin/sh", "-c", script], SEARCH_PATH)
+        argv = trace.command(["/bin/sh", "-c", script], search_path)
         capture(argv, "trying the compiler", cwd=folder, env=build_environment())
         trace.read(folder)
         return reads.files_read(trace, (cache.root, cache.workspaces))

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import hydra
+from hydra.core.global_hydra import GlobalHydra
 from hydra.errors import HydraException
 from omegaconf import DictConfig
 
@@ -21,6 +22,7 @@ from harness.support.errors import HarnessError, suggest
 CHOICE = "hydra/launcher=submitit_slurm"
 COMMANDS = "commands.json"
 _SETTING = "hydra.launcher."
+_FLAG = f"{_SETTING}additional_parameters."
 # A job is one process on one node, and is found by its name and its folder.
 _OURS = ("name", "submitit_folder", "nodes", "tasks_per_node", "max_num_timeout", "_target_")
 
@@ -52,9 +54,15 @@ def require_valid(overrides: Sequence[str]) -> None:
             )
     if CHOICE not in overrides:
         raise HarnessError(f"{overrides[0]} needs {CHOICE}")
+    _flags_in(overrides)
+
+
+def _flags_in(overrides: Sequence[str]) -> dict[str, object]:
+    """Those for `sbatch` that the launcher has no setting for."""
     try:
         with hydra.initialize(version_base="1.3"):
-            hydra.compose(overrides=list(overrides), return_hydra_config=True)
+            config = hydra.compose(overrides=list(overrides), return_hydra_config=True)
+            return dict(config.hydra.launcher.additional_parameters)
     except HydraException as error:
         cause = str(error.__cause__ or "").partition("\n")[0]
         raise HarnessError(f"{str(error).partition(chr(10))[0]}. {cause}".strip()) from None
@@ -65,21 +73,26 @@ def command(name: str, count: int, is_exclusive: bool, overrides: Sequence[str])
     usual = {"name": name, "submitit_folder": ".", "stderr_to_stdout": "true", "signal_delay_s": 5}
     defaults = [f"{_SETTING}{key}={value}" for key, value in usual.items()]
     # A job that began again elsewhere would finish a repetition on another node.
-    defaults.append(f"+{_SETTING}additional_parameters.no_requeue=true")
-    if is_exclusive and not any("exclusive" in text for text in overrides):
-        defaults.append(f"+{_SETTING}additional_parameters.exclusive=true")
-    sweep = ["-m", f"+job=range(0,{count})", "hydra.sweep.dir=.", "hydra.output_subdir=null"]
-    return [sys.executable, "-m", __name__, *sweep, *defaults, *overrides]
+    ours = {"no_requeue": True, "exclusive": is_exclusive}
+    theirs = _flags_in(overrides)
+    added = [f"+{_FLAG}{name}=true" for name in ours if ours[name] and name not in theirs]
+    # The launcher would write --exclusive=False, which sbatch rejects.
+    dropped = [f"~{_FLAG}{name}" for name, value in theirs.items() if value is False]
+    sweep = [f"+job=range(0,{count})", "hydra.sweep.dir=.", "hydra.output_subdir=null"]
+    return [sys.executable, "-m", __name__, *sweep, *defaults, *overrides, *added, *dropped]
 
 
 def _sweep() -> None:
     commands = json.loads(Path(COMMANDS).read_text())
 
-    @hydra.main(version_base="1.3")
     def run(config: DictConfig) -> None:
         subprocess.run(commands[config.job], check=False)  # It records its own outcome.
 
-    run()
+    # `hydra.main` fails on Python 3.14, in its parser of the command line.
+    with hydra.initialize(version_base="1.3"):
+        started = GlobalHydra.instance().hydra
+        assert started
+        started.multirun(config_name=None, task_function=run, overrides=sys.argv[1:])
 
 
 if __name__ == "__main__":

@@ -50,7 +50,8 @@ class Console:
         self.lines: collections.deque[bytes] = collections.deque()
         self.unfinished = b""
         self.messages: collections.deque[str] = collections.deque(maxlen=5000)
-        self.complaint: list[str] = []
+        self.watch = kernel_log.Watch()
+        self.complaint = self.watch.complaint
         self.outputs = {kind: bytearray() for kind in ("out", "err", "counters")}
         self.steps_done = 0
         self.seconds_left = 0.0
@@ -127,9 +128,7 @@ class Console:
         if self.log.tell() < LOG_LIMIT:
             self.log.write(f"{line}\n".encode())
         self.messages.append(line)
-        message = kernel_log.PREFIX.sub("", line)
-        if (self.complaint or kernel_log.COMPLAINT.match(message)) and len(self.complaint) < 200:
-            self.complaint.append(message)
+        self.watch.add(kernel_log.PREFIX.sub("", line))
 
     def _read_line(self) -> str | None:
         while not self.lines:

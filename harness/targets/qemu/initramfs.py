@@ -15,6 +15,7 @@ from harness.model.job import OUTPUT_LIMIT
 from harness.model.program import Program
 from harness.support.paths import DATA
 from harness.targets.layout import Layout
+from harness.targets.qemu.machine import Machine
 
 # Where a step's output goes: to the host after it ends or as it comes, or to the user.
 Mode = Literal["held", "streamed", "console"]
@@ -61,10 +62,12 @@ class Initramfs:
 
     @contextlib.contextmanager
     def for_boot(
-        self, steps: Sequence[list[str]], settle_ns: int, modules: Mapping[str, bytes]
+        self, steps: Sequence[list[str]], machine: Machine, modules: Mapping[str, bytes]
     ) -> Iterator[int]:
         """A descriptor with no name, so that nothing is left on disk after a kill."""
-        strings = [str(settle_ns), str(OUTPUT_LIMIT), *(text for step in steps for text in step)]
+        memory = "touched" if machine.accel == "kvm" else "as it is"
+        strings = [str(machine.settle_ns), str(OUTPUT_LIMIT), memory]
+        strings += (text for step in steps for text in step)
         with os.fdopen(os.memfd_create("harness-initramfs"), "wb") as file:
             for part in (self.root, Path(f"/proc/self/fd/{self.shared}")):
                 with part.open("rb") as source:

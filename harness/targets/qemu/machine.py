@@ -1,7 +1,9 @@
 """The virtual machine: its settings, and QEMU's and the kernel's command lines."""
 
+import contextlib
 import datetime
-from collections.abc import Sequence
+import subprocess
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,10 +11,12 @@ from pydantic import Field
 
 from harness.build.tools import cpu_count
 from harness.model.architecture import Architecture
-from harness.model.fields import Fidelity, Name, Record, Seconds
+from harness.model.fields import Fidelity, Name, Names, Record, Seconds
+from harness.support import process
 from harness.support.errors import HarnessError
-from harness.targets import Traits, boot_arguments
-from harness.targets.host import cpu_model, why_no_kvm
+from harness.targets import Traits, boot_arguments, host
+from harness.targets.noise import Processors
+from harness.targets.qemu import kvm, pinning
 
 Accel = Literal["kvm", "icount", "tcg"]
 
@@ -33,6 +37,8 @@ class QemuSettings(Record):
     memory_mib: Annotated[int, Field(ge=128, le=1 << 22)] = 512
     cpu: str | None = None
     emulated_cpu: str | None = None
+    cpu_needs: Names = ()
+    pin: Processors = ()
     suite: Name = "bookworm"
     boot_timeout: Seconds = 180
     jobs: Annotated[int, Field(ge=1, le=1024)] | None = None
@@ -42,7 +48,7 @@ class Machine:
     def __init__(self, settings: QemuSettings, arch: Architecture) -> None:
         self.settings = settings
         self.arch = arch
-        obstacle = why_no_kvm(arch)
+        obstacle = kvm.obstacle(arch, settings.cpu_needs)
         if settings.accel == "kvm" and obstacle:
             raise HarnessError(f"KVM does not work here: {obstacle}. Use target.accel=icount.")
         best: Accel = "icount" if obstacle else "kvm"
@@ -50,7 +56,7 @@ class Machine:
         self.fidelity, self.accel_flags = _ACCELS[self.accel]
         if self.accel == "kvm":
             self.cpu = settings.cpu or "host"
-            self.model = f"{self.cpu} on {cpu_model()}"
+            self.model = f"{self.cpu} on {host.cpu_model()}"
         else:
             self.model = self.cpu = settings.cpu or settings.emulated_cpu or arch.emulated_cpu
 
@@ -59,7 +65,13 @@ class Machine:
         if self.accel == "icount":
             jobs = self.settings.jobs or cpu_count()
             traits = traits._replace(deterministic=True, side_by_side=jobs)
+        if self.accel == "kvm":
+            traits = traits._replace(hardware=host.hardware(self.settings.cpus, in_kvm=True))
         return traits._replace(profiles=self.accel != "tcg")
+
+    def host_cpus(self) -> list[int]:
+        """Not asked while planning, which a cluster's small login node may do."""
+        return pinning.candidates(self.settings.cpus, self.settings.pin)
 
     def summary(self) -> str:
         return f"{self.settings.cpus} CPU, {self.settings.memory_mib} MiB, {self.accel}"
@@ -89,13 +101,29 @@ class Machine:
     def options(self, kernel: Path, initrd: str, boot_args: str, seed: int) -> list[str]:
         # The date feeds the guest's randomness too, for a kernel that does not use RDRAND.
         date = datetime.datetime(2026, 1, 1) + datetime.timedelta(seconds=seed % (365 * 86_400))
+        for_times = ["-mem-prealloc", *pinning.NAMED_THREADS] if self.accel == "kvm" else []
         return [
+            *for_times,
             *("-nodefaults", "-no-user-config", "-no-reboot", "-display", "none"),
             *("-machine", self.arch.machine, "-accel", *self.accel_flags, "-cpu", self.cpu),
             *("-smp", str(self.settings.cpus), "-m", str(self.settings.memory_mib)),
             *("-seed", str(seed), "-rtc", f"base={date.isoformat()},clock=vm"),
             *("-kernel", str(kernel), "-initrd", initrd, "-append", boot_args),
         ]
+
+    @contextlib.contextmanager
+    def started(self, argv: list[str], initrd: int) -> Iterator[subprocess.Popen[bytes]]:
+        """QEMU, with the guest's console on its pipes."""
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        argv = [*argv, "-serial", "stdio"]
+        with contextlib.ExitStack() as stack:
+            cpus = []
+            if self.accel == "kvm":
+                cpus = stack.enter_context(pinning.reserved(self.settings.cpus, self.host_cpus()))
+            qemu = stack.enter_context(process.spawn(argv, None, pass_fds=[initrd], **pipes))
+            if cpus:
+                pinning.pin(qemu, cpus, self.settings.boot_timeout)
+            yield qemu
 
     @property
     def settle_ns(self) -> int:

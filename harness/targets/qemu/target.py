@@ -7,7 +7,6 @@ import os
 import re
 import shlex
 import socket
-import subprocess
 import sys
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -25,7 +24,7 @@ from harness.support import process, progress
 from harness.support.errors import HarnessError, last_lines
 from harness.targets import Assignment, BuiltSystem, boot_arguments, kernel_log, mitigations
 from harness.targets.boots import run_across_boots
-from harness.targets.qemu import emulator, sampling
+from harness.targets.qemu import emulator, kvm, sampling
 from harness.targets.qemu.console import Console, GuestLost
 from harness.targets.qemu.initramfs import INIT, Initramfs, Mode
 from harness.targets.qemu.machine import Machine, QemuSettings
@@ -57,6 +56,10 @@ class QemuTarget:
         return own | self.programs.needs() | self.sources.needs()
 
     def build(self, cache: Cache) -> dict[str, BuiltSystem]:
+        if self.machine.accel == "kvm":
+            self.machine.host_cpus()  # Too few should show before anything is built.
+            if kvm.is_on_an_emulator(cache):
+                self.traits = self.traits._replace(fidelity="emulated")
         # Kernels come last, so that a slip in anything quicker shows first.
         program_facts = self.programs.build(cache)
         init = recipes.build_recipe(cache, INIT, self.arch)
@@ -163,7 +166,7 @@ class QemuTarget:
         first = [self.initramfs.step(one, seed, "streamed") for one in self._preparation(name)]
         steps = first + steps
         boot_args = machine.boot_args([*extra_args, *self.systems[name].boot_args])
-        with self.initramfs.for_boot(steps, machine.settle_ns, self.modules[name]) as initrd:
+        with self.initramfs.for_boot(steps, machine, self.modules[name]) as initrd:
             image = self.kernels[name].folder / "image"
             options = machine.options(image, f"/proc/self/fd/{initrd}", boot_args, seed)
             yield [*self.emulator.command, *options], initrd
@@ -173,11 +176,10 @@ class QemuTarget:
         mode: Mode = "held" if job.is_timed and self.machine.accel != "tcg" else "streamed"
         counters = (job.is_timed and self.systems[job.system].counters) or ""
         steps = [self.initramfs.step(program, job.seed, mode, counters) for program in programs]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         with (
             self._command(self.machine, job.system, steps, job.seed, []) as (argv, initrd),
             Path(job.log).open("ab", buffering=0) as log,
-            process.spawn([*argv, "-serial", "stdio"], None, pass_fds=[initrd], **pipes) as qemu,
+            self.machine.started(argv, initrd) as qemu,
         ):
             assert qemu.stdin and qemu.stdout
             # A guest that had to wait for us to read would spin, and count other instructions.

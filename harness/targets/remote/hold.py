@@ -6,6 +6,9 @@ from typing import NamedTuple
 from harness.support.errors import HarnessError, last_lines
 from harness.targets.remote.link import Channel, Dropped, Link
 
+# With a dot and the name of a harness's folder, a file that keeps others off during a boot.
+LEASES = "/var/tmp/harness-lease"
+
 
 class Change(NamedTuple):
     lock: str  # A file or folder there. One harness at a time holds it.
@@ -18,7 +21,7 @@ class Hold:
     def __init__(self, link: Link, scripts: str, folder: str, change: Change) -> None:
         self.link = link
         self.change = change
-        words = [f"{scripts}/hold.sh", folder, change.lock, change.start, change.end]
+        words = [f"{scripts}/hold.sh", folder, change.lock, LEASES, change.start, change.end]
         self.command = shlex.join(["exec", "sh", *words])
         self.channel: Channel | None = None
 

@@ -22,7 +22,7 @@ from harness.model.job import Execution
 from harness.support import command_log, progress
 from harness.support.errors import HarnessError, ToolError
 from harness.support.paths import DATA
-from harness.targets.remote.hold import Change, Hold
+from harness.targets.remote.hold import LEASES, Change, Hold
 from harness.targets.remote.link import Done, Dropped, Link, Overran
 from harness.targets.remote.ssh_link import SshLink
 from harness.targets.remote.steps import Result, Step, read_result
@@ -103,7 +103,7 @@ class Machine:
         if self.folder and not self.is_lost:
             with contextlib.suppress(Dropped, HarnessError):
                 self.stop_steps()
-                self._once(f"rm -rf {shlex.quote(self.folder)}")
+                self._once(f"rm -rf {shlex.quote(self.folder)} {self._lease}")
             self.folder = ""
         self.disconnect()
 
@@ -202,6 +202,14 @@ class Machine:
                     self.stop_steps()
                     hold.release()
             hold.forget()
+
+    @property
+    def _lease(self) -> str:
+        return f"{LEASES}.{self.folder.rpartition('/')[2]}"
+
+    def keep_through_a_boot(self, seconds: float) -> None:
+        """Until we next hold it, or for so long."""
+        self.ask(f"umask 022; echo {seconds:.0f} >{self._lease} && sync", "keeping others off")
 
     def await_answer(self, timeout: float, old_boot: str | None = None) -> dict[str, str]:
         deadline = time.monotonic() + timeout

@@ -21,6 +21,7 @@ from harness.targets.remote.machine import TRANSFER_SECONDS, Machine, Rebooted, 
 _MARK = "harness.boot="
 # Unless it is told to, a kernel that panics stays down.
 _FALL_BACK = "panic=5"
+_SERVICES_SECONDS = 300
 _ADDED_BY_GRUB = re.compile(r"(BOOT_IMAGE|initrd)=")
 
 
@@ -96,8 +97,8 @@ class Booter:
         if not kernel.is_running(about["version"]):
             raise BootFailed(f"the machine runs another kernel than was built: {about['version']}")
         # Until then, a late service could disturb a sample, or set the governor again.
-        started = "! command -v systemctl || timeout 300 systemctl is-system-running --wait"
-        self.machine.attempt(started, timeout=360)
+        started = f"timeout {_SERVICES_SECONDS} systemctl is-system-running --wait"
+        self.machine.attempt(f"! command -v systemctl || {started}", timeout=_SERVICES_SECONDS + 60)
         fault = kernel_log.unmatched(system.boot_log_has, self._log())
         if fault:
             raise BootFailed(fault)
@@ -180,6 +181,8 @@ class Booter:
         machine = self.machine
         later = "trap '' HUP; PATH=$PATH:/usr/sbin:/sbin; (sleep 1; reboot) >/dev/null 2>&1 &"
         with contextlib.suppress(Rebooted):
+            # Time for this boot, for one after a power cycle, and for its services to start.
+            machine.keep_through_a_boot(2 * self.settings.boot_timeout + _SERVICES_SECONDS)
             machine.ask(shlex.join([*machine.sudo, "sh", "-c", later]), "rebooting")
             try:
                 self._await_boot()

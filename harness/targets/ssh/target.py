@@ -17,8 +17,9 @@ from harness.build.cache import Cache, Facts
 from harness.build.kernel.product import BootableKernel
 from harness.build.kernel.systems import Kernels
 from harness.build.programs import Programs
-from harness.build.tools import Need, install_command, tools
+from harness.build.tools import Need, install_command, perf_package, tools
 from harness.model.architecture import ARCHITECTURES
+from harness.model.hardware import Hardware
 from harness.model.job import Execution, Job
 from harness.model.program import Program, ServedProgram
 from harness.model.validation import validate
@@ -106,7 +107,8 @@ class SshTarget:
         with machine.holding(self._tuning()):  # So that a slip shows before a kernel is built.
             is_emulated = not machine.attempt(f"{machine.path('agent')} emulated").status
             self._require_pinned_cpus()
-        self.traits = self.traits._replace(machine=_processor(machine))
+            hardware = self._hardware()
+        self.traits = self.traits._replace(machine=_processor(machine), hardware=hardware)
         if is_emulated:
             self.traits = self.traits._replace(fidelity="emulated")
         shared = self.programs.build(cache) | self._machine_facts()
@@ -118,6 +120,16 @@ class SshTarget:
         for deployment in self.deployments.values():
             deployment.install()
         return {name: self._built(name, shared) for name in self.systems}
+
+    def _hardware(self) -> Hardware:
+        """While it is tuned, since that may take threads away."""
+        online = self.machine.ask("grep -c ^processor /proc/cpuinfo", "counting processors")
+        about = self.machine.about
+        return Hardware(
+            arch=about["arch"],
+            processors=len(self.settings.pin) or int(online),
+            hypervisors=int(about["virtual"] == "yes"),
+        )
 
     def _require_pinned_cpus(self) -> None:
         """Linux drops those that it does not have, without a word."""
@@ -160,8 +172,10 @@ class SshTarget:
         for deployment in self.deployments.values():
             versions = {name: versions.get(name) or v for name, v in deployment.packages().items()}
         missing = [name for name, version in versions.items() if not version]
-        if self.assignment.will_profile and self.machine.attempt("command -v perf").status:
-            missing.append("linux-perf")
+        if self.assignment.will_profile:
+            self.perf = self.machine.attempt(self.machine.script("perf.sh")).out.decode().strip()
+            if not self.perf:
+                missing.append(perf_package(self.machine.about["system"]))
         if missing:
             raise HarnessError(
                 f"{self.machine.name} lacks some packages. Install them there with:\n"
@@ -269,7 +283,7 @@ class SshTarget:
         def report(argv: list[str]) -> str:
             return self.machine.ask(shlex.join(argv), "perf report", timeout=perf.REPORT_SECONDS)
 
-        return perf.profile_into(self.machine.folder, program, execute, report)
+        return perf.profile_into(self.perf, self.machine.folder, program, execute, report)
 
     def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
         if gdb:

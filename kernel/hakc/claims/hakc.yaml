@@ -2,6 +2,7 @@
 # for the instructions. Its text gives each as a range over the three sizes.
 ipv6-worst: &claim
   {source: HAKC abstract and section VI-B, fidelity: hardware, tolerance: 5, system: hakc-ipv6,
+   machine: {arch: aarch64, processors: 4, bare_metal: true},
    workload: apache-ipv6, metric: requests_per_second, params: {size: 100000, filter: "off"},
    published: "${published:hakc,hakc-ipv6 most}"}
 ipv6-best:

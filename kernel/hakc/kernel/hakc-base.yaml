@@ -3,4 +3,4 @@ description: Debian's source of Linux 5.10 for arm64, built with clang, with IPv
 arch: aarch64
 config: ../common.config
 make_args: [CC=clang-14, LLVM_IAS=1]
-packages: [llvm-14, llvm-14-dev, g++]
+toolchain: [gcc, clang-14, lld-14, llvm-14, llvm-14-dev]

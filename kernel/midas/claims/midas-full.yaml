@@ -1,6 +1,7 @@
 # The rest of Figure 2.10.
 npb-mpi-bt: &mpi
   {source: Midas Figure 2.10, fidelity: hardware, tolerance: 3, system: midas,
+   machine: {arch: x86_64, processors: 8, bare_metal: true},
    workload: npb-mpi, params: {benchmark: bt},
    published: "${published:midas,100 / ${.workload} ${.params.benchmark}}"}
 npb-mpi-cg: {<<: *mpi, params: {benchmark: cg}}

@@ -3,6 +3,7 @@
 # and are left out.
 osbench: &osbench
   {source: Midas Figure 2.10, fidelity: hardware, tolerance: 3, system: midas,
+   machine: &machine {arch: x86_64, processors: 8, bare_metal: true},
    workload: osbench, published: 1.030}
 osbench-files: &test
   {<<: *osbench, params: {test: files},
@@ -16,10 +17,12 @@ tcp-messages:
    published: "${published:midas,100 / midas tcp-messages}"}
 tcp-messages-write:
   {source: Midas section 2.7.2, fidelity: hardware, tolerance: 25, system: midas-write,
+   machine: *machine,
    workload: tcp-messages,
    published: "${published:midas,100 / midas-write tcp-messages,2}"}
 nginx-1-worker-20: &nginx
   {source: Midas Figure 2.12, fidelity: hardware, tolerance: 5, system: midas, workload: nginx,
+   machine: *machine,
    metric: requests_per_second, params: {workers: 1, size: 20},
    published: "${published:midas,baseline / midas,3,${.metric} ${.params.workers} ${.params.size}}"}
 nginx-1-worker-50: {<<: *nginx, params: {workers: 1, size: 50}}

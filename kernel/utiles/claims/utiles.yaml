@@ -1,6 +1,7 @@
 # From the paper that kernel/utiles/README.md cites, as costs. They are times on a Raspberry Pi 3.
 map: &claim
   {source: µTiles Table 7, fidelity: hardware, tolerance: 2, system: utiles, workload: tile-calls,
+   machine: &machine {arch: armv7l, processors: 4, bare_metal: true},
    params: {test: map},
    published: "${published:utiles,${.workload} ${.params.test}}"}
 map-evicting: {<<: *claim, params: {test: map-evicting}}
@@ -20,11 +21,13 @@ kernel-size:
    of: difference, published: 7168}
 one-tile: &server
   {source: µTiles section 5.2, fidelity: hardware, tolerance: 1, system: utiles,
+   machine: *machine,
    workload: apache-tls, metric: requests_per_second,
    published: "${published:utiles,${.system} apache-tls}"}
 tile-per-session: {<<: *server, system: utiles-per-session}
 leveldb-write: &leveldb
   {source: µTiles Figure 6, fidelity: hardware, tolerance: 2, system: utiles, workload: leveldb,
+   machine: *machine,
    params: {test: write},
    published: "${published:utiles,leveldb ${.params.test}}"}
 leveldb-read: {<<: *leveldb, source: µTiles Figure 7, params: {test: read}}

@@ -13,8 +13,11 @@ $(obj)/%.o: $(src)/%.cpp FORCE
 	$(call if_changed_dep,hakc_cxx)
 
 quiet_cmd_hakc_ld = HOSTLD  $@
-      cmd_hakc_ld = $(CC) --driver-mode=g++ $(if $(filter %.so,$@),-shared) -o $@ $(real-prereqs) \
-		$(shell llvm-config-14 --ldflags --libs)
+      cmd_hakc_ld = $(CC) --driver-mode=g++ -o $@ $(real-prereqs) $(hakc-libraries)
+$(obj)/hakc.so: hakc-libraries = -shared $(shell llvm-config-14 --ldflags --libs)
+# The host need not have LLVM's library, nor a C library as new as the compiler's.
+$(obj)/hakc-policy: hakc-libraries = -static \
+	$(shell llvm-config-14 --ldflags --link-static --libs support) -ltinfo
 $(obj)/hakc.so: $(addprefix $(obj)/,$(plugin-objs)) FORCE
 	$(call if_changed,hakc_ld)
 $(obj)/hakc-policy: $(addprefix $(obj)/,hakc-policy.o Policy.o PolicyReader.o) FORCE
