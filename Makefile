@@ -3,7 +3,7 @@ BIN := .venv/bin
 export EXPERIMENT
 
 .PHONY: run test test-kernels test-rtl lint actionlint checkpatch benchmark benchmark-history
-.PHONY: test-toolchain test-slurm test-machine drill fuzz lock dev-setup check-all
+.PHONY: test-toolchain test-kvm test-slurm test-machine drill fuzz lock dev-setup check-all
 
 # For `make check-NAME`, the experiments whose checks it runs on their real builds.
 EXPERIMENTS_hardening := hardening
@@ -18,7 +18,8 @@ EXPERIMENTS_yardstick := mechanisms
 # .github/workflows/tests.yml has a job for each.
 ALL_CHECKS := test checkpatch actionlint \
 	check-hardening check-midas check-securecells check-utiles check-capacity check-hakc \
-	check-hakc-stress check-yardstick test-rtl test-toolchain test-kernels test-slurm test-machine
+	check-hakc-stress check-yardstick test-rtl test-toolchain test-kernels test-kvm test-slurm \
+	test-machine
 
 # ARGS holds overrides, as in: make run EXPERIMENT=hardening ARGS='kernel=linux-6.1'
 run:
@@ -64,6 +65,11 @@ test-toolchain:
 	@sh scripts/setup.sh requirements-dev.lock experiment=hakc-checks
 	$(BIN)/pytest -m toolchain $(ARGS)
 
+# On the host's KVM if that works, and otherwise on KVM inside an emulated guest.
+test-kvm:
+	@ALSO_INSTALL='e2fsprogs kmod' sh scripts/setup.sh requirements-dev.lock experiment=hardening
+	$(BIN)/pytest -m kvm $(ARGS)
+
 test-slurm:
 	@ALSO_INSTALL='iproute2 slurm-client slurmctld slurmd' sh scripts/setup.sh requirements-dev.lock
 	$(BIN)/pytest -m slurm $(ARGS)
@@ -106,7 +112,7 @@ checkpatch:
 	@ALSO_INSTALL='perl' sh scripts/setup.sh requirements.lock experiment=quickstart
 	$(BIN)/python scripts/checkpatch.py
 
-LOCK := uv pip compile --quiet pyproject.toml --universal --python-version 3.11 \
+LOCK := uv pip compile --quiet pyproject.toml --universal --python-version 3.10 \
 	--generate-hashes --no-header --no-annotate
 lock:
 	$(LOCK) --output-file requirements.lock

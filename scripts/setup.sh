@@ -3,8 +3,10 @@
 # Makes .venv from a lock file, then installs the Debian packages that an experiment lacks,
 # and any in $ALSO_INSTALL. It says what it installs, and uses sudo only for that.
 set -eu
-lock=$1
+lock=$1 started=$PWD
 shift
+cd "$(dirname "$0")/.."
+top=$PWD
 
 install_packages() {
     [ $# -gt 0 ] || return 0
@@ -23,8 +25,8 @@ install_packages() {
 }
 
 find_python() {
-    for python in ${PYTHON:-python3 python3.13 python3.12 python3.11}; do
-        if "$python" -c 'import ensurepip, sys; sys.exit(not 11 <= sys.version_info[1] <= 13)' \
+    for python in ${PYTHON:-python3 python3.14 python3.13 python3.12 python3.11 python3.10}; do
+        if "$python" -c 'import ensurepip, sys; sys.exit(not 10 <= sys.version_info[1] <= 14)' \
             2>/dev/null; then
             return 0
         fi
@@ -37,7 +39,7 @@ stamp=.venv/installed-$({ pwd && cat "$lock" pyproject.toml; } | cksum | cut -d'
 if [ ! -e "$stamp" ] || ! .venv/bin/python -c '' 2>/dev/null; then
     find_python || install_packages python3 python3-venv
     if ! find_python; then
-        echo "error: Python 3.11, 3.12 or 3.13 is needed. Name yours in PYTHON." >&2
+        echo "error: A Python from 3.10 to 3.14 is needed. Name yours in PYTHON." >&2
         exit 2
     fi
     echo "Installing the Python packages of $lock into .venv" >&2
@@ -48,7 +50,7 @@ if [ ! -e "$stamp" ] || ! .venv/bin/python -c '' 2>/dev/null; then
 fi
 
 missing=
-[ $# -eq 0 ] || missing=$(.venv/bin/python -m harness doctor --packages "$@")
+[ $# -eq 0 ] || missing=$(cd "$started" && "$top/.venv/bin/python" -m harness doctor --packages "$@")
 for package in ${ALSO_INSTALL:-}; do
     case $package in
     apache2-bin) tool=apache2 ;;
@@ -59,7 +61,13 @@ for package in ${ALSO_INSTALL:-}; do
     grub-common) tool=grub-mkimage ;;
     iproute2) tool=ip ;;
     libmemcached-tools) tool=memcaslap ;;
-    linux-perf) tool=perf ;;
+    linux-perf)
+        if ! sh guest/machine/perf.sh >/dev/null; then
+            ! grep -qx ID=ubuntu /etc/os-release || package=linux-tools-generic
+            missing="$missing $package"
+        fi
+        continue
+        ;;
     openssh-client) tool=ssh ;;
     openssh-server) tool=sshd ;;
     redis-tools) tool=redis-benchmark ;;

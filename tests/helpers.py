@@ -58,7 +58,7 @@ class Project:
         argv = [*HARNESS, *self.arguments(*overrides, command=command)]
         # A shell's background job, which these tests may be, ignores Ctrl-C.
         heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-        options = {"stderr": subprocess.PIPE, "text": True, "process_group": 0}
+        options = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
         with subprocess.Popen(argv, preexec_fn=heed, **options) as child:
             try:
                 yield child

@@ -1,11 +1,13 @@
 """Change points, on seeded histories whose truth is known."""
 
+import itertools
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.analysis.change_points import WINDOW, steps
+from harness.analysis.change_points import WINDOW, best_cuts, steps
 
 
 def history(levels, noise, seed):
@@ -60,3 +62,15 @@ def test_a_zero_is_marked_and_hides_no_step():
 def test_one_step_of_the_last_digit_is_not_marked(old, new, marks):
     values = [old / 100] * 9 + [new / 100] * 9
     assert len(steps(values, [0] * 18, 1, [0.01] * 18)) == marks
+
+
+@given(st.lists(st.integers(-20, 20), min_size=1, max_size=8), st.integers(1, 100))
+def test_no_other_cuts_cost_less(numbers, penalty):
+    values = np.array(numbers, float)
+
+    def cost(cuts):
+        return sum(part.var() * len(part) + penalty for part in np.split(values, cuts))
+
+    places = range(1, len(values))
+    every = (cuts for count in range(len(values)) for cuts in itertools.combinations(places, count))
+    assert cost(best_cuts(values, penalty)) == pytest.approx(min(map(cost, every)))

@@ -5,7 +5,10 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+import yaml
 from helpers import REPOSITORY, git
+from stand_ins.github import Runner
 
 STUDY = """
     target: static
@@ -44,3 +47,59 @@ def test_each_commit_is_gated_and_published(project, tmp_path):
     assert len(git(remote, "ls-tree", "--name-only", "benchmark-runs").split()) == 2
     assert (out / "site/index.html").exists()
     assert "first-run" not in git(folder, "branch")
+
+
+# It stands in for a compiler: it says whether the cache was warm, and warms it.
+COMPILING = """
+    ! test -e "$HARNESS_CACHE/ccache/object" || touch "$WAS_WARM"
+    mkdir -p "$HARNESS_CACHE/ccache" && touch "$HARNESS_CACHE/ccache/$LEAVES"
+    echo metric: size 100 B
+"""
+
+
+def event(repository, **env):
+    commits = {"github.sha": "HEAD", "github.event.before": "HEAD~"}
+    context = {name: git(repository, "rev-parse", commit) for name, commit in commits.items()}
+    context |= {"github.job": "measure", "github.event.pull_request.base.sha": ""}
+    return context | {f"env.{name}": value for name, value in env.items()}
+
+
+def commit_twice(folder):
+    git(folder, "init", "--quiet")
+    git(folder, "add", "--all")
+    for message in ("one", "two"):
+        git(folder, "commit", "--allow-empty", "--message", message)
+
+
+@pytest.mark.parametrize("keeps_the_marker", [True, False])
+def test_the_workflow_runs_again_on_its_restored_cache(project, tmp_path, keeps_the_marker):
+    for name in (".ci", ".github"):
+        shutil.copytree(REPOSITORY / name, project.folder / name)
+    if not keeps_the_marker:
+        action = project.folder / ".github/actions/gate/action.yml"
+        action.write_text(action.read_text().replace("cache/harness-cache", "cache/none"))
+    project.write(STUDY)
+    project.write(COMPILING, "program.sh")
+    commit_twice(project.folder)
+    workflow = yaml.safe_load((REPOSITORY / ".github/workflows/regressions.yml").read_text())
+    steps = workflow["jobs"]["measure"]["steps"]
+    context = event(project.folder, EXPERIMENT="study.yaml", OVERRIDES="seed=1", FAIL_ABOVE="1")
+    was_warm = tmp_path / "was warm"
+    runner = Runner(tmp_path, project.folder, {"WAS_WARM": str(was_warm), "LEAVES": "object"})
+    assert runner.run(steps, context) == 0
+    was_warm.unlink()
+    runner.env["LEAVES"] = "another"
+    status = runner.run(steps, context)
+    assert (status, was_warm.exists()) == ((0, True) if keeps_the_marker else (2, False))
+    assert ("Passed" in runner.summary.read_text()) == keeps_the_marker
+
+
+def test_the_action_refuses_to_gate_a_kernel_on_another(project, tmp_path, capfd):
+    project.write("", "Kconfig")
+    project.write("systems: [mine]\nworkloads: [syscalls]")
+    commit_twice(project.folder)
+    gate = {"uses": str(REPOSITORY / ".github/actions/gate"), "with": {"experiment": "study.yaml"}}
+    runner = Runner(tmp_path, project.folder, {})
+    assert runner.run([{"uses": "actions/checkout@v6"}, gate], event(project.folder)) == 2
+    assert "`git` and `revision`" in capfd.readouterr().err
+    assert "did not run" in runner.summary.read_text()

@@ -22,31 +22,18 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 180
-    env:
-      HARNESS_CACHE: /tmp/harness-cache
-      BEFORE: ${{ github.event.pull_request.base.sha || github.event.before }}
-    defaults:
-      run:
-        shell: bash
     steps:
       - run: apt-get -qq update && apt-get -qq install --no-install-recommends ca-certificates git zstd
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
           persist-credentials: false
-      - uses: actions/cache@v4
+      - uses: ./.github/actions/gate
         with:
-          path: /tmp/harness-cache/ccache
-          key: ccache-${{ github.sha }}
-          restore-keys: ccache-
-      - name: Measure this commit and the one before, and compare them
-        run: |
-          git config --global --add safe.directory "$PWD"
-          bash .ci/gate "$BEFORE" out
-      - name: Summarise
-        if: ${{ !cancelled() }}
-        run: cat out/summary.md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+          experiment: ${{ env.EXPERIMENT }}
+          overrides: ${{ env.OVERRIDES }}
+          fail-above: ${{ env.FAIL_ABOVE }}
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: results
@@ -61,14 +48,14 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v8
         with:
           name: results
           path: out
       - name: Add the run to the history, and build the dashboard
         run: bash .ci/publish out/run site
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -87,4 +74,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -39,13 +39,14 @@ jobs:
           - test-rtl
           - test-toolchain
           - test-kernels
+          - test-kvm
           - test-slurm
           - test-machine
     env:
       HARNESS_CACHE: /tmp/harness-cache
     steps:
       - run: apt-get -qq update && apt-get -qq install --no-install-recommends ca-certificates git make
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - run: |

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 import numpy.typing
-from ruptures import KernelCPD
 
 from harness.analysis.statistics import from_log
 
@@ -15,7 +14,7 @@ FloatArray = np.typing.NDArray[np.float64]
 
 # A step must explain this many times the noise's variance, for each factor of e in the length.
 PENALTY = 6
-# PELT takes quadratic time over a steady history, so a long one is searched in parts that overlap.
+# The search takes quadratic time, so a long history is searched in parts that overlap.
 WINDOW, OVERLAP = 400, 50
 _MAD_TO_DEVIATION = 1.4826
 
@@ -32,14 +31,35 @@ def _noise(logs: FloatArray, errors: FloatArray) -> float:
     return max(float(np.median(errors)), float(between) * _MAD_TO_DEVIATION / math.sqrt(2), 1e-7)
 
 
+def best_cuts(values: FloatArray, penalty: float) -> list[int]:
+    """Those with the least sum of squared errors and penalties, by optimal partitioning.
+
+    The library ruptures does this too, but has no release for Python 3.14.
+    """
+    # Wider than a float, since a step may be ten million times the noise.
+    sums = np.concatenate([[0], np.cumsum(values, dtype=np.longdouble)])
+    places = np.arange(len(sums))
+    # The squares of the values are left out of each cost, as every partition has them all.
+    least = np.zeros(len(sums), np.longdouble)
+    last_cut = [0] * len(sums)
+    for end in range(1, len(sums)):
+        costs = least[:end] - (sums[end] - sums[:end]) ** 2 / (end - places[:end])
+        last_cut[end] = int(costs.argmin())
+        least[end] = costs[last_cut[end]] + penalty
+    cuts = [last_cut[-1]]
+    while cuts[-1]:
+        cuts.append(last_cut[cuts[-1]])
+    return sorted(cuts)[1:]
+
+
 def _candidates(logs: FloatArray, errors: FloatArray) -> list[int]:
     penalty, found = PENALTY * math.log(max(len(logs), 20)), []
     for start in range(0, len(logs), WINDOW):
         first = max(start - OVERLAP, 0)
         part = slice(first, start + WINDOW + OVERLAP)
         scaled = (logs[part] - np.median(logs[part])) / _noise(logs[part], errors[part])
-        ends = KernelCPD("linear", min_size=1).fit(scaled).predict(pen=penalty)[:-1]
-        found += [first + int(end) for end in ends if start <= first + end < start + WINDOW]
+        ends = best_cuts(scaled, penalty)
+        found += [first + end for end in ends if start <= first + end < start + WINDOW]
     return found
 
 

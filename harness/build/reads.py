@@ -12,9 +12,10 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import msgspec
+from typing_extensions import Self
 
 from harness.build.tracing import Trace
 from harness.support.files import file_digest

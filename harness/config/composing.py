@@ -86,8 +86,10 @@ class _Source(ConfigSource):
         return _file_at(self.path, config_path).is_file()
 
     def list(self, config_path: str, results_filter: ObjectType | None) -> list[str]:
-        pattern = "*/" if results_filter == ObjectType.GROUP else "*.y*ml"
-        return sorted(file.stem for file in Path(self.path, config_path).glob(pattern))
+        folder = Path(self.path, config_path)
+        if results_filter == ObjectType.GROUP:
+            return sorted(group.name for group in folder.glob("*") if group.is_dir())
+        return sorted(file.stem for file in folder.glob("*.y*ml"))
 
 
 class _SearchPath(SearchPathPlugin):

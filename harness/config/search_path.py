@@ -85,7 +85,8 @@ def _why_unknown(group: str, name: Text, folders: Folders) -> str:
 
 def folder_named(folders: Folders, name: str) -> str:
     """For `${folder:NAME}`. A user's folder must not take the place of one that is shipped."""
-    known = {folder.name: folder for folder in [*folders, *shipped_folders(), *DATA.glob("*/")]}
+    at_top = filter(Path.is_dir, DATA.iterdir())
+    known = {folder.name: folder for folder in [*folders, *shipped_folders(), *at_top]}
     if name not in known:
         raise HarnessError(
             f"no folder on the search path is called that. {suggest(str(name), known)}"

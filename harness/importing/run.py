@@ -142,7 +142,7 @@ def store(
         status="failed" if any(one.failure for one in measured) else "complete",
         sample_count=len(measured),
         imported=True,
-        started=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
+        started=datetime.datetime.now(datetime.timezone.utc).isoformat(timespec="seconds"),
         harness=__version__,
         overrides=(),
         host={},

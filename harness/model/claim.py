@@ -1,8 +1,9 @@
 """A claim: a published figure, and what it takes to judge it."""
 
-from typing import Literal, Self
+from typing import Literal
 
 from pydantic import field_validator, model_validator
+from typing_extensions import Self
 
 from harness.model.architecture import ARCHITECTURES
 from harness.model.fields import Fidelity, Name, Param, Percent, Record, Variable

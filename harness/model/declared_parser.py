@@ -1,9 +1,10 @@
 """A parser that a workload declares: where each metric stands in the output, and its unit."""
 
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Discriminator, Field, Tag, model_validator
+from typing_extensions import Self
 
 from harness.model.fields import Direction, Name, Plugin, Record, Regex
 

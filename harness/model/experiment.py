@@ -1,9 +1,10 @@
 """An experiment: systems, a target, workloads, checks and claims."""
 
 from collections.abc import Collection, Iterable
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
+from typing_extensions import Self
 
 from harness.model.check import Check
 from harness.model.claim import Claim

@@ -1,8 +1,7 @@
 """A kernel: where its source or its image comes from."""
 
-from typing import Self
-
 from pydantic import model_validator
+from typing_extensions import Self
 
 from harness.model import fields
 from harness.model.architecture import ARCHITECTURES

@@ -2,9 +2,10 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated
 
 from pydantic import field_validator, model_validator
+from typing_extensions import Self
 
 from harness import shell
 from harness.model import fields

@@ -1,8 +1,9 @@
 """A system: one thing compared, and the kernel or the core that it may run on."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
 from pydantic import Field, model_validator
+from typing_extensions import Self
 
 from harness.model import fields
 from harness.model.formula import Formula

@@ -3,9 +3,10 @@
 import math
 import re
 from decimal import Decimal
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator, model_validator
+from typing_extensions import Self
 
 from harness.model import fields
 from harness.model.declared_parser import ParserSpec

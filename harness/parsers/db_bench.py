@@ -14,7 +14,7 @@ from harness.parsers.tool import Tool, by_landmarks, numbers
 from harness.parsers.units import SECONDS, rate, seconds
 
 # Its progress messages end with no line break, so one may stand before the result.
-_RESULT = r"(?:\.\.\. finished \d+ ops ?)*+(\w+) ?: (\S+) micros/op([^;]*);(.*)"
+_RESULT = r"(?:\.\.\. finished \d+ ops ?)*(\w+) ?: (\S+) micros/op([^;]*);(.*)"
 _UNFINISHED = r"\w+ ?: [\d.]+(?: m[a-z/]*.*)?$|\.\.\. finished \d+ ops$"
 _ERRORS = (
     r"(?:open|put|del|get|merge|write) error: |Get returned an error|unknown benchmark "

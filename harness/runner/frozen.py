@@ -8,7 +8,9 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, TypedDict
+from typing import TypedDict
+
+from typing_extensions import Self
 
 from harness.build.named_files import is_script
 from harness.store.writer import FROZEN

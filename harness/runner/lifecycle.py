@@ -60,7 +60,7 @@ def create(
     """Writes a run that has measured nothing yet. `roots` names the folders of its inputs."""
     manifest = Manifest(
         checks_only=plan.checks_only,
-        started=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
+        started=datetime.datetime.now(datetime.timezone.utc).isoformat(timespec="seconds"),
         harness=__version__,
         overrides=tuple(overrides),
         host=host_facts(),

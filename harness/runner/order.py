@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 
 def _hash(text: str) -> int:
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "big")
 
 
 def block_seed(run_seed: int, block: int) -> int:

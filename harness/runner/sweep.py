@@ -18,7 +18,7 @@ from harness.store.reader import Run, runs_at
 from harness.store.secrets import secret_values, without_secrets
 from harness.store.writer import require_unused
 from harness.support import dry_run, progress
-from harness.support.errors import HarnessError
+from harness.support.errors import HarnessError, add_advice
 
 Present = Callable[[Run], int]
 
@@ -94,7 +94,7 @@ def _on_cluster(root: Path, paths: list[Path], launcher: Sequence[str], present:
     try:
         coordinator.finish(root, paths, launcher)
     except BaseException as error:
-        error.add_note(_how_to_finish(root))
+        add_advice(error, _how_to_finish(root))
         raise
     worst = 0
     for run in map(Run, paths):
@@ -136,7 +136,7 @@ def finish_all(root: Path, plans: Mapping[Path, Plan | None], present: Present) 
             worst = max(worst, present(lifecycle.finish(path, plan)))
         except BaseException as error:
             if not isinstance(error, HarnessError) or lifecycle.is_full_disk(error):
-                error.add_note(_how_to_finish(root))
+                add_advice(error, _how_to_finish(root))
                 raise
             if len(plans) == 1:
                 raise

@@ -6,9 +6,10 @@ config has changed. A default here is what a run that lacks the key means, and n
 
 import math
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_serializer, model_validator
+from typing_extensions import Self
 
 from harness.model.fields import Name, ParamValue, Percent, Record, Regex
 from harness.model.hardware import NeededMachine

@@ -45,14 +45,15 @@ _PRIVATE_KEY = re.compile(
 )
 _PUTTY_KEY = re.compile(r"Private-Lines: \d+\s[\w+/=\s]+")
 
+# A bare value is matched ahead and then taken whole, so that no part of a call passes for one.
 _VALUE = r"""(?:\\?"(?P<double>[^"\\\n\0]{1,2000})\\?"|'(?P<single>[^'\n\0]{1,2000})'
-    |(?P<bare>[^\s\0"'`\\,;&|()\[\]{}<>]{1,2000}+)(?![(\[{]))"""
+    |(?=(?P<bare>[^\s\0"'`\\,;&|()\[\]{}<>]{1,2000}))(?P=bare)(?![(\[{]))"""
 # As in a Makefile, in Ruby, and in a shell's ${NAME:-default}.
 _SIGN = r":-(?=[^}\s]*\})|[ \t]*(?:[?:]?=>?|:)[ \t]*|[ \t]+"
 _ASSIGNED = re.compile(rf"""\\?["']?\]?(?P<sign>{_SIGN}){_VALUE}""", re.VERBOSE)
 _NAME_BEFORE = re.compile(r"[A-Za-z0-9_-]*\Z")
 # Each of the rest starts with fixed text, since Python's `re` is quick only at finding that.
-_NAME_ENDS = [re.compile(rf"""{stem}[\w-]{{0,40}}+(?=\\?["']?\]?[ \t=:?])""") for stem in STEMS]
+_NAME_ENDS = [re.compile(rf"""{stem}[\w-]{{0,40}}(?=\\?["']?\]?[ \t=:?])""") for stem in STEMS]
 _IN_CONTEXT = [
     re.compile(pattern, re.VERBOSE)
     for pattern in (

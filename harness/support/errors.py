@@ -18,6 +18,11 @@ class ToolError(HarnessError):
         super().__init__("\n".join(filter(None, parts)))
 
 
+def add_advice(error: BaseException, advice: str) -> None:
+    """As `add_note` does, which Python 3.10 lacks."""
+    vars(error).setdefault("__notes__", []).append(advice)
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or else lists them."""
     names = list(dict.fromkeys(known))

@@ -143,8 +143,11 @@ def leads_back(folder: Path, top: Path) -> bool:
 
 
 def file_digest(path: Path | str) -> str:
-    with open(path, "rb") as file:  # noqa: PTH123 - called for 80,000 files; Path is slow
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    total = hashlib.sha256()
+    with open(path, "rb", 0) as file:  # noqa: PTH123 - called for 80,000 files; Path is slow
+        while chunk := file.read(1 << 16):
+            total.update(chunk)
+    return total.hexdigest()
 
 
 def digest(path: Path) -> str:

@@ -1,6 +1,5 @@
 """The content of a source tree, as a hash for each file, without reading unchanged files again."""
 
-import hashlib
 import json
 import os
 import time
@@ -8,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness.build.cache import Cache
-from harness.support.files import leads_back, read_mapping, write_atomically
+from harness.support.files import file_digest, leads_back, read_mapping, write_atomically
 
 # Relative path to stamp. Equal stamps mean equal content, kind and execute bit.
 Index = dict[str, str]
@@ -25,9 +24,8 @@ _NOT_SOURCE_IF_HOLDING = {".config", "run.json", "CACHEDIR.TAG", "pyvenv.cfg"}
 def stamp(path: str) -> str:
     if os.path.islink(path):  # noqa: PTH114 - Path is slow for 80,000 files
         return f"link {os.readlink(path)}"  # noqa: PTH115
-    with open(path, "rb") as file:  # noqa: PTH123
-        executable = os.fstat(file.fileno()).st_mode & 0o100
-        return hashlib.file_digest(file, "sha256").hexdigest()[:24] + ("x" if executable else "")
+    executable = os.stat(path).st_mode & 0o100  # noqa: PTH116
+    return file_digest(path)[:24] + ("x" if executable else "")
 
 
 def as_indexed(path: str, its_stamp: str) -> str:

@@ -3,10 +3,11 @@
 import functools
 import json
 import re
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple
 
 import jinja2
 from pydantic import AfterValidator, Field, model_validator
+from typing_extensions import Self
 
 from harness.model.fields import Name, Seconds
 from harness.support.errors import suggest

@@ -49,7 +49,7 @@ def reserved(count: int, among: Sequence[int]) -> Iterator[list[int]]:
     """Processors that no other harness has. They are taken all at once, or two could deadlock."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     has_said = False
-    while time.monotonic() < deadline:
+    while True:
         with contextlib.ExitStack() as locks:
             taken: list[int] = []
             for cpu in among:
@@ -58,11 +58,12 @@ def reserved(count: int, among: Sequence[int]) -> Iterator[list[int]]:
             if len(taken) == count:
                 yield taken
                 return
+        if time.monotonic() >= deadline:
+            raise HarnessError("other harnesses have this machine's processors. Try again later.")
         if not has_said:
             progress.note("Waiting: other harnesses have this machine's processors")
             has_said = True
         time.sleep(0.5)
-    raise HarnessError("other harnesses have this machine's processors. Try again later.")
 
 
 def _lock(cpu: int, locks: contextlib.ExitStack) -> bool:

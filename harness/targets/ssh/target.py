@@ -8,9 +8,10 @@ import shlex
 import threading
 from collections.abc import Generator, Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated
 
 from pydantic import Field, model_validator
+from typing_extensions import Self
 
 from harness import shell
 from harness.build.cache import Cache, Facts

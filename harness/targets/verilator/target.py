@@ -3,9 +3,10 @@
 import shlex
 from collections.abc import Generator, Mapping
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated
 
 from pydantic import Field, model_validator
+from typing_extensions import Self
 
 from harness.build import recipes
 from harness.build.cache import Cache
