@@ -20,7 +20,7 @@ PACKAGES = """
     bash busybox-static coreutils dash diffutils findutils grep grub-pc-bin grub2-common gzip
     initramfs-tools-core kmod libc-bin mawk openssh-server sed tar util-linux
 """.split()  # noqa: SIM905
-GRUB_MODULES = "biosdisk part_msdos ext2 normal linux loadenv search test configfile"
+GRUB_MODULES = "biosdisk part_msdos ext2 normal linux loadenv search test configfile password"
 START, SIZE = 1 << 20, 2 << 30
 # QEMU drops what it has not read when the socket closes, so this waits for the second prompt.
 RESET = """

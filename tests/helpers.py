@@ -8,7 +8,9 @@ import sys
 import textwrap
 import time
 from pathlib import Path
+from unittest import mock
 
+from harness.build.recipes import toolchain_of
 from harness.config.load import Multirun, load_one
 
 REPOSITORY = Path(__file__).resolve().parent.parent
@@ -69,6 +71,14 @@ class Project:
         files = sorted(self.run_dir.glob("blocks/*.jsonl"))
         lines = [line for file in files for line in file.read_text().splitlines(keepends=True)]
         return [json.loads(line) for line in lines if line.endswith("\n")]
+
+
+@contextlib.contextmanager
+def with_toolchain(cache, recipe, arch):
+    """Puts a recipe's toolchain on the PATH, for tests that call its commands."""
+    folders = toolchain_of(cache, recipe, arch).folders
+    with mock.patch.dict(os.environ, PATH=":".join([*folders, os.environ["PATH"]])):
+        yield
 
 
 def wait_until(condition, timeout=120):

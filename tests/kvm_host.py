@@ -50,7 +50,7 @@ def _in_a_guest(job, folder):
         writer.add_file("busybox", busybox.path / "tree/bin/busybox")
         writer.add_folder("dev")
         writer.add_bytes("job", os.fsencode(job))
-        writer.add_bytes("shared", os.fsencode(folder))
+        writer.add_bytes("folder", os.fsencode(folder))
         for number, data in enumerate(kernel.modules_in_load_order(MODULES).values()):
             writer.add_bytes(f"{number:02}.ko", data)
         writer.finish()

@@ -1,12 +1,14 @@
 """Booting a machine through GRUB. A guest with a disk, a real GRUB and a real sshd stands in."""
 
+import base64
 import contextlib
 import json
+import shlex
 import signal
 
 import pytest
 from guest_machine import GuestMachine
-from helpers import FIXTURES, harness, one, wait_until
+from helpers import FIXTURES, REPOSITORY, harness, one, wait_until
 
 pytestmark = pytest.mark.machine
 
@@ -63,6 +65,43 @@ def test_each_system_gets_a_boot_and_a_panic_falls_back(project, machine):
     assert {m["fidelity"] for m in result["measurements"]} == {"emulated"}
     reason = one(result["failures"], system="panics")["reason"]
     assert "fell back to its own" in reason and "Kernel panic" in reason
+
+
+def test_under_uefi_the_entry_goes_beside_the_config_on_the_efi_partition(machine):
+    """As RHEL 8 lays it out. This guest has a BIOS, so a namespace stands in for its firmware."""
+    script = base64.b64encode((REPOSITORY / "guest/machine/grub.sh").read_bytes()).decode()
+    steps = f"""set -e
+        for folder in /sys/firmware /etc /run; do busybox mount -t tmpfs none $folder; done
+        mkdir /sys/firmware/efi /run/redhat
+        cp /boot/grub/grub.cfg /boot/grub/grubenv /run/redhat
+        ln -s /run/redhat/grub.cfg /etc/grub2-efi.cfg
+        mkdir -p /boot/harness/k
+        echo {script} | base64 -d >/run/grub.sh
+        sh /run/grub.sh arm k quiet
+        cat /run/redhat/custom.cfg /run/redhat/grubenv
+        ls /boot/grub
+        sh /run/grub.sh remove
+        ls /run/redhat"""
+    said = machine.run(shlex.join(["unshare", "--mount", "sh", "-c", steps]))
+    assert "--id harness" in said and "next_entry=harness" in said
+    assert "custom.cfg" not in said
+
+
+def test_another_harness_is_kept_off_while_it_boots(project, machine):
+    def boots():
+        return (machine.folder / "console").read_bytes().count(b"Linux version")
+
+    project.write(STUDY)
+    before = boots()
+    with project.started(*machine.overrides(), "~systems.other") as run:
+        wait_until(lambda: boots() > before, 1800)
+        run.send_signal(signal.SIGSTOP)  # Or it would take its lock again first.
+        wait_until(lambda: machine.run("echo up", check=False), 400)
+        second = project.arguments(*machine.overrides(), "run_dir=second")
+        assert "another harness is rebooting it" in harness(*second, status=2).stderr
+        run.send_signal(signal.SIGCONT)
+        assert run.wait(3600) == 0, run.stderr.read()
+    assert "lease" not in machine.run("ls /var/tmp")
 
 
 def test_an_argument_that_its_kernel_did_not_take_is_refused(project, machine):

@@ -3,7 +3,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from helpers import REPOSITORY
+from helpers import REPOSITORY, with_toolchain
 
 from harness.build.cache import Cache
 from harness.config.load import load_one
@@ -51,7 +51,8 @@ def cores(tmp_path_factory):
     request = load_one([f"experiment={Path(__file__).with_name('cores.yaml')}"])
     (target,) = Plan(request.experiment).targets
     folder = tmp_path_factory.mktemp("programs")
-    with CACHE.in_use():
+    firmware = request.experiment.systems["securecells"].core.firmware
+    with CACHE.in_use(), with_toolchain(CACHE, firmware, None):
         yield {name: Core(built.products, folder) for name, built in target.build(CACHE).items()}
 
 

@@ -5,7 +5,7 @@ import struct
 import subprocess
 
 import pytest
-from helpers import REPOSITORY, harness, one
+from helpers import REPOSITORY, harness, one, with_toolchain
 
 from harness.build.cache import Cache
 from harness.build.recipes import build_recipe
@@ -324,7 +324,8 @@ def test_an_isolated_program_has_no_entrance_but_its_gates(experiment):
 
     def bare_entrances(program):
         argv = ["riscv64-unknown-elf-objdump", "-ht", built / program]
-        listing = subprocess.run(argv, capture_output=True, text=True, timeout=60).stdout
+        with with_toolchain(Cache(), recipe, None):
+            listing = subprocess.run(argv, capture_output=True, text=True, timeout=60).stdout
         entries = int(re.search(r"\.sc_entries +(\w+)", listing)[1], 16) // 8
         return entries - len(re.findall(r" (\w+_gate|sc_return|refused)$", listing, re.MULTILINE))
 

@@ -44,20 +44,22 @@ def _system_env(recipe: Recipe) -> dict[str, str]:
     return dict(recipe.env) if isinstance(recipe, SystemRecipe) else {}
 
 
+def _toolchain_lists(recipe: Recipe) -> list[tuple[str, ...]]:
+    return [one.toolchain for one in reversed(recipe.with_used())]
+
+
 class _Toolchain:
     """What a recipe is compiled with, going by its command."""
 
     def __init__(self, recipe: Recipe, arch: Architecture | None) -> None:
         self.settings = {"CFLAGS": CFLAGS}
-        self.arch = arch or host_architecture()
-        self.pinned = [one.toolchain for one in reversed(recipe.with_used()) if one.toolchain]
-        has_own_gcc = any(toolchains.GCC in names for names in self.pinned)
+        has_own_gcc = any(toolchains.GCC in names for names in _toolchain_lists(recipe))
         prefix, c_library = "", Need("/usr/include/stdio.h", "libc6-dev")
         if arch and not arch.is_native:
             prefix, c_library = arch.cross_compile, Need(None, f"libc6-dev-{arch.debian}-cross")
             self.settings["GOARCH"] = arch.go
         if has_own_gcc:
-            prefix = f"{self.arch.triplet}-"
+            prefix = f"{(arch or host_architecture()).triplet}-"
         self.settings["CC"] = f"{prefix}gcc"
         if _COMPILES_CXX.search(recipe.command):
             self.settings["CXX"] = f"{prefix}g++"
@@ -95,6 +97,11 @@ def needs(recipe: Recipe, arch: Architecture | None) -> set[Need]:
     return own.union(*(needs(used, arch) for used in recipe.uses))
 
 
+def toolchain_of(cache: Cache, recipe: Recipe, arch: Architecture | None) -> toolchains.Pinned:
+    """Its own, and those of the recipes that it uses."""
+    return toolchains.pinned(cache, _toolchain_lists(recipe), arch or host_architecture())
+
+
 def _from_debian(cache: Cache, recipe: Recipe, arch: Architecture | None) -> dict[str, Entry]:
     """By the variable that names each one's tree."""
     found = {}
@@ -112,7 +119,7 @@ def build_recipe(cache: Cache, recipe: Recipe, arch: Architecture | None) -> Ent
     """The entry's `bin` holds the products. With no architecture, they are for the host."""
     chosen = _Toolchain(recipe, arch)
     settings, toolchain, system_env = chosen.settings, chosen.identity(), _system_env(recipe)
-    pinned = toolchains.pinned(cache, chosen.pinned, chosen.arch)
+    pinned = toolchain_of(cache, recipe, arch)
     toolchain |= pinned.facts
     source = sources.find_source(cache, recipe.kernel) if recipe.kernel else None
     trees = _from_debian(cache, recipe, arch)

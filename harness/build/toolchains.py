@@ -33,7 +33,7 @@ class Pinned(NamedTuple):
 def pinned(cache: Cache, lists: Sequence[Sequence[str]], arch: Architecture) -> Pinned:
     """Each list is unpacked by itself, so that all who name it share one copy."""
     # Compilers report where they are, and makefiles cannot take a path with spaces.
-    if not cache.workspaces.is_relative_to(cache.root):
+    if any(lists) and not cache.workspaces.is_relative_to(cache.root):
         cache = Cache(cache.workspaces / "toolchains")
     folders = []
     facts: Facts = {}

@@ -3,6 +3,7 @@
 import subprocess
 
 import pytest
+from helpers import with_toolchain
 
 from harness.build.cache import Cache
 from harness.build.recipes import build_recipe
@@ -22,7 +23,8 @@ def tools(tmp_path_factory):
     archive = build_recipe(CACHE, recipe, ARM64).path / "bin/capacity-toolchain.tar"
     folder = tmp_path_factory.mktemp("capacity")
     subprocess.run(["tar", "xf", archive], cwd=folder, check=True, timeout=300)
-    return folder / "toolchain/bin"
+    with with_toolchain(CACHE, recipe, ARM64):
+        yield folder / "toolchain/bin"
 
 
 def compiled(compiler, folder, source, *options):

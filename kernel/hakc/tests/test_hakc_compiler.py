@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from helpers import REPOSITORY
+from helpers import REPOSITORY, with_toolchain
 
 from harness.build.cache import Cache
 from harness.build.recipes import build_recipe
@@ -22,12 +22,13 @@ CACHE = Cache()
 TOOLS = Recipe(
     name="hakc-tools",
     inputs=(HAKC / "src",),
-    packages=("clang-14", "llvm-14-dev"),
+    toolchain=("clang-14", "lld-14", "llvm-14", "llvm-14-dev"),
     command=f"""out=$PWD && cd scripts/hakc
     ls *.cpp | xargs -P $JOBS -n 1 clang++-14 -std=c++17 -fPIC -c -I$(llvm-config-14 --includedir)
     llvm=$(llvm-config-14 --ldflags --libs)
     clang++-14 -shared -o $out/hakc.so $(ls *.o | grep -v hakc-policy) $llvm
-    clang++-14 -o $out/hakc-policy hakc-policy.o Policy.o PolicyReader.o $llvm
+    llvm="$(llvm-config-14 --ldflags --link-static --libs support) -ltinfo"
+    clang++-14 -static -o $out/hakc-policy hakc-policy.o Policy.o PolicyReader.o $llvm
     clang-14 {" ".join(TARGET)} -o $out/inline.bc inline.c""",
     products=("hakc.so", "hakc-policy", "inline.bc"),
 )
@@ -35,7 +36,8 @@ TOOLS = Recipe(
 
 @pytest.fixture(scope="module")
 def tools():
-    return build_recipe(CACHE, TOOLS, None).path / "bin"
+    with with_toolchain(CACHE, TOOLS, None):
+        yield build_recipe(CACHE, TOOLS, None).path / "bin"
 
 
 def call(folder, *argv):
