@@ -38,6 +38,8 @@ def plans_of(command, folder, checkout):
     with dry_run.only_if(True):
         lines = [line for request in requests for line in describe(Plan(request.experiment))]
     kept = [line for line in lines if "/" not in line and not line.startswith("To be installed")]
+    # The release took the newest of Debian's, which is the one that is now pinned.
+    kept = [line.replace(", version=5.10.262-1", "") for line in kept]
     return [line.partition(" (")[0] if line.startswith("System") else line for line in kept]
 
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT
 from typing import Any
 
-from harness.support import command_log
+from harness.support import command_log, linux
 from harness.support.errors import HarnessError, ToolError
 
 Argv = Sequence[str | Path]
@@ -36,7 +36,7 @@ _groups: list[int] = []  # What the watchdog's table holds.
 @functools.cache
 def _start_watchdog() -> tuple[int, subprocess.Popen[bytes]]:
     """Its table, and the process, whose input stays open for as long as this cache holds it."""
-    table = os.memfd_create("harness-groups")
+    table = linux.memory_file("harness-groups")
     script = str(Path(__file__).with_name("watchdog.py"))
     argv = [sys.executable, "-I", "-S", script, str(table), f"HARNESS_OWNER={_OWNER}"]
     command_log.log(shlex.join(argv))

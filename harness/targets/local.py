@@ -1,6 +1,7 @@
 """The machine that the harness runs on, as it is."""
 
 import contextlib
+import functools
 import os
 import platform
 import select
@@ -17,7 +18,7 @@ from harness.build.programs import Programs
 from harness.model.job import COUNTERS_LIMIT, OUTPUT_LIMIT, Execution, Job, fault_of
 from harness.model.program import Program
 from harness.model.validation import validate
-from harness.support import command_log, process
+from harness.support import command_log, linux, process
 from harness.support.errors import HarnessError
 from harness.targets import Assignment, BuiltSystem, Traits, host, mitigations, perf
 from harness.targets.noise import Noise, as_found_here, quietened
@@ -136,6 +137,16 @@ def _read_counters(path: str | None) -> str:
         return ""
 
 
+@functools.cache
+def _apart() -> dict[str, object]:
+    """A session, with no terminal to wait on. conda's Python can ask only for a process group."""
+    try:
+        os.waitpid(os.posix_spawn("/bin/true", ["true"], {}, setsid=True), 0)
+    except NotImplementedError:
+        return {"setpgroup": 0}
+    return {"setsid": True}
+
+
 def _spawn(program: Program, launch: _Launch, stdout: int, stderr: int) -> tuple[int, float]:
     """Returns the process and when it started. `subprocess` would double the cost of a sample."""
     actions = [
@@ -143,7 +154,7 @@ def _spawn(program: Program, launch: _Launch, stdout: int, stderr: int) -> tuple
         (os.POSIX_SPAWN_DUP2, stdout, 1),
         (os.POSIX_SPAWN_DUP2, stderr, 2),
     ]
-    options: Any = {"file_actions": actions, "setsid": True, "setsigdef": _RESET_SIGNALS}
+    options: Any = {"file_actions": actions, "setsigdef": _RESET_SIGNALS, **_apart()}
 
     def start(executable: str, argv: list[str]) -> tuple[int, float]:
         started = time.perf_counter()
@@ -188,7 +199,7 @@ def _execute(program: Program, launch: _Launch) -> Execution:
 
 def _await(pid: int, outputs: dict[int, bytearray], deadline: float) -> tuple[str, float]:
     """How the wait ended, and when."""
-    exited = os.pidfd_open(pid)
+    exited = linux.process_file(pid)
     try:
         poll = select.poll()
         for descriptor in (exited, *outputs):

@@ -13,6 +13,7 @@ from harness.build.cpio import CpioWriter
 from harness.build.programs import Programs
 from harness.model.job import OUTPUT_LIMIT
 from harness.model.program import Program
+from harness.support import linux
 from harness.support.paths import DATA
 from harness.targets.layout import Layout
 from harness.targets.qemu.machine import Machine
@@ -30,7 +31,7 @@ class Initramfs:
         self.root = root
         self.layout = Layout(programs, "/harness")
         # Packed once, so that every boot gets the same files even if the user edits them.
-        self.shared = os.memfd_create("harness-programs")
+        self.shared = linux.memory_file("harness-programs")
         with os.fdopen(self.shared, "wb", closefd=False) as file:
             writer = CpioWriter(file)
             writer.add_tree(DATA / "guest/skeleton")
@@ -68,7 +69,7 @@ class Initramfs:
         memory = "touched" if machine.accel == "kvm" else "as it is"
         strings = [str(machine.settle_ns), str(OUTPUT_LIMIT), memory]
         strings += (text for step in steps for text in step)
-        with os.fdopen(os.memfd_create("harness-initramfs"), "wb") as file:
+        with os.fdopen(linux.memory_file("harness-initramfs"), "wb") as file:
             for part in (self.root, Path(f"/proc/self/fd/{self.shared}")):
                 with part.open("rb") as source:
                     shutil.copyfileobj(source, file, 1 << 20)

@@ -5,7 +5,7 @@ import subprocess
 import time
 from typing import BinaryIO, NamedTuple
 
-from harness.support import process
+from harness.support import linux, process
 
 # As ssh exits when it has lost the machine, or a signal has ended the command there.
 SSH_FAILED = 255
@@ -86,7 +86,7 @@ class Link:
 
 
 def _in_memory(data: bytes) -> BinaryIO:
-    file = os.fdopen(os.memfd_create("harness-channel"), "w+b")
+    file = os.fdopen(linux.memory_file("harness-channel"), "w+b")
     file.write(data)
     file.seek(0)
     return file
