@@ -2,6 +2,7 @@
 
 import ast
 import logging
+import re
 
 import pytest
 from helpers import REPOSITORY, harness
@@ -45,7 +46,7 @@ def test_it_shows_commands_over_ssh_and_hides_a_secret_in_quotes(project, sshd):
     said = harness("-v", *project.arguments(*sshd.overrides(), "profile=true")).stderr
     assert "$ ssh -F " in said and "lab$ mkdir -p " in said
     assert 'lab$ echo "<redacted>" from-the-caller-7 | made' in said
-    assert "lab$ exec perf record" in said and "hunter2" not in said
+    assert re.search(r"lab\$ exec /\S*perf record", said) and "hunter2" not in said
 
 
 @pytest.mark.parametrize("command", COMMANDS)
