@@ -59,7 +59,7 @@ def test_what_reads_runs_loads_none_of_the_configs_records():
     code = f"import sys, {', '.join(modules)}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, timeout=120).split()
     of_model = {name.split(".")[2] for name in loaded if name.startswith("harness.model.")}
-    assert of_model == {"fields", "validation", "sample", "bisection"}
+    assert of_model == {"fields", "validation", "sample", "bisection", "hardware"}
 
 
 def test_help_imports_nothing_heavy():
