@@ -7,4 +7,4 @@ defaults:
   - override /kernel: linux-5.10
 
 description: Does Midas keep every read in a system call the same?
-kernel: {toolchain: gcc}
+kernel: {toolchain: gcc, without: ipv6}

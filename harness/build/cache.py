@@ -11,7 +11,8 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+import threading
+from collections.abc import Callable, Generator, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from harness.support.locks import locked
 
 LOCK_PATIENCE_SECONDS = 6 * 3600
 _MARKER = "harness-cache"
+_thread_locks: dict[Path, threading.Lock] = {}
 
 Inputs = Mapping[str, object]
 Facts = dict[str, str]
@@ -99,9 +101,13 @@ class Cache:
             return locked(path, "another harness is using the cache", patience=0)
         return locked(path, "the cache is being pruned", LOCK_PATIENCE_SECONDS, shared=True)
 
-    def _lock(self, name: str) -> contextlib.AbstractContextManager[None]:
-        busy = f"another harness is building {name}"
-        return locked(self.folder("locks") / name, busy, LOCK_PATIENCE_SECONDS)
+    @contextlib.contextmanager
+    def _lock(self, name: str) -> Iterator[None]:
+        path, busy = self.folder("locks") / name, f"another harness is building {name}"
+        # Our own threads queue first, since it is no news that one waits for another.
+        ours = _thread_locks.setdefault(path, threading.Lock())
+        with ours, locked(path, busy, LOCK_PATIENCE_SECONDS):
+            yield
 
     def find(self, kind: str, inputs: Inputs, is_current: Test | None = None) -> Entry | None:
         folder, key = self.root / "entries" / kind, key_of(inputs)
@@ -152,8 +158,10 @@ class Cache:
             return Entry(path, facts)
 
     @contextlib.contextmanager
-    def workspace(self, kind: str, identity: Inputs, keep: bool = True) -> Iterator[Path]:
-        name = f"{kind}-{key_of(identity)}"
+    def workspace(
+        self, kind: str, identity: Inputs, keep: bool = True, family: Inputs | None = None
+    ) -> Iterator[Path]:
+        name = "-".join([kind, *(key_of(part) for part in (family, identity) if part is not None)])
         with self._lock(f"workspace-{name}"):
             path = self.workspaces / name
             if not keep:
@@ -165,6 +173,19 @@ class Cache:
             finally:
                 if not keep:
                     remove_tree(path)
+
+    def idle_workspaces(self, kind: str, family: Inputs) -> Generator[Path, None, None]:
+        """The last used comes first. Each is locked until the next is asked for."""
+        found = self.workspaces.glob(f"{kind}-{key_of(family)}-*")
+        for path in sorted(found, key=os.path.getmtime, reverse=True):
+            with contextlib.ExitStack() as held:
+                try:
+                    held.enter_context(
+                        locked(self.folder("locks") / f"workspace-{path.name}", "", 0)
+                    )
+                except HarnessError:
+                    continue
+                yield path
 
     def new_log(self, kind: str, inputs: Inputs) -> Path:
         log = self.folder("logs") / f"{kind}-{key_of(inputs)}.log"

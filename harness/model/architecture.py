@@ -22,6 +22,7 @@ class Architecture:
     kvm_flags: tuple[str, ...] = ()  # The host needs one of them.
     kvm_capabilities: tuple[tuple[str, int], ...] = ()  # And these, numbered as in <linux/kvm.h>.
     instruction_count_boot_args: tuple[str, ...] = ()
+    one_counted_cpu_boot_args: tuple[str, ...] = ()
     boot_args: tuple[str, ...] = ()
     qemu_suite: str | None = None  # The Debian release whose QEMU stands in for the host's.
 
@@ -52,7 +53,9 @@ X86_64 = Architecture(
     console="ttyS0",
     kvm_flags=("vmx", "svm"),
     # The time-stamp counter ticks once for each instruction, so there is nothing to calibrate.
-    instruction_count_boot_args=("tsc=reliable", "tsc_early_khz=1000000"),
+    instruction_count_boot_args=("tsc=reliable", "tsc_early_khz=1000000", "no_timer_check"),
+    # Calibrating the local timer is a busy wait, and most of a boot. One processor can use the HPET.
+    one_counted_cpu_boot_args=("noapictimer",),
 )
 
 # The seed reaches an Arm guest through its device tree.

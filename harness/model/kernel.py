@@ -1,5 +1,7 @@
 """A kernel: where its source or its image comes from."""
 
+from typing import Annotated, Literal
+
 from pydantic import model_validator
 from typing_extensions import Self
 
@@ -34,6 +36,9 @@ class Kernel(fields.Record):
     image: fields.ExistingPath | None = None
 
     base_config: fields.BaseConfig = "tinyconfig"
+    without: Annotated[
+        tuple[Literal["disks", "ipv6"], ...], fields.OneOrMany
+    ] = ()  # Parts of `tinyconfig`.
     config: fields.Paths = ()
     make_args: fields.Texts = ()
     packages: fields.Packages = ()  # What else its build needs on the host.

@@ -2,10 +2,9 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
 from harness.runner.plan import Placement
-from harness.support.process import SIGNAL_LATENCY_SECONDS
+from harness.support import threads
 
 Work = tuple[Placement, Callable[[], None]]
 
@@ -21,16 +20,4 @@ def dispatch(work: Iterable[Work], cancelled: threading.Event) -> None:
         else:
             together.append(job)
             width = min(width or side_by_side, side_by_side)
-    if not together:
-        return
-    with ThreadPoolExecutor(width) as pool:
-        try:
-            running = set(map(pool.submit, together))
-            while running:
-                ended, running = wait(running, SIGNAL_LATENCY_SECONDS, FIRST_EXCEPTION)
-                for future in ended:
-                    future.result()
-        except BaseException:
-            cancelled.set()
-            pool.shutdown(cancel_futures=True)
-            raise
+    threads.side_by_side(together, width, cancelled)

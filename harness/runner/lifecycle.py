@@ -3,6 +3,7 @@
 import contextlib
 import datetime
 import errno
+import functools
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -18,9 +19,9 @@ from harness.store import secrets
 from harness.store.manifest import Inputs, Manifest, Revision
 from harness.store.reader import Run
 from harness.store.writer import RunWriter, require_unused
-from harness.support import progress
+from harness.support import progress, threads
 from harness.support.errors import HarnessError
-from harness.targets import BuiltSystem, Closable, Installable
+from harness.targets import BuiltSystem, Closable, Installable, Target
 from harness.targets.host import host_facts
 
 
@@ -33,8 +34,16 @@ def built(plan: Plan) -> Iterator[list[tuple[Placement, BuiltSystem]]]:
         for target in plan.targets:
             if isinstance(target, Closable):
                 closing.callback(target.close)
-        by_target = {id(target): target.build(cache) for target in plan.targets}
+        by_target = _build(plan.targets, cache)
         yield [(p, by_target[id(p.target)][p.system]) for p in plan.placements]
+
+
+def _build(targets: Sequence[Target], cache: Cache) -> dict[int, dict[str, BuiltSystem]]:
+    """By each target's id. Much of a build is a download or a step on one processor."""
+    together = [target for target in targets if target.traits.builds_alongside]
+    results = {id(target): target.build(cache) for target in targets if target not in together}
+    jobs = [functools.partial(target.build, cache) for target in together]
+    return results | dict(zip(map(id, together), threads.side_by_side(jobs), strict=True))
 
 
 def install(plan: Plan, undo: bool) -> str:

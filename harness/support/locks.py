@@ -10,6 +10,7 @@ from pathlib import Path
 
 from harness.support.errors import HarnessError
 from harness.support.progress import duration, note
+from harness.support.threads import stop_if_cancelled
 
 
 @contextlib.contextmanager
@@ -28,6 +29,7 @@ def locked(path: Path, busy: str, patience: float, shared: bool = False) -> Iter
                 raise HarnessError(f"{busy}{waited}. Try again when it has finished.")
             if attempt == 0:
                 note(f"Waiting: {busy}")
+            stop_if_cancelled()
             time.sleep(0.1)
         yield
     finally:

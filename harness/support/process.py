@@ -18,6 +18,7 @@ from typing import Any
 
 from harness.support import command_log, linux
 from harness.support.errors import HarnessError, ToolError
+from harness.support.threads import SIGNAL_LATENCY_SECONDS, stop_if_cancelled
 
 Argv = Sequence[str | Path]
 
@@ -25,8 +26,6 @@ Argv = Sequence[str | Path]
 SEARCH_PATH = f"{os.environ.get('PATH', os.defpath)}:/usr/sbin:/sbin"
 _OWNER = os.urandom(8).hex()
 OWNER_MARK = {"HARNESS_OWNER": _OWNER}
-# Ctrl-C may land on another thread and not wake the main one, so that never waits for longer.
-SIGNAL_LATENCY_SECONDS = 0.25
 
 _SLOT = struct.Struct("i")
 _watchdog_lock = threading.Lock()
@@ -137,6 +136,7 @@ def capture(argv: Argv, what: str, timeout: float = 120, **options: Any) -> str:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 out, err = child.communicate(timeout=SIGNAL_LATENCY_SECONDS)
                 break
+            stop_if_cancelled()
             if time.monotonic() > deadline:
                 raise ToolError(f"{what} did not finish within {timeout:g} s", "")
     if child.returncode:
@@ -158,6 +158,7 @@ def run_logged(
     with log.open("ab", 0) as file, spawn(argv, stdout=PIPE, stderr=STDOUT, **options) as child:
         assert child.stdout
         while (left := deadline - time.monotonic()) > 0:
+            stop_if_cancelled()
             if select.select([child.stdout], [], [], min(left, SIGNAL_LATENCY_SECONDS))[0]:
                 chunk = os.read(child.stdout.fileno(), 1 << 16)
                 if not chunk:

@@ -10,7 +10,7 @@ PLAIN_LINE_EVERY_SECONDS = 20
 
 
 def note(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+    print(f"{text}\n", end="", file=sys.stderr, flush=True)  # In one piece, whatever threads do.
 
 
 def duration(seconds: float) -> str:
@@ -44,17 +44,43 @@ class Task:
         return f"{share:.0%}, about {duration(self.elapsed * (1 / share - 1))} left"
 
 
-def _live_bar(task: Task) -> contextlib.AbstractContextManager[object]:
-    from rich import console, live, progress_bar, table, text  # Slow, and only for a terminal.
+class _Bars:
+    """A terminal has one live display, with a row for each task that is running."""
 
-    def draw() -> table.Table:
-        row = table.Table.grid(padding=(0, 2))
-        bar = progress_bar.ProgressBar(total=task.total, completed=task.done, width=24)
-        row.add_row(text.Text(task.label), bar, text.Text(task.status()))
-        return row
+    def __init__(self) -> None:
+        self.tasks: list[Task] = []
+        self.lock = threading.Lock()
+        self.display = contextlib.ExitStack()
 
-    screen = console.Console(stderr=True)
-    return live.Live(get_renderable=draw, console=screen, transient=True, refresh_per_second=2)
+    @contextlib.contextmanager
+    def showing(self, task: Task) -> Iterator[None]:
+        with self.lock:
+            self.tasks.append(task)
+            if len(self.tasks) == 1:
+                self.display.enter_context(self._live())
+        try:
+            yield
+        finally:
+            with self.lock:
+                self.tasks.remove(task)
+                if not self.tasks:
+                    self.display.close()
+
+    def _live(self) -> contextlib.AbstractContextManager[object]:
+        from rich import console, live, progress_bar, table, text  # Slow, and only for a terminal.
+
+        def draw() -> table.Table:
+            rows = table.Table.grid(padding=(0, 2))
+            for task in list(self.tasks):
+                bar = progress_bar.ProgressBar(total=task.total, completed=task.done, width=24)
+                rows.add_row(text.Text(task.label), bar, text.Text(task.status()))
+            return rows
+
+        screen = console.Console(stderr=True)
+        return live.Live(get_renderable=draw, console=screen, transient=True, refresh_per_second=2)
+
+
+_bars = _Bars()
 
 
 @contextlib.contextmanager
@@ -76,6 +102,6 @@ def _plain_lines(task: Task) -> Iterator[None]:
 @contextlib.contextmanager
 def task(label: str, total: int | None = None) -> Iterator[Task]:
     running = Task(label, total)
-    with _live_bar(running) if sys.stderr.isatty() else _plain_lines(running):
+    with _bars.showing(running) if sys.stderr.isatty() else _plain_lines(running):
         yield running
     note(f"{label}: done in {duration(running.elapsed)}")

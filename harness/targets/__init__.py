@@ -40,6 +40,7 @@ class Traits(NamedTuple):
     machine: str  # Systems are compared only where this and the fidelity agree.
     deterministic: bool = False
     side_by_side: int = 1  # Above 1 only where jobs cannot disturb each other's results.
+    builds_alongside: bool = False  # Its `build` may run on a thread, beside other targets' builds.
     boots_kernel: bool = False
     simulates_core: bool = False
     profiles: bool = False  # Whether a job with `is_profiled` gets `stacks`.
@@ -52,10 +53,6 @@ class BuiltSystem(NamedTuple):
     facts: Facts  # What the system is. A run records it, and `resume` requires it unchanged.
     products: dict[str, Path]
     load: float | None = None  # For each processor at the start, of a machine other than this.
-
-
-class Cancelled(Exception):
-    """Raised by a target whose jobs run side by side, soon after a job's `cancelled` is set."""
 
 
 class Target(Protocol):

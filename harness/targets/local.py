@@ -20,6 +20,7 @@ from harness.model.program import Program
 from harness.model.validation import validate
 from harness.support import command_log, linux, process
 from harness.support.errors import HarnessError
+from harness.support.threads import SIGNAL_LATENCY_SECONDS
 from harness.targets import Assignment, BuiltSystem, Traits, host, mitigations, perf
 from harness.targets.noise import Noise, as_found_here, quietened
 
@@ -207,7 +208,7 @@ def _await(pid: int, outputs: dict[int, bytearray], deadline: float) -> tuple[st
         ended = size = 0.0
         while True:
             left = max(deadline - time.perf_counter(), 0)
-            events = poll.poll(min(left, process.SIGNAL_LATENCY_SECONDS) * 1000)
+            events = poll.poll(min(left, SIGNAL_LATENCY_SECONDS) * 1000)
             now = time.perf_counter()
             for descriptor, _ in events:
                 if descriptor == exited:

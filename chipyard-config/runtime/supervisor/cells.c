@@ -3,28 +3,66 @@
 
 #include "table.h"
 
+typedef uint64_t __attribute__((may_alias)) offer_pair;
+
 struct table *table;
+
+/*
+ * The core reads only the divisions and slots that are in use, so the rest of the table is filled
+ * in as it is needed, a whole line of slots at a time. Spare room then costs only addresses, and
+ * growing by much at once saves copying.
+ */
+#define LEAP 8
+#define MOST_ROWS_TO_LEAP_FROM 256
+/* Until then a row only doubles, so that the words of one cell do not crowd a few cache sets. */
+#define LINES_TO_LEAP_FROM 8
+
+static size_t slots_filled_in(void)
+{
+	return (table->slots + SLOTS_PER_LINE - 1) & -SLOTS_PER_LINE;
+}
+
+static void fill_in(long division, size_t first_slot, size_t count)
+{
+	offer_pair *pair = (offer_pair *)(offers_row(table, division) + first_slot);
+
+	memset(rights_row(table, division) + first_slot, SC_BYTE_NO_RIGHTS, count);
+	for (offer_pair *end = pair + count / 2; pair < end; pair++)
+		*pair = (uint64_t)SC_NO_OFFER << 32 | SC_NO_OFFER;
+}
 
 /* The core may be walking the old table, so the new one is made whole before it is used. */
 static bool resize(uint32_t rows, uint32_t lines)
 {
 	struct table *old = table;
-	struct table *new = memory_allocate((size_t)lines * SLOTS_PER_LINE * (16 + 5 * rows));
+	struct table *new = memory_reserve((size_t)lines * SLOTS_PER_LINE * (16 + 5 * rows));
 
 	if (!new)
 		return false;
 	*new = (struct table){ rows, lines, old ? old->divisions : 1, old ? old->slots : 1 };
-	memset(rights_row(new, 0), SC_BYTE_NO_RIGHTS, rows * row_length(new));
-	for (uint32_t *offer = offers_row(new, 0), *end = offers_row(new, rows); offer < end; offer++)
-		*offer = SC_NO_OFFER;
 	if (old) {
+		size_t filled = slots_filled_in();
+
 		memcpy(descriptors(new) + 1, descriptors(old) + 1, (old->slots - 1) * sizeof(descriptor));
 		for (long division = 0; division < old->divisions; division++) {
-			memcpy(rights_row(new, division), rights_row(old, division), old->slots);
-			memcpy(offers_row(new, division), offers_row(old, division), 4 * old->slots);
+			memcpy(rights_row(new, division), rights_row(old, division), filled);
+			memcpy(offers_row(new, division), offers_row(old, division), 4 * filled);
 		}
 	}
 	table = new;
+	return true;
+}
+
+static bool make_room_for_a_slot(void)
+{
+	uint32_t growth = table->lines == LINES_TO_LEAP_FROM ? LEAP : 2;
+
+	if (table->slots < slots_filled_in())
+		return true;
+	if (table->slots == row_length(table) && !resize(table->rows, growth * table->lines))
+		return false;
+	for (long division = 0; division < table->divisions; division++)
+		fill_in(division, table->slots, SLOTS_PER_LINE);
 	return true;
 }
 
@@ -61,7 +99,10 @@ static bool is_division(long number)
 
 bool space_init(void)
 {
-	return resize(4, 1);
+	if (!resize(4, 1))
+		return false;
+	fill_in(SUPERVISOR, 0, SLOTS_PER_LINE);
+	return true;
 }
 
 /* Nobody has a right or an offer in a slot past the last, so only one in the middle needs this. */
@@ -92,7 +133,7 @@ bool space_map(const struct region *region)
 {
 	size_t slot;
 
-	if (table->slots == row_length(table) && !resize(table->rows, 2 * table->lines))
+	if (!make_room_for_a_slot())
 		return false;
 	slot = slot_from(region->start);
 	if (slot < table->slots)
@@ -110,8 +151,11 @@ bool space_map(const struct region *region)
 
 long space_add_division(void)
 {
-	if (table->divisions == table->rows && !resize(2 * table->rows, table->lines))
+	uint32_t growth = table->rows <= MOST_ROWS_TO_LEAP_FROM ? LEAP : 2;
+
+	if (table->divisions == table->rows && !resize(growth * table->rows, table->lines))
 		return -1;
+	fill_in(table->divisions, 0, slots_filled_in());
 	return table->divisions++;
 }
 

@@ -22,14 +22,26 @@ void memory_init(void)
 	next_free = (uintptr_t)pool_start + layout_jitter(256) * PAGE_SIZE;
 }
 
-/* Zeroed whole pages, or NULL. */
-void *memory_allocate(size_t size)
+static size_t in_whole_pages(size_t size)
+{
+	return (size + PAGE_SIZE - 1) & -PAGE_SIZE;
+}
+
+/* Whole pages that may hold anything, or NULL. */
+void *memory_reserve(size_t size)
 {
 	void *start = (void *)next_free;
 
 	if (size > MEMORY_END - next_free)
 		return NULL;
-	size = (size + PAGE_SIZE - 1) & -PAGE_SIZE;
-	next_free += size;
-	return simulator_zeroed_memory ? start : memset(start, 0, size);
+	next_free += in_whole_pages(size);
+	return start;
+}
+
+/* Zeroed whole pages, or NULL. */
+void *memory_allocate(size_t size)
+{
+	void *start = memory_reserve(size);
+
+	return !start || simulator_zeroed_memory ? start : memset(start, 0, in_whole_pages(size));
 }

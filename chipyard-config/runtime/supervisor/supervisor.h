@@ -35,6 +35,7 @@ void space_resume_as(long division);
 
 /* memory.c */
 void memory_init(void);
+void *memory_reserve(size_t size);
 void *memory_allocate(size_t size);
 uint64_t layout_jitter(uint64_t limit);
 

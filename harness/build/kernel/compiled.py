@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from harness.build import tools
 from harness.build.cache import Cache, Facts, key_of
-from harness.build.kernel import diffs, kconfig, outside, sources
+from harness.build.kernel import diffs, kconfig, outside, seeding, sources
 from harness.build.kernel.product import BootableKernel
 from harness.build.kernel.series import patches_of
 from harness.build.kernel.toolchain import Toolchain
 from harness.build.kernel.tree_index import Index
-from harness.build.kernel.workspace import Workspace
+from harness.build.kernel.workspace import Workspace, unseen_by_ccache
 from harness.build.tools import Need, build_environment, cpu_count, tool_identity
 from harness.model.architecture import ARCHITECTURES
 from harness.model.system import Kernel, System
@@ -30,6 +30,7 @@ BUILD_SECONDS = 6 * 3600
 METHOD = 2  # Raise it when a change here would build another kernel from the same inputs.
 
 _OBJECTS_PER_OPTION = 1.9  # Only for the estimate of time left.
+_FEWER_PAGE_FAULTS = "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216"
 _FIXED_STAMPS = {
     "KBUILD_BUILD_USER": "harness",
     "KBUILD_BUILD_VERSION": "1",
@@ -74,6 +75,8 @@ class KernelBuild:
         shipped = ["guest", "tiny"] if kernel.base_config == "tinyconfig" else ["guest"]
         folders = (DATA / "kernel/configs", DATA / "kernel/configs" / self.arch.name)
         base_fragments = [folder / f"{name}.config" for name in shipped for folder in folders]
+        if kernel.base_config == "tinyconfig":
+            base_fragments += (folders[0] / f"without/{part}.config" for part in kernel.without)
         self.base_options = kconfig.read_options(base_fragments)
         # The same files, by name: editing one of them keeps the workspace.
         self.places = [*system.patches, *self.overlay, *self.fragments]
@@ -150,17 +153,19 @@ class PlannedKernel:
     @contextlib.contextmanager
     def _configured(self) -> Iterator[Workspace]:
         build = self.build
-        identity = {
+        family = {
             "source": self.source.place,
-            "files": build.places,
             "settings": [build.arch.name, build.kernel.base_config, build.kernel.make_args],
+            "without": build.kernel.without,
             **self.toolchain,
         }
-        with self.cache.workspace("kernel", identity) as folder:
+        with self.cache.workspace("kernel", {"files": build.places}, family=family) as folder:
             self.log = self.cache.new_log("kernel", self.inputs)
             workspace = Workspace(folder)
             with progress.task(f"Preparing the kernel for {build.name}"):
+                seeding.seed(self.cache, workspace, family)
                 index = workspace.update(self.cache, self.source, build.overlay, self.diffs)
+                self.ccache_space = unseen_by_ccache(index)
                 if any(self.inputs[key] != now for key, now in self._files().items()):
                     raise HarnessError("the overlay or config changed meanwhile. Run this again.")
                 with workspace.building():
@@ -199,7 +204,7 @@ class PlannedKernel:
             if "=m\n" in config:
                 targets.append("modules")
             expected = round(len(re.findall("=[ym]\n", config)) * _OBJECTS_PER_OPTION)
-            is_first = not (objects / "vmlinux").exists()
+            is_first = not workspace.was_compiled
             label = f"Compiling the kernel for {self.build.name}"
             with progress.task(label, expected if is_first else None) as task, workspace.building():
                 self._make(objects, *targets, on_output=lambda b: task.advance(b.count(b"  CC ")))
@@ -231,6 +236,9 @@ class PlannedKernel:
             CCACHE_COMPILERCHECK=f"string:{self.toolchain['compiler']}",
             CCACHE_BASEDIR=str(output.parent),
             CCACHE_NOHASHDIR="1",
+            CCACHE_NAMESPACE=self.ccache_space,
+            CCACHE_DEPEND="1",  # Or each new object would be preprocessed twice.
+            GLIBC_TUNABLES=_FEWER_PAGE_FAULTS,
         )
         what = f"building the kernel for {build.name}"
         try:

@@ -42,6 +42,9 @@ class Kernels:
         missing = list({p.key: p for p in planned.values() if not p.is_cached()}.values())
         # No mistake should wait for another kernel to compile. The last one is built first.
         for kernel in missing[:-1]:
-            if kernel.build.patches or kernel.build.options:
+            if (
+                kernel.build.patches
+                or kernel.build.options.items() - missing[-1].build.options.items()
+            ):
                 kernel.try_out()
         return kernels | {name: planned[name].result() for name in reversed(planned)}

@@ -6,11 +6,13 @@ Only files whose content differs are replaced, so `make` sees exactly what chang
 import contextlib
 import json
 import os
+import re
 import shutil
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from harness.build.cache import Cache, remove_tree
+from harness.build.cache import Cache, key_of, remove_tree
 from harness.build.kernel import changes
 from harness.build.kernel.diffs import Diff
 from harness.build.kernel.sources import Source
@@ -19,6 +21,25 @@ from harness.support.errors import HarnessError, ToolError
 from harness.support.files import read_mapping, write_atomically
 
 _UNKNOWN = ""
+# A compiler's plugin may be here. Kbuild does not compile everything again when one changes.
+_BUILD_TOOLS = re.compile(r"scripts/.*\.(c|cc|cpp|h)$")
+
+
+def _file_name(name: str) -> str:
+    return name.rpartition("/")[2]
+
+
+def _headers(index: Index) -> list[str]:
+    return [name for name in index if name.endswith(".h")]
+
+
+def unseen_by_ccache(index: Index) -> str:
+    """A hash of what can change an object although no file that it was made from has changed."""
+    headers = sorted(_headers(index))
+    counts = Counter(map(_file_name, headers))
+    namesakes = [name for name in headers if counts[_file_name(name)] > 1]
+    tools = {name: stamp for name, stamp in index.items() if _BUILD_TOOLS.match(name)}
+    return key_of({"namesakes": namesakes, "tools": tools})
 
 
 def _require_stamp(path: str, expected: str, origin: str) -> None:
@@ -39,12 +60,23 @@ class Workspace:
         self.objects = self.source / ".objects"
         # Kconfig reads and leaves files in its directory, so the steps to a config get their own.
         self.configuring = self.source / ".configuring"
-        for output in (self.objects, self.configuring):
-            output.mkdir(parents=True, exist_ok=True)
+        # Inside, so that a copy of the source is whole or absent together with its index.
+        self.index = self.source / ".index.json"
+        self.marker = folder / "building"
+
+    @property
+    def was_compiled(self) -> bool:
+        return (self.objects / "vmlinux").exists()
+
+    @property
+    def is_finished(self) -> bool:
+        return self.was_compiled and not self.marker.exists()
 
     def update(
         self, cache: Cache, source: Source, overlay: Sequence[Path], diffs: Sequence[Diff]
     ) -> Index:
+        for output in (self.objects, self.configuring):
+            output.mkdir(parents=True, exist_ok=True)
         staged = self.folder / "staged"
         remove_tree(staged)
         staged.mkdir()
@@ -59,11 +91,19 @@ class Workspace:
             wanted = original | changed
             for name in touched - changed.keys():
                 wanted.pop(name, None)
-            present = read_mapping(self.folder / "index.json", Index)
+            present = read_mapping(self.index, Index)
             stale = [name for name in present if present[name] != wanted.get(name)]
             fresh = [name for name in wanted if wanted[name] != present.get(name)]
             if not stale and not fresh:
                 return wanted
+            if any(map(_BUILD_TOOLS.match, (*stale, *fresh))):
+                remove_tree(self.objects)
+                self.objects.mkdir()
+            # `make` knows the headers that were read, and not that a new one now comes first.
+            added = {_file_name(name) for name in fresh if name not in present}
+            shadowed = [n for n in _headers(wanted) if n in present and _file_name(n) in added]
+            stale += shadowed
+            fresh = list(dict.fromkeys([*fresh, *shadowed]))
             # Should we be killed, these are replaced next time, whatever is wanted then.
             self._write_index(present | dict.fromkeys([*stale, *fresh], _UNKNOWN))
             for name in stale:
@@ -78,7 +118,7 @@ class Workspace:
         return wanted
 
     def _write_index(self, index: Index) -> None:
-        write_atomically(self.folder / "index.json", json.dumps(index))
+        write_atomically(self.index, json.dumps(index))
 
     def _place(self, origin: str, name: str, expected: str, may_link: bool) -> None:
         copy = self.source / name
@@ -95,7 +135,7 @@ class Workspace:
     @contextlib.contextmanager
     def building(self) -> Iterator[None]:
         """Discards what an interrupted build wrote: `make` would trust a truncated object."""
-        marker = self.folder / "building"
+        marker = self.marker
         if marker.exists():
             started = marker.stat().st_mtime_ns
             for folder, _, names in (*os.walk(self.objects), *os.walk(self.configuring)):

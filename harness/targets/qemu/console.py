@@ -14,7 +14,8 @@ from harness.model.job import Execution, fault_of
 from harness.model.program import Program
 from harness.support import command_log
 from harness.support.errors import last_lines
-from harness.targets import Cancelled, kernel_log
+from harness.support.threads import Cancelled
+from harness.targets import kernel_log
 
 # How long a live guest may take to stop a program.
 GRACE_SECONDS = 20

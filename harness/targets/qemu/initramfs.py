@@ -63,11 +63,15 @@ class Initramfs:
 
     @contextlib.contextmanager
     def for_boot(
-        self, steps: Sequence[list[str]], machine: Machine, modules: Mapping[str, bytes]
+        self,
+        steps: Sequence[list[str]],
+        machine: Machine,
+        modules: Mapping[str, bytes],
+        is_timed: bool,
     ) -> Iterator[int]:
         """A descriptor with no name, so that nothing is left on disk after a kill."""
         memory = "touched" if machine.accel == "kvm" else "as it is"
-        strings = [str(machine.settle_ns), str(OUTPUT_LIMIT), memory]
+        strings = [str(machine.settle_ns(is_timed)), str(OUTPUT_LIMIT), memory]
         strings += (text for step in steps for text in step)
         with os.fdopen(linux.memory_file("harness-initramfs"), "wb") as file:
             for part in (self.root, Path(f"/proc/self/fd/{self.shared}")):

@@ -62,6 +62,7 @@ class Machine:
 
     def traits(self) -> Traits:
         traits = Traits(self.fidelity, self.model, boots_kernel=True, copies_files=True)
+        traits = traits._replace(builds_alongside=True)
         if self.accel == "icount":
             jobs = self.settings.jobs or cpu_count()
             traits = traits._replace(deterministic=True, side_by_side=jobs)
@@ -95,7 +96,10 @@ class Machine:
         words = [f"console={self.arch.console}", *self.arch.boot_args, *_BOOT_ARGS.split()]
         if self.accel == "icount":
             words += self.arch.instruction_count_boot_args
-            words += ["maxcpus=1"] if self.settings.cpus > 1 else []  # Its init starts the rest.
+            if self.settings.cpus > 1:
+                words.append("maxcpus=1")  # Its init starts the rest.
+            else:
+                words += self.arch.one_counted_cpu_boot_args
         return words
 
     def options(self, kernel: Path, initrd: str, boot_args: str, seed: int) -> list[str]:
@@ -125,7 +129,8 @@ class Machine:
                 pinning.pin(qemu, cpus, self.settings.boot_timeout)
             yield qemu
 
-    @property
-    def settle_ns(self) -> int:
-        """Waiting costs nothing where idle time is skipped."""
-        return 10**9 if self.accel == "icount" else 10**8
+    def settle_ns(self, is_timed: bool) -> int:
+        """The pause before each program, for the work that the last one left behind."""
+        if self.accel == "icount":  # Waiting costs nothing where idle time is skipped.
+            return 10**9
+        return 10**8 if is_timed else 10**7

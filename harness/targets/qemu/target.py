@@ -20,7 +20,7 @@ from harness.model.architecture import ARCHITECTURES
 from harness.model.job import Execution, Job
 from harness.model.program import Program
 from harness.model.validation import validate
-from harness.support import process, progress
+from harness.support import process, progress, threads
 from harness.support.errors import HarnessError, last_lines
 from harness.targets import Assignment, BuiltSystem, boot_arguments, kernel_log, mitigations
 from harness.targets.boots import run_across_boots
@@ -60,7 +60,18 @@ class QemuTarget:
             self.machine.host_cpus()  # Too few should show before anything is built.
             if kvm.is_on_an_emulator(cache):
                 self.traits = self.traits._replace(fidelity="emulated")
-        # Kernels come last, so that a slip in anything quicker shows first.
+        parts = (self._build_user_space, self._build_kernels)
+        user_space, _ = threads.side_by_side([functools.partial(part, cache) for part in parts])
+        shared = {"emulator": self.emulator.identity, "guest": self.machine.summary()} | user_space
+        products = {"guest root": self.initramfs.root, **self.programs.products()}
+        built = {}
+        for name, system in self.systems.items():
+            kernel = self.kernels[name]
+            facts = kernel.facts | system.boot_facts() | shared
+            built[name] = BuiltSystem(facts, kernel.products() | products)
+        return built
+
+    def _build_user_space(self, cache: Cache) -> Facts:
         program_facts = self.programs.build(cache)
         init = recipes.build_recipe(cache, INIT, self.arch)
         packages = [*self.programs.packages, *self.programs.upstream.guest_packages]
@@ -75,25 +86,15 @@ class QemuTarget:
         if needed > self.settings.memory_mib:
             raise HarnessError(f"the guest's files need target.memory_mib={needed} or more")
         self.emulator = emulator.find(cache, self.arch)
+        return root.facts | init.facts | program_facts
+
+    def _build_kernels(self, cache: Cache) -> Facts:
         self.kernels = self.sources.build(cache)
         self.modules = {
             name: self.kernels[name].modules_in_load_order(system.modules)
             for name, system in self.systems.items()
         }
-        shared = {
-            "emulator": self.emulator.identity,
-            "guest": self.machine.summary(),
-            **root.facts,
-            **init.facts,
-            **program_facts,
-        }
-        built = {}
-        for name, system in self.systems.items():
-            kernel = self.kernels[name]
-            products = {"guest root": root.path / "root.cpio", **self.programs.products()}
-            facts = kernel.facts | system.boot_facts() | shared
-            built[name] = BuiltSystem(facts, kernel.products() | products)
-        return built
+        return {}
 
     def inspect(self, job: Job, cache: Cache) -> Facts:
         name, system = job.system, self.systems[job.system]
@@ -160,13 +161,19 @@ class QemuTarget:
 
     @contextlib.contextmanager
     def _command(
-        self, machine: Machine, name: str, steps: list[list[str]], seed: int, extra_args: list[str]
+        self,
+        machine: Machine,
+        name: str,
+        steps: list[list[str]],
+        seed: int,
+        extra_args: list[str],
+        is_timed: bool = False,
     ) -> Iterator[tuple[list[str], int]]:
         """QEMU's arguments, and the descriptor that it must inherit."""
         first = [self.initramfs.step(one, seed, "streamed") for one in self._preparation(name)]
         steps = first + steps
         boot_args = machine.boot_args([*extra_args, *self.systems[name].boot_args])
-        with self.initramfs.for_boot(steps, machine, self.modules[name]) as initrd:
+        with self.initramfs.for_boot(steps, machine, self.modules[name], is_timed) as initrd:
             image = self.kernels[name].folder / "image"
             options = machine.options(image, f"/proc/self/fd/{initrd}", boot_args, seed)
             yield [*self.emulator.command, *options], initrd
@@ -177,7 +184,10 @@ class QemuTarget:
         counters = (job.is_timed and self.systems[job.system].counters) or ""
         steps = [self.initramfs.step(program, job.seed, mode, counters) for program in programs]
         with (
-            self._command(self.machine, job.system, steps, job.seed, []) as (argv, initrd),
+            self._command(self.machine, job.system, steps, job.seed, [], job.is_timed) as (
+                argv,
+                initrd,
+            ),
             Path(job.log).open("ab", buffering=0) as log,
             self.machine.started(argv, initrd) as qemu,
         ):

@@ -6,6 +6,7 @@ import time
 from typing import BinaryIO, NamedTuple
 
 from harness.support import linux, process
+from harness.support.threads import SIGNAL_LATENCY_SECONDS
 
 # As ssh exits when it has lost the machine, or a signal has ended the command there.
 SSH_FAILED = 255
@@ -47,7 +48,7 @@ class Channel:
         """For its end, or for it to print `until`."""
         left = timeout
         last_look = time.monotonic()
-        while not process.has_ended(self.child, 0.02 if until else process.SIGNAL_LATENCY_SECONDS):
+        while not process.has_ended(self.child, 0.02 if until else SIGNAL_LATENCY_SECONDS):
             if until and until in _contents(self.out):
                 break
             # A longer gap means that we were suspended, which is not the machine's fault.

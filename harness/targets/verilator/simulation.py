@@ -11,7 +11,7 @@ from typing import IO
 from harness.model.job import OUTPUT_LIMIT, Execution, Stacks, fault_of
 from harness.model.program import Program
 from harness.support import process
-from harness.targets import Cancelled
+from harness.support.threads import Cancelled
 
 _LAST_WORDS = re.compile(r"simulator: ([^\n]*)\n\Z")
 _SUMMARY = re.compile(r"exit code (\d+) after (\d+) cycles.*")

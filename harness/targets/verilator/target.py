@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Generator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,13 +10,14 @@ from pydantic import Field, model_validator
 from typing_extensions import Self
 
 from harness.build import recipes
-from harness.build.cache import Cache
+from harness.build.cache import Cache, Facts
 from harness.build.tools import Need, cpu_count
 from harness.model.fields import Record
 from harness.model.job import Execution, Job
 from harness.model.program import Recipe
 from harness.model.system import Core, System
 from harness.model.validation import validate
+from harness.support import threads
 from harness.support.errors import HarnessError
 from harness.targets import Assignment, BuiltSystem, Traits
 from harness.targets.bare.programs import BarePrograms, core_of
@@ -25,6 +27,7 @@ Cycles = Annotated[int, Field(ge=0, lt=2**63)]
 Latency = Annotated[int, Field(ge=0, le=100_000)]
 
 _LINES_PER_KIB = 16
+_BUILDS_AT_ONCE = 2  # Elaborating a core takes up to 3 GB.
 
 
 class VerilatorSettings(Record):
@@ -67,6 +70,7 @@ class VerilatorTarget:
             deterministic=True,
             copies_files=True,
             side_by_side=self.settings.jobs or cpu_count(),
+            builds_alongside=True,
             simulates_core=True,
             profiles=True,
         )
@@ -86,18 +90,27 @@ class VerilatorTarget:
         return self.programs.needs().union(*(recipes.needs(part, None) for part in parts))
 
     def build(self, cache: Cache) -> dict[str, BuiltSystem]:
-        # Cores come last, so that a slip in a program shows first.
-        shared = self.programs.build(cache) | {"memory": self.settings.memory()}
+        # A slip in a program should not wait for a core, and a core's steps use one processor.
+        jobs = [
+            partial(self.programs.build, cache),
+            *(partial(self._build_core, cache, core) for core in self.cores.values()),
+        ]
+        program_facts, *core_facts = threads.side_by_side(jobs, _BUILDS_AT_ONCE)
+        shared = program_facts | {"memory": self.settings.memory()}
         built = {}
-        for name, core in self.cores.items():
-            facts = self.programs.facts_for(core)
-            products = self.programs.products()
-            for role, recipe in _parts(core).items():
-                entry = recipes.build_recipe(cache, recipe, None)
-                products[role] = self.products[recipe] = entry.path / "bin" / recipe.products[0]
-                facts |= entry.facts
-            built[name] = BuiltSystem(facts | shared, products)
+        for (name, core), of_core in zip(self.cores.items(), core_facts, strict=True):
+            parts = {role: self.products[recipe] for role, recipe in _parts(core).items()}
+            facts = self.programs.facts_for(core) | of_core | shared
+            built[name] = BuiltSystem(facts, self.programs.products() | parts)
         return built
+
+    def _build_core(self, cache: Cache, core: Core) -> Facts:
+        facts: Facts = {}
+        for recipe in _parts(core).values():
+            entry = recipes.build_recipe(cache, recipe, None)
+            self.products[recipe] = entry.path / "bin" / recipe.products[0]
+            facts |= entry.facts
+        return facts
 
     def run(self, job: Job) -> Generator[Execution, None, None]:
         core = self.cores[job.system]

@@ -23,11 +23,13 @@ if llvm-objdump-14 -d toolchain/lib/libgcc.a | grep -qE '\b[xw]18\b'; then
 fi
 
 flags="-O2 -Wall -Wextra -Werror -D_GNU_SOURCE"
-for flavour in plain capacity counting; do
+for compiler in toolchain/bin/*-cc; do
+    flavour=$(basename "$compiler" -cc)
     # shellcheck disable=SC2086
     $flavour-cc $flags -c frames.c heap.c monitor.c
     llvm-ar-14 rcsD "toolchain/$flavour/lib/libcapacity.a" frames.o heap.o monitor.o
 done
+[ -d toolchain/counting ] || exit 0
 # shellcheck disable=SC2086
 capacity-cc $flags -c counts.c
 llvm-ar-14 rsD toolchain/counting/lib/libcapacity.a counts.o

@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
-# Builds musl from $SOURCE once for each compiler, into toolchain/. plain-cc's has no patch.
+# Usage: build.sh FLAVOUR... Builds musl from $SOURCE with each compiler, into toolchain/.
+# plain-cc's has no patch.
 set -eu
 mkdir -p toolchain/bin
 cp capacity.so capacity-scan toolchain/bin
@@ -9,7 +10,7 @@ chmod -R u+w patched
 cp -R src/. patched
 cat patches/*.patch | patch -s -d patched -p1
 
-for flavour in plain capacity counting; do
+for flavour; do
     source=$PWD/patched prefix=$PWD/toolchain
     [ $flavour != plain ] || source=$SOURCE
     cp capacity-cc "toolchain/bin/$flavour-cc"

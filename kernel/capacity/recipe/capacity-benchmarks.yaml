@@ -1,5 +1,5 @@
 description: Our programs that time Capacity's calls, and its instrumentation alone
-uses: capacity-toolchain
+uses: capacity-compilers
 inputs: [../workloads/calls.c, ../workloads/kernels.c, "${folder:benchmarks}/bench.h"]
 command: |
   tar xf capacity-toolchain.tar

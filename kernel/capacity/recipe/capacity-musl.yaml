@@ -3,5 +3,5 @@ uses: capacity-compiler
 inputs: [../musl, ../capacity-cc]
 debian_source: musl
 tools: [make, patch]
-command: sh build.sh && tar cf musl.tar toolchain
+command: sh build.sh plain capacity && tar cf musl.tar toolchain
 products: musl.tar

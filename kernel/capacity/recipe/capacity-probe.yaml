@@ -1,5 +1,5 @@
 description: Capacity's probes, with its instrumentation and without
-uses: capacity-toolchain
+uses: capacity-compilers
 inputs: [../checks/probe, ../lib/example.c]
 command: |
   tar xf capacity-toolchain.tar

@@ -1,5 +1,5 @@
 description: Programs that are hard on Capacity's compiler, each built in four ways
-uses: capacity-toolchain
+uses: capacity-compilers
 inputs: ../checks/programs
 command: |
   tar xf capacity-toolchain.tar

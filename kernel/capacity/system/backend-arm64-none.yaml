@@ -7,5 +7,5 @@ defaults:
 description: No protection
 baseline: arm64-none
 build_with:
-  uses: capacity-toolchain
+  uses: capacity-compilers
   first: tar xf capacity-toolchain.tar && CC=toolchain/bin/plain-cc

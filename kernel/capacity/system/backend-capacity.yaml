@@ -8,7 +8,7 @@ description: A domain of Capacity for each compartment
 baseline: arm64-none
 build_with:
   inputs: ../yardstick/capacity.c
-  uses: capacity-toolchain
+  uses: capacity-compilers
   first: tar xf capacity-toolchain.tar && CC=toolchain/bin/capacity-cc
 expect:
   read: blocked
