@@ -24,6 +24,10 @@ install_packages() {
         apt-get -qq -o DPkg::Lock::Timeout=600 install --no-install-recommends "$@" >/dev/null
 }
 
+is_ubuntu() {
+    grep -qx ID=ubuntu /etc/os-release
+}
+
 find_python() {
     for python in ${PYTHON:-python3 python3.14 python3.13 python3.12 python3.11 python3.10}; do
         if "$python" -c 'import ensurepip, sys; sys.exit(not 10 <= sys.version_info[1] <= 14)' \
@@ -55,7 +59,13 @@ for package in ${ALSO_INSTALL:-}; do
     case $package in
     apache2-bin) tool=apache2 ;;
     apache2-utils) tool=ab ;;
-    chromium-driver) tool=chromedriver ;;
+    chromium-driver)
+        tool=chromedriver
+        # Ubuntu's is a snap. The tests unpack Debian's, which needs only the host's fonts.
+        if is_ubuntu; then
+            package='fontconfig fonts-dejavu-core' tool=fc-list
+        fi
+        ;;
     e2fsprogs) tool=mke2fs ;;
     golang-go) tool=go ;;
     grub-common) tool=grub-mkimage ;;
@@ -63,7 +73,7 @@ for package in ${ALSO_INSTALL:-}; do
     libmemcached-tools) tool=memcaslap ;;
     linux-perf)
         if ! sh guest/machine/perf.sh >/dev/null; then
-            ! grep -qx ID=ubuntu /etc/os-release || package=linux-tools-generic
+            ! is_ubuntu || package=linux-tools-generic
             missing="$missing $package"
         fi
         continue

@@ -43,7 +43,7 @@ class GuestMachine(Client):
     def __init__(self, folder):
         super().__init__(folder)
         self.root, port = folder / "root", free_port()
-        guest_root.extract(folder, folder / "log", X86_64, "bookworm", PACKAGES)
+        guest_root.extract(Cache(), folder, folder / "log", X86_64, "bookworm", PACKAGES)
         host_key = self._configure()
         self._install_kernel()
         self._make_disk()

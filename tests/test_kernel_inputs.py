@@ -1,14 +1,17 @@
 """Sources, patches and workspaces, with real git and tar on a tree of a few files."""
 
 import codecs
+import contextlib
 import functools
 import gzip
 import http.server
+import json
 import os
 import socket
 import subprocess
 import threading
 import time
+from typing import ClassVar
 
 import pytest
 from helpers import git
@@ -20,9 +23,10 @@ from harness.build.cache import Cache
 from harness.build.kernel import kconfig
 from harness.build.kernel.compiled import KernelBuild
 from harness.build.kernel.diffs import diffs_of
+from harness.build.kernel.seeding import seed
 from harness.build.kernel.series import patch_files
 from harness.build.kernel.sources import find_source
-from harness.build.kernel.workspace import Workspace
+from harness.build.kernel.workspace import Workspace, unseen_by_ccache
 from harness.model.architecture import ARCHITECTURES
 from harness.model.system import Kernel, System
 from harness.support.errors import HarnessError
@@ -39,7 +43,8 @@ def write(root, files):
 
 
 def contents(root):
-    return {str(file.relative_to(root)): file.read_text() for file in files_under(root)}
+    files = (file for file in files_under(root) if file.name != ".index.json")
+    return {str(file.relative_to(root)): file.read_text() for file in files}
 
 
 @pytest.fixture
@@ -183,6 +188,76 @@ def test_an_interrupted_builds_objects_are_discarded(update):
         raise KeyboardInterrupt
     with workspace.building():
         assert list(contents(workspace.objects)) == ["old.o"]
+
+
+def test_a_new_header_renews_those_that_it_may_hide(update, tree):
+    """<linux/x.h> is now the new one, and neither make nor ccache would look."""
+    write(tree, {"include/uapi/linux/x.h": "x\n", "include/linux/y.h": "y\n"})
+    workspace = update()
+    hidden, other = workspace.source / "include/uapi/linux/x.h", workspace.source / "b.c"
+    for file in (hidden, other):
+        os.utime(file, (0, 0))
+
+    def space_after(files):
+        write(tree, files)
+        return unseen_by_ccache(json.loads(update().index.read_text()))
+
+    before = space_after({})
+    assert space_after({"include/linux/z.h": "", "include/linux/y.h": "edited\n"}) == before
+    assert hidden.stat().st_mtime == 0
+    assert space_after({"include/linux/x.h": ""}) != before
+    assert (hidden.stat().st_mtime > 0, other.stat().st_mtime) == (True, 0)
+
+
+@pytest.mark.parametrize(("name", "kept"), [("scripts/a.pl", True), ("scripts/p/a.cpp", False)])
+def test_a_changed_plugin_discards_every_object(update, tree, name, kept):
+    write(update().objects, {"a.o": ""})
+    write(tree, {name: ""})
+    assert (update().objects / "a.o").exists() == kept
+
+
+class TestSeeding:
+    FAMILY: ClassVar = {"tools": "ours"}
+
+    @pytest.fixture
+    def prepared(self, cache, tree):
+        @contextlib.contextmanager
+        def run(name, overlay=(), family=self.FAMILY):
+            with cache.workspace("kernel", {"name": name}, family=family) as folder:
+                workspace = Workspace(folder)
+                seed(cache, workspace, family)
+                workspace.update(cache, find_source(cache, Kernel(tree=tree)), overlay, [])
+                yield workspace
+
+        return run
+
+    def test_only_what_differs_is_new_and_the_donor_stays(self, prepared, tree, tmp_path):
+        overlay = write(tmp_path / "overlay", {"b.c": "patched\n", "new.c": ""})
+        with prepared("patched", [overlay]) as donor:
+            write(donor.objects, {"vmlinux": "patched"})
+            for file in files_under(donor.source):
+                os.utime(file, (0, 0))
+        before = digest(donor.source)
+        with prepared("baseline") as workspace:
+            assert contents(workspace.source) == contents(tree) | {".objects/vmlinux": "patched"}
+            times = {n: (workspace.source / n).stat().st_mtime for n in contents(workspace.source)}
+            assert [name for name, time in times.items() if time] == ["b.c"]
+            write(workspace.objects, {"vmlinux": "baseline"})
+        assert digest(donor.source) == before
+
+    def test_no_donor_that_is_busy_interrupted_or_of_other_tools(self, prepared):
+        def is_seeded(name, **options):
+            with prepared(name, **options) as workspace:
+                return workspace.was_compiled
+
+        with prepared("donor") as donor:
+            write(donor.objects, {"vmlinux": ""})
+            assert not is_seeded("while busy")
+        assert not is_seeded("other", family={"tools": "others"})
+        donor.marker.touch()
+        assert not is_seeded("after a kill")
+        donor.marker.unlink()
+        assert is_seeded("while busy")
 
 
 @pytest.mark.parametrize("scheme", ["", "file://"])

@@ -1,7 +1,6 @@
 """The dashboard and the report, in headless Chromium."""
 
 import json
-import os
 import shutil
 
 import pytest
@@ -10,6 +9,9 @@ from made_up import HOSTILE, make_run
 from selenium import webdriver
 from selenium.webdriver.support.select import Select
 
+from harness.build import toolchains, tools
+from harness.build.cache import Cache
+from harness.model.architecture import host_architecture
 from harness.report.dashboard import build_site
 
 DESKTOP, PHONE = 1280, 375
@@ -23,16 +25,26 @@ SLOWER_FROM, GUARD_LOST_AT = 8, 11
 
 
 @pytest.fixture(scope="module")
-def browser():
+def chromium():
+    """Ubuntu's own is a snap, which cannot read the tests' folders, so Debian's stands in."""
+    driver = shutil.which("chromedriver")
+    if driver and not tools.operating_system().startswith("Ubuntu"):
+        return shutil.which("chromium"), driver
+    (commands,) = toolchains.pinned(Cache(), [["chromium-driver"]], host_architecture()).folders
+    return f"{commands}/../tree/usr/lib/chromium/chromium", f"{commands}/chromedriver"
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
     options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
+    options.binary_location, driver_path = chromium
     for flag in ("headless", "disable-gpu", "disable-dev-shm-usage", "no-first-run", *QUIET):
         options.add_argument(f"--{flag}")
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
+    # It needs privileges that containers and Ubuntu withhold, and the pages are our own.
+    options.add_argument("--no-sandbox")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
+    with webdriver.Chrome(options, webdriver.ChromeService(driver_path)) as driver:
         driver.set_page_load_timeout(120)
         yield driver
 

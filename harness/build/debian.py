@@ -30,9 +30,10 @@ class NotServed(HarnessError):
 class Mirror(NamedTuple):
     main: str
     security: str | None
+    keyring: str = DEBIAN_KEYRING
 
     def sources(self, suite: str, arch: Architecture, kind: str = "deb") -> list[str]:
-        options = f"[arch={arch.debian} signed-by={DEBIAN_KEYRING}]"
+        options = f"[arch={arch.debian} signed-by={self.keyring}]"
         lines = [f"{kind} {options} {self.main} {suite} main"]
         if self.security and suite not in ("sid", "unstable"):
             lines.append(f"{kind} {options} {self.security} {suite}-security main")

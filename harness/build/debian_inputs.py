@@ -18,7 +18,7 @@ def source_package(cache: Cache, name: str, suite: str, arch: Architecture) -> E
     """The entry's `tree` has Debian's patches applied."""
 
     def make(out: Path) -> Facts:
-        mirror = guest_root.any_mirror(cache, arch, suite)
+        mirror = guest_root.any_mirror(cache)
         what = f"Debian's source of {name}"
         with debian.archive(cache, what, mirror, suite, arch, kind="deb-src") as archive:
             source = archive.download_source(name, out / "tree")
@@ -36,7 +36,7 @@ def sysroot(cache: Cache, wanted: Iterable[str], suite: str, arch: Architecture)
         label = f"Fetching {', '.join(packages)} for {arch.name}"
         with progress.task(label), cache.workspace("root", inputs, keep=False) as work:
             log = cache.new_log("root", inputs)
-            versions = guest_root.extract(work, log, arch, suite, packages)
+            versions = guest_root.extract(cache, work, log, arch, suite, packages)
             shutil.move(work / "root", out / "tree")
         return {f"libraries {', '.join(packages)}": versions}
 

@@ -6,6 +6,7 @@ a foreign architecture.
 
 import os
 import re
+import shutil
 import urllib.parse
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,8 +14,8 @@ from pathlib import Path
 from harness.build import debian
 from harness.build.cache import Cache, Entry, Facts, remove_tree
 from harness.build.cpio import CpioWriter
-from harness.build.tools import build_environment, tool_identity, tools
-from harness.model.architecture import Architecture
+from harness.build.tools import DEBIAN_KEYRING, build_environment, tool_identity, tools
+from harness.model.architecture import X86_64, Architecture
 from harness.support import progress
 from harness.support.errors import HarnessError, ToolError
 from harness.support.files import file_digest
@@ -23,6 +24,7 @@ from harness.support.process import run_logged
 NEEDS = debian.NEEDS | tools("mmdebstrap")
 BASE_PACKAGES = ("bash", "busybox", "dash")
 
+_KEYS_FROM = "bookworm"
 _LEFT_OUT = (
     *("dev", "etc/apt", "etc/hostname", "etc/resolv.conf", "var/cache/apt", "var/lib/apt"),
     *(f"usr/share/{name}" for name in ("doc", "info", "lintian", "locale", "man")),
@@ -43,7 +45,7 @@ def build_root(cache: Cache, arch: Architecture, suite: str, wanted: Iterable[st
     def make(out: Path) -> Facts:
         label = f"Making a guest root with {', '.join(packages)}"
         with progress.task(label), cache.workspace("root", inputs, keep=False) as work:
-            versions = extract(work, cache.new_log("root", inputs), arch, suite, packages)
+            versions = extract(cache, work, cache.new_log("root", inputs), arch, suite, packages)
             for name in _LEFT_OUT:
                 remove_tree(work / "root" / name)
             with (out / "root.cpio").open("wb") as file:
@@ -56,20 +58,36 @@ def build_root(cache: Cache, arch: Architecture, suite: str, wanted: Iterable[st
     return cache.entry("roots", inputs, make)
 
 
-def any_mirror(cache: Cache, arch: Architecture, suite: str) -> debian.Mirror:
-    """The host's Debian mirror, or on a host with none, the one that mmdebstrap picks."""
+def any_mirror(cache: Cache) -> debian.Mirror:
+    """The host's Debian mirror, or on a host with none, the one that mmdebstrap picks.
+
+    That one comes with Debian 12's keys. Ubuntu 22.04's are too old to vouch for Debian 13.
+    """
     mirror = debian.host_mirror()
     if mirror:
         return mirror
-    with cache.workspace("mirror", {}, keep=False) as work:
-        extract(work, cache.new_log("mirror", {}), arch, suite, ["dash"])
-        mirror = debian.mirror_in((work / "root/etc/apt/sources.list").read_text())
+
+    def make(out: Path) -> Facts:
+        with cache.workspace("mirror", {}, keep=False) as work:
+            log = cache.new_log("mirror", {})
+            _extract(work, log, None, X86_64, _KEYS_FROM, ["debian-archive-keyring"])
+            shutil.copyfile(work / f"root{DEBIAN_KEYRING}", out / "keyring.gpg")
+            return {"sources": (work / "root/etc/apt/sources.list").read_text()}
+
+    entry = cache.entry("roots", {"keys of": _KEYS_FROM}, make)
+    mirror = debian.mirror_in(entry.facts["sources"])
     if not mirror:
         raise HarnessError("no Debian mirror was found. Name one in HARNESS_DEBIAN_MIRROR.")
-    return mirror
+    # apt cannot take a path with spaces.
+    with cache.workspace("keys", {"of": entry.path}) as folder:
+        keyring = folder / "keyring.gpg"
+        if not keyring.exists():
+            Path(shutil.copyfile(entry.path / keyring.name, folder / "draft")).rename(keyring)
+    return mirror._replace(keyring=str(keyring))
 
 
 def extract(
+    cache: Cache,
     work: Path,
     log: Path,
     arch: Architecture,
@@ -81,7 +99,18 @@ def extract(
 
     With `list_files`, `work/files` has those of the named packages.
     """
-    mirror = debian.host_mirror()
+    return _extract(work, log, any_mirror(cache), arch, suite, packages, list_files)
+
+
+def _extract(
+    work: Path,
+    log: Path,
+    mirror: debian.Mirror | None,
+    arch: Architecture,
+    suite: str,
+    packages: list[str],
+    list_files: bool = False,
+) -> str:
     debs = '"$1/var/cache/apt/archives"'
     hooks = [f'ls {debs} > "$1/../debs"']
     for name in packages if list_files else ():
@@ -90,7 +119,8 @@ def extract(
         "mmdebstrap",
         "--variant=extract",
         f"--mode={'chrootless' if os.geteuid() else 'root'}",
-        "--skip=check/qemu,check/canmount",
+        "--skip=check/qemu",
+        "--skip=check/canmount",
         f"--architectures={arch.debian}",
         f"--include={','.join(packages)}",
         '--aptopt=APT::Sandbox::User "root"',

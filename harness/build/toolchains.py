@@ -72,7 +72,9 @@ def _unpacked(cache: Cache, packages: tuple[str, ...], prefix: str) -> tuple[Pat
         label = f"Fetching Debian's {', '.join(packages)}"
         with progress.task(label), cache.workspace("root", inputs, keep=False) as work:
             log = cache.new_log("root", inputs)
-            versions = guest_root.extract(work, log, host, SUITE, list(packages), list_files=True)
+            versions = guest_root.extract(
+                cache, work, log, host, SUITE, list(packages), list_files=True
+            )
             shutil.move(work / "root", out / "tree")
             final = out.with_suffix("") / "tree"  # `out` is a draft.
             relocation.relocate(out / "tree", final, host)

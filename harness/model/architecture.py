@@ -54,7 +54,7 @@ X86_64 = Architecture(
     kvm_flags=("vmx", "svm"),
     # The time-stamp counter ticks once for each instruction, so there is nothing to calibrate.
     instruction_count_boot_args=("tsc=reliable", "tsc_early_khz=1000000", "no_timer_check"),
-    # Calibrating the local timer is a busy wait, and most of a boot. One processor can use the HPET.
+    # Calibrating the local timer is a busy wait, and most of a boot. One CPU can use the HPET.
     one_counted_cpu_boot_args=("noapictimer",),
 )
 
