@@ -356,7 +356,7 @@ def test_the_mirror_comes_from_apts_sources():
     others = "deb http://vendor/deb stable main\ndeb http://vendor/debian bookworm main\n"
     own = "deb http://m/d bookworm-updates main\ndeb [a=b] http://s/d bookworm-security main\n"
     assert debian.mirror_in(ubuntu + "deb http://vendor/deb stable main") is None
-    assert debian.mirror_in(others + own) == ("http://m/d", "http://s/d")
+    assert debian.mirror_in(others + own) == debian.Mirror("http://m/d", "http://s/d")
 
 
 def test_fragments(tmp_path):

@@ -1,5 +1,6 @@
 """Jobs and builds that run side by side."""
 
+import re
 import sys
 import threading
 
@@ -64,8 +65,12 @@ def test_a_terminal_shows_every_running_task_in_one_display(monkeypatch, capsys)
     monkeypatch.setenv("TTY_COMPATIBLE", "1")
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    shown = []
+
+    def has_both_rows():
+        shown.append(capsys.readouterr().err)
+        return re.search(r"first .*\nsecond .*so far", "".join(shown))
+
     with progress.task("first"), progress.task("second"):
-        progress.note("news")
-    shown = capsys.readouterr().err
-    assert shown.count("\x1b[?25l") == 1  # Each display hides the cursor.
-    assert shown.index("news") < shown.index("second") < shown.index("second: done")
+        wait_until(has_both_rows, PATIENCE)
+    assert "".join(shown).count("\x1b[?25l") == 1  # Each display hides the cursor.

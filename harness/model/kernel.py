@@ -9,6 +9,7 @@ from harness.model import fields
 from harness.model.architecture import ARCHITECTURES
 from harness.support.errors import suggest
 
+Part = Literal["disks", "ipv6", "network"]  # Each is a fragment in kernel/configs/without/.
 SOURCE_KEYS = ("debian", "tarball", "git", "tree", "debian_image", "image")
 
 
@@ -36,9 +37,7 @@ class Kernel(fields.Record):
     image: fields.ExistingPath | None = None
 
     base_config: fields.BaseConfig = "tinyconfig"
-    without: Annotated[
-        tuple[Literal["disks", "ipv6"], ...], fields.OneOrMany
-    ] = ()  # Parts of `tinyconfig`.
+    without: Annotated[tuple[Part, ...], fields.OneOrMany] = ()
     config: fields.Paths = ()
     make_args: fields.Texts = ()
     packages: fields.Packages = ()  # What else its build needs on the host.

@@ -5,6 +5,7 @@ defaults:
   - _self_
 
 description: No protection
+kernel: {without: [disks, network]}
 baseline: arm64-none
 build_with:
   uses: capacity-compilers

@@ -5,6 +5,7 @@ defaults:
   - _self_
 
 description: A domain of Capacity for each compartment
+kernel: {without: [disks, network]}
 baseline: arm64-none
 build_with:
   inputs: ../yardstick/capacity.c

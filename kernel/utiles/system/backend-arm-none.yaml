@@ -5,4 +5,5 @@ defaults:
   - _self_
 
 description: No protection
+kernel: {without: [disks, network]}
 baseline: arm-none

@@ -5,6 +5,7 @@ defaults:
   - _self_
 
 description: A thread of µTiles for each compartment
+kernel: {without: [disks, network]}
 baseline: arm-none
 build_with:
   inputs: ../yardstick/utiles.c
