@@ -35,7 +35,7 @@ def prebuilt_kernel(cache: Cache, kernel: Kernel) -> BootableKernel:
 def _from_debian(cache: Cache, kernel: Kernel, out: Path) -> Facts:
     package, version = str(kernel.debian_image), kernel.version
     arch = ARCHITECTURES[kernel.arch]
-    mirror = any_mirror(cache, arch, kernel.suite)
+    mirror = any_mirror(cache)
     with debian.archive(cache, f"Debian's {package}", mirror, kernel.suite, arch) as archive:
         depends = archive.control(package, version).get("Depends", "")
         real = re.match(r"(linux-image-\S+) \(= (\S+)\)", depends)

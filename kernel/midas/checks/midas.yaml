@@ -3,8 +3,9 @@
 thread: &probe
   build: double-fetch
   packages: e2fsprogs
-  command: sh prepare.sh && double-fetch $PROBE
-  twin: sh prepare.sh && double-fetch $PROBE twin
+  files: prepare.sh
+  command: sh probe.sh $PROBE
+  twin: sh probe.sh $PROBE twin
   reason: large read by protection
   expect: &blocked {midas-off: allowed, midas: blocked, midas-write: blocked, midas-hybrid: blocked}
   # The writer runs on one processor, with the page in its TLB, and the call on the other.
