@@ -1,6 +1,6 @@
 """Measures the harness itself, and prints the table in docs/performance.md.
 
-Usage: benchmark.py [help] [local] [quickstart] [kernel]   (default: all)
+Usage: benchmark.py [help] [local] [quickstart] [kernel] [cold]   (default: all but cold)
 """
 
 import contextlib
@@ -19,9 +19,10 @@ from typing import NamedTuple
 from harness.build.cache import Cache
 from harness.build.kernel.sources import find_source
 from harness.config.load import load_one
+from harness.support import progress
 
 HARNESS = (sys.executable, "-m", "harness")
-DEADLINE_SECONDS = 3600
+DEADLINE_SECONDS = 7200
 
 Row = tuple[str, str, str]
 
@@ -126,11 +127,20 @@ def kernel_edit(scratch: Path) -> Iterator[Row]:
     yield "Peak memory in a run that builds a kernel", "300 MB", f"{first.peak_mb:.0f} MB"
 
 
+def cold_runs(scratch: Path) -> Iterator[Row]:
+    for name in ("midas", "mechanisms"):
+        run = watched(
+            ["run", f"experiment={name}", "seed=1"], scratch / name, scratch / f"{name}-cache"
+        )
+        yield f"`{name}`, empty cache", "Half the release's", progress.duration(run.seconds)
+
+
 BENCHMARKS = {
     "help": help_time,
     "local": local_sample,
     "quickstart": quickstart,
     "kernel": kernel_edit,
+    "cold": cold_runs,
 }
 
 
@@ -138,7 +148,7 @@ def main(names: Sequence[str]) -> None:
     if not set(names) <= set(BENCHMARKS):
         sys.exit(__doc__)
     print("| What | Goal | Measured |\n|---|---|---|")
-    for name in names or BENCHMARKS:
+    for name in names or [name for name in BENCHMARKS if name != "cold"]:
         with tempfile.TemporaryDirectory(dir="/var/tmp") as scratch:
             for row in BENCHMARKS[name](Path(scratch)):
                 print(f"| {' | '.join(row)} |", flush=True)
