@@ -1,16 +1,19 @@
 """Tools that come from the cache, and those that a kernel's settings call for."""
 
+import functools
 import subprocess
 
 import pytest
 
-from harness.build import recipes
+from harness.build import recipes, tools
 from harness.build.cache import Cache
 from harness.build.kernel.kconfig import Option
 from harness.build.kernel.toolchain import Toolchain
 from harness.model.architecture import host_architecture
 from harness.model.kernel import Kernel
 from harness.model.program import Recipe
+from harness.support import process
+from harness.support.errors import NoAnswer
 from harness.support.paths import DATA
 
 SHARED = """
@@ -85,3 +88,12 @@ def test_a_wrapper_with_no_perf_behind_it_is_passed_over(project):
     assert bytes(perf) not in found().stdout
     perf.write_text("#!/bin/sh\nexit 0")
     assert found().stdout == bytes(perf) + b"\n"
+
+
+def test_a_tool_that_is_slow_to_give_its_version_does_not_become_another(tmp_path, monkeypatch):
+    tool = tmp_path / "stuck"
+    tool.write_text("#!/bin/sh\nexec sleep 9999\n")
+    tool.chmod(0o755)
+    monkeypatch.setattr(tools, "capture", functools.partial(process.capture, timeout=0))
+    with pytest.raises(NoAnswer, match="did not finish"):
+        tools.tool_identity(str(tool))

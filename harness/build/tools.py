@@ -118,7 +118,7 @@ def tool_identity(name: str) -> str:
     version = name
     for flag in ("--version", "version"):
         try:
-            version = capture([path, flag], name, 20, env=build_environment()).strip()
+            version = capture([path, flag], name, env=build_environment()).strip()
             break
         except ToolError:
             continue

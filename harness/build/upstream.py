@@ -95,7 +95,7 @@ def _libraries(binary: Path, env: Mapping[str, str]) -> dict[str, Path]:
     if dry_run.is_on():  # ldd may run the binary's own loader, and heeds LD_AUDIT.
         return {}
     try:
-        listing = capture(["ldd", binary], "ldd", 20, env={**os.environ, **env, "LC_ALL": "C"})
+        listing = capture(["ldd", binary], "ldd", env={**os.environ, **env, "LC_ALL": "C"})
     except ToolError as error:
         if "not a dynamic executable" in error.output:  # Linked statically, or a script.
             return {}

@@ -9,8 +9,12 @@ class HarnessError(Exception):
     """Bad input or a missing prerequisite. The message names the cause and the fix."""
 
 
+class NoAnswer(HarnessError):
+    """A short command overran its deadline. Unlike a failure, that must never be read as a no."""
+
+
 class ToolError(HarnessError):
-    """A tool failed or overran its deadline."""
+    """A tool failed, or a long one overran its deadline."""
 
     def __init__(self, summary: str, output: str, log: Path | None = None) -> None:
         self.output = output

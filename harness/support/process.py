@@ -17,7 +17,7 @@ from subprocess import DEVNULL, PIPE, STDOUT
 from typing import Any
 
 from harness.support import command_log, linux
-from harness.support.errors import HarnessError, ToolError
+from harness.support.errors import HarnessError, NoAnswer, ToolError
 from harness.support.threads import SIGNAL_LATENCY_SECONDS, stop_if_cancelled
 
 Argv = Sequence[str | Path]
@@ -138,7 +138,7 @@ def capture(argv: Argv, what: str, timeout: float = 120, **options: Any) -> str:
                 break
             stop_if_cancelled()
             if time.monotonic() > deadline:
-                raise ToolError(f"{what} did not finish within {timeout:g} s", "")
+                raise NoAnswer(f"{what} did not finish within {timeout:g} s")
     if child.returncode:
         raise ToolError(f"{what} failed:", (out + err).decode(errors="replace"))
     return out.decode(errors="replace")

@@ -11,7 +11,7 @@ from harness import shell
 from harness.build.tools import Need, operating_system, perf_package
 from harness.model.job import Execution, Stacks
 from harness.model.program import Program
-from harness.support.errors import HarnessError, ToolError
+from harness.support.errors import HarnessError, NoAnswer, ToolError
 from harness.support.paths import DATA
 from harness.support.process import capture
 
@@ -96,7 +96,7 @@ def profile_into(
             return execution
         try:
             unit, amounts = read_report(report([perf, *_REPORT, _FOLDED, f"--input={folder}/data"]))
-        except ToolError as error:
+        except (NoAnswer, ToolError) as error:
             return execution._replace(fault=str(error))
         for stack, amount in amounts.items():
             total[stack] += amount

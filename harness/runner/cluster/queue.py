@@ -11,7 +11,7 @@ import harness
 from harness.build.tools import Need
 from harness.runner.cluster import launcher
 from harness.support import process, progress
-from harness.support.errors import HarnessError, ToolError
+from harness.support.errors import HarnessError, NoAnswer, ToolError
 
 NEEDS = {Need(tool, "slurm-client") for tool in ("sbatch", "squeue", "scancel")}
 SUBMIT_SECONDS = 600
@@ -76,7 +76,7 @@ class Queue:
                     for reason in {job for job in jobs if _may_never_start(job)} - said:
                         progress.note(f"Some jobs may never start: {reason}")
                         said.add(reason)
-                except ToolError:
+                except (NoAnswer, ToolError):
                     if time.monotonic() - last_answer > PATIENCE_SECONDS:
                         raise
                 time.sleep(min(0.5 + task.elapsed / 20, LONGEST_PAUSE_SECONDS))

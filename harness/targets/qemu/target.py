@@ -61,8 +61,9 @@ class QemuTarget:
             if kvm.is_on_an_emulator(cache):
                 self.traits = self.traits._replace(fidelity="emulated")
         parts = (self._build_user_space, self._build_kernels)
-        user_space, _ = threads.side_by_side([functools.partial(part, cache) for part in parts])
-        shared = {"emulator": self.emulator.identity, "guest": self.machine.summary()} | user_space
+        threads.side_by_side([functools.partial(part, cache) for part in parts])
+        shared = {"emulator": self.emulator.identity, "guest": self.machine.summary()}
+        shared |= self.user_space_facts
         products = {"guest root": self.initramfs.root, **self.programs.products()}
         built = {}
         for name, system in self.systems.items():
@@ -71,7 +72,7 @@ class QemuTarget:
             built[name] = BuiltSystem(facts, kernel.products() | products)
         return built
 
-    def _build_user_space(self, cache: Cache) -> Facts:
+    def _build_user_space(self, cache: Cache) -> None:
         program_facts = self.programs.build(cache)
         init = recipes.build_recipe(cache, INIT, self.arch)
         packages = [*self.programs.packages, *self.programs.upstream.guest_packages]
@@ -86,15 +87,14 @@ class QemuTarget:
         if needed > self.settings.memory_mib:
             raise HarnessError(f"the guest's files need target.memory_mib={needed} or more")
         self.emulator = emulator.find(cache, self.arch)
-        return root.facts | init.facts | program_facts
+        self.user_space_facts = root.facts | init.facts | program_facts
 
-    def _build_kernels(self, cache: Cache) -> Facts:
+    def _build_kernels(self, cache: Cache) -> None:
         self.kernels = self.sources.build(cache)
         self.modules = {
             name: self.kernels[name].modules_in_load_order(system.modules)
             for name, system in self.systems.items()
         }
-        return {}
 
     def inspect(self, job: Job, cache: Cache) -> Facts:
         name, system = job.system, self.systems[job.system]
@@ -183,11 +183,9 @@ class QemuTarget:
         mode: Mode = "held" if job.is_timed and self.machine.accel != "tcg" else "streamed"
         counters = (job.is_timed and self.systems[job.system].counters) or ""
         steps = [self.initramfs.step(program, job.seed, mode, counters) for program in programs]
+        command = self._command(self.machine, job.system, steps, job.seed, [], job.is_timed)
         with (
-            self._command(self.machine, job.system, steps, job.seed, [], job.is_timed) as (
-                argv,
-                initrd,
-            ),
+            command as (argv, initrd),
             Path(job.log).open("ab", buffering=0) as log,
             self.machine.started(argv, initrd) as qemu,
         ):
