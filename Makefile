@@ -26,9 +26,9 @@ run:
 	@sh scripts/setup.sh requirements.lock "experiment=$$EXPERIMENT" $(ARGS)
 	@$(BIN)/python -m harness run "experiment=$$EXPERIMENT" $(ARGS)
 
-TEST_PACKAGES := apache2-bin apache2-utils chromium-driver git libmemcached-tools \
-	linux-perf lz4 memcached nginx openssh-client openssh-server patch redis-server redis-tools \
-	wrk zstd
+TEST_PACKAGES := apache2-bin apache2-utils chromium-driver dpkg-dev git libmemcached-tools \
+	libopenmpi-dev linux-perf lz4 memcached nginx openmpi-bin openssh-client openssh-server patch \
+	redis-server redis-tools wrk zstd
 
 dev-setup:
 	@ALSO_INSTALL='$(TEST_PACKAGES)' \

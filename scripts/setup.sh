@@ -66,11 +66,17 @@ for package in ${ALSO_INSTALL:-}; do
             package='fontconfig fonts-dejavu-core' tool=fc-list
         fi
         ;;
+    dpkg-dev) tool=dpkg-source ;;
     e2fsprogs) tool=mke2fs ;;
     golang-go) tool=go ;;
     grub-common) tool=grub-mkimage ;;
     iproute2) tool=ip ;;
     libmemcached-tools) tool=memcaslap ;;
+    libopenmpi-dev)
+        # Its compiler's wrapper comes with the launcher, and may be there without the headers.
+        ! ls /usr/lib/*/openmpi/include/mpi.h >/dev/null 2>&1 || continue
+        tool=$package
+        ;;
     linux-perf)
         if ! sh guest/machine/perf.sh >/dev/null; then
             ! is_ubuntu || package=linux-tools-generic
@@ -78,6 +84,7 @@ for package in ${ALSO_INSTALL:-}; do
         fi
         continue
         ;;
+    openmpi-bin) tool=mpiexec.openmpi ;;
     openssh-client) tool=ssh ;;
     openssh-server) tool=sshd ;;
     redis-tools) tool=redis-benchmark ;;

@@ -10,6 +10,8 @@ import time
 from pathlib import Path
 from unittest import mock
 
+import pytest
+
 from harness.build.recipes import toolchain_of
 from harness.config.load import Multirun, load_one
 
@@ -17,6 +19,13 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 REFERENCE = REPOSITORY / "results/reference"
 FIXTURES = REPOSITORY / "tests/fixtures"
 HARNESS = [sys.executable, "-m", "harness"]
+
+
+def skip_unless_perf_samples():
+    """By default, Debian's and Ubuntu's kernels let only root do so."""
+    probe = '"$(sh guest/machine/perf.sh)" record -o /dev/null true'
+    if subprocess.run(probe, shell=True, cwd=REPOSITORY, capture_output=True).returncode:
+        pytest.skip("this machine does not let perf sample")
 
 
 def harness(*arguments, status=0, timeout=900, **options):

@@ -4,10 +4,9 @@ import csv
 import io
 import json
 import re
-import subprocess
 
 import pytest
-from helpers import REPOSITORY, one
+from helpers import REPOSITORY, one, skip_unless_perf_samples
 from hypothesis import given
 from hypothesis import strategies as st
 from made_up import HOSTILE, make_run
@@ -117,8 +116,7 @@ def test_each_box_of_a_flame_graph_stands_on_one_other(old, new):
 
 
 def test_perf_finds_the_function_that_the_cost_goes_to(project):
-    if subprocess.run("perf record -o /dev/null true", shell=True, capture_output=True).returncode:
-        pytest.skip("this machine does not let perf sample")
+    skip_unless_perf_samples()
     spin = "void {}(void) {{ for (volatile long i = 0; i < 100000000; i++); }}\n"
     main = "int main(int count) { usual(); if (count > 1) guard(); return 0; }\n"
     project.write(spin.format("usual") + spin.format("guard") + main, "p.c")

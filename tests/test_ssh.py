@@ -10,7 +10,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import harness, one, processes_with, wait_until
+from helpers import harness, one, processes_with, skip_unless_perf_samples, wait_until
 from sshd import new_key
 
 from harness.support.errors import HarnessError
@@ -259,6 +259,7 @@ def test_a_second_host_loads_the_server(project, sshd):
 
 
 def test_a_profile_is_taken_on_the_far_side(project, sshd):
+    skip_unless_perf_samples()
     project.write(SIMPLE.replace("[a]", "[a, b]").replace("'true'", "seq 9000000 | tail -n 1"))
     (profile,) = project.run(*sshd.overrides(), "profile=true")["profiles"]
     assert (profile["system"], profile["fidelity"]) == ("b", "hardware")

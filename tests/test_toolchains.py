@@ -13,8 +13,9 @@ from harness.model.architecture import host_architecture
 from harness.model.kernel import Kernel
 from harness.model.program import Recipe
 from harness.support import process
-from harness.support.errors import NoAnswer
+from harness.support.errors import HarnessError, NoAnswer
 from harness.support.paths import DATA
+from harness.targets import perf
 
 SHARED = """
     printf '#include <stdlib.h>\\nlong f(char *text) { return strtol(text, 0, 10); }' >f.c
@@ -79,15 +80,15 @@ def test_only_a_compiler_outside_the_toolchain_is_the_hosts():
 
 
 def test_a_wrapper_with_no_perf_behind_it_is_passed_over(project):
-    perf = project.write("#!/bin/sh\nexit 2", "bin/perf", executable=True)
+    wrapper = project.write("#!/bin/sh\nexit 2", "bin/perf", executable=True)
     argv = ["/bin/sh", DATA / "guest/machine/perf.sh"]
 
     def found():
-        return subprocess.run(argv, env={"PATH": perf.parent}, capture_output=True, timeout=60)
+        return subprocess.run(argv, env={"PATH": wrapper.parent}, capture_output=True, timeout=60)
 
-    assert bytes(perf) not in found().stdout
-    perf.write_text("#!/bin/sh\nexit 0")
-    assert found().stdout == bytes(perf) + b"\n"
+    assert bytes(wrapper) not in found().stdout
+    wrapper.write_text("#!/bin/sh\nexit 0")
+    assert found().stdout == bytes(wrapper) + b"\n"
 
 
 def test_a_tool_that_is_slow_to_give_its_version_does_not_become_another(tmp_path, monkeypatch):
@@ -97,3 +98,13 @@ def test_a_tool_that_is_slow_to_give_its_version_does_not_become_another(tmp_pat
     monkeypatch.setattr(tools, "capture", functools.partial(process.capture, timeout=0))
     with pytest.raises(NoAnswer, match="did not finish"):
         tools.tool_identity(str(tool))
+
+
+def test_a_user_who_may_not_see_the_kernels_stacks_gets_their_own(project, monkeypatch):
+    refuses = 'case "$*" in record*--user-callchains*) ;; *) exit 255 ;; esac'
+    stand_in = project.write(f"#!/bin/sh\n{refuses}", "bin/perf", executable=True)
+    monkeypatch.setattr(perf, "_found_here", lambda: str(stand_in))
+    perf.require_permission()
+    stand_in.write_text("#!/bin/sh\nexit 255")
+    with pytest.raises(HarnessError, match="perf_event_paranoid=1"):
+        perf.require_permission()

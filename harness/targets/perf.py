@@ -43,12 +43,24 @@ def needs() -> set[Need]:
     return {Need("/usr/lib/linux-tools/perf", perf_package(operating_system()))}
 
 
+def _run_here(argv: list[str]) -> str:
+    return capture(argv, f"perf {argv[1]}", REPORT_SECONDS)
+
+
+def _recorder(perf: str, folder: str, run: Callable[[list[str]], str]) -> list[str]:
+    whole = [perf, *_RECORD, f"--output={folder}/data"]
+    try:
+        run([*whole, "true"])
+    except ToolError:
+        # A recent kernel refuses a user its own part of a stack, and perf then gives up.
+        return [*whole, "--user-callchains"]
+    return whole
+
+
 def require_permission() -> None:
     with tempfile.TemporaryDirectory() as folder:
         try:
-            capture(
-                [str(_found_here()), *_RECORD, f"--output={folder}/data", "true"], "perf record"
-            )
+            _run_here([*_recorder(str(_found_here()), folder, _run_here), "true"])
         except ToolError as error:
             raise HarnessError(
                 f"{error}\nprofile=true needs perf to work. For the kernel's functions too, try:\n"
@@ -74,8 +86,7 @@ def read_report(report: str) -> Stacks:
 
 def profile(program: Program, execute: Callable[[Program], Execution]) -> Execution:
     with tempfile.TemporaryDirectory() as folder:
-        report = functools.partial(capture, what="perf report", timeout=REPORT_SECONDS)
-        return profile_into(str(_found_here()), folder, program, execute, report)
+        return profile_into(str(_found_here()), folder, program, execute, _run_here)
 
 
 def profile_into(
@@ -83,19 +94,19 @@ def profile_into(
     folder: str,
     program: Program,
     execute: Callable[[Program], Execution],
-    report: Callable[[list[str]], str],
+    run: Callable[[list[str]], str],
 ) -> Execution:
     """`perf` and `folder` are on the machine where the two callables run their commands."""
     total: defaultdict[str, float] = defaultdict(float)
     executions, seconds = 0, 0.0
-    words = [perf, *_RECORD, f"--output={folder}/data", "--", *shell.argv(program.command)]
+    words = [*_recorder(perf, folder, run), "--", *shell.argv(program.command)]
     recorded = program.but(command=f"exec {shlex.join(words)}")
     while executions < MOST_EXECUTIONS and seconds < SECONDS_WANTED:
         execution = execute(recorded)
         if execution.fault:
             return execution
         try:
-            unit, amounts = read_report(report([perf, *_REPORT, _FOLDED, f"--input={folder}/data"]))
+            unit, amounts = read_report(run([perf, *_REPORT, _FOLDED, f"--input={folder}/data"]))
         except (NoAnswer, ToolError) as error:
             return execution._replace(fault=str(error))
         for stack, amount in amounts.items():

@@ -281,10 +281,12 @@ class SshTarget:
         def execute(recorded: Program) -> Execution:
             return _judged(self.machine.run(self._step(job, recorded)))
 
-        def report(argv: list[str]) -> str:
-            return self.machine.ask(shlex.join(argv), "perf report", timeout=perf.REPORT_SECONDS)
+        def run(argv: list[str]) -> str:
+            return self.machine.ask(
+                shlex.join(argv), f"perf {argv[1]}", timeout=perf.REPORT_SECONDS
+            )
 
-        return perf.profile_into(self.perf, self.machine.folder, program, execute, report)
+        return perf.profile_into(self.perf, self.machine.folder, program, execute, run)
 
     def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
         if gdb:
