@@ -164,5 +164,5 @@ def test_open_mpi_listens_on_loopback_alone(project):
     launchers = re.findall(r"socket:\[(\d+)\]", sample["stderr"])
     rows = [line.split() for line in sample["stdout"].splitlines()]
     listening = [row[1].partition(":")[0] for row in rows if row[3] == "0A" and row[9] in launchers]
-    assert len(listening) > 1  # PMIx's is on loopback in any case.
+    assert len(listening) > 1  # PMIx's, and the launcher's own.
     assert set(listening) <= {"0100007F", "00000000000000000000000001000000"}

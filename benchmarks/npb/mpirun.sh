@@ -11,6 +11,8 @@ shift
 set -a
 : "${OMPI_MCA_pml=ob1}" "${OMPI_MCA_btl=self,vader}" "${OMPI_MCA_plm=isolated}"
 : "${OMPI_MCA_oob_tcp_if_include=lo}" "${OMPI_MCA_rmaps_base_oversubscribe=1}"
+# Open MPI 5 has another launcher, with other names for those.
+: "${PMIX_MCA_ptl_base_if_include=lo}" "${PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe}"
 : "${OMPI_ALLOW_RUN_AS_ROOT=1}" "${OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1}"
 # Its account of a failed rank would push the rank's own message out of the report.
 : "${OMPI_MCA_orte_execute_quiet=1}"
