@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from harness.build import tools
 from harness.build.cache import Cache, Facts, key_of
-from harness.build.kernel import diffs, kconfig, outside, seeding, sources
+from harness.build.kernel import ccache, diffs, kconfig, outside, seeding, sources
 from harness.build.kernel.product import BootableKernel
 from harness.build.kernel.series import patches_of
 from harness.build.kernel.toolchain import Toolchain
 from harness.build.kernel.tree_index import Index
-from harness.build.kernel.workspace import Workspace, unseen_by_ccache
+from harness.build.kernel.workspace import Workspace
 from harness.build.tools import Need, build_environment, cpu_count, tool_identity
 from harness.model.architecture import ARCHITECTURES
 from harness.model.system import Kernel, System
@@ -27,7 +27,7 @@ from harness.support.paths import DATA
 from harness.support.process import run_logged
 
 BUILD_SECONDS = 6 * 3600
-METHOD = 2  # Raise it when a change here would build another kernel from the same inputs.
+METHOD = 3  # Raise it when a change here would build another kernel from the same inputs.
 
 _OBJECTS_PER_OPTION = 1.9  # Only for the estimate of time left.
 _FEWER_PAGE_FAULTS = "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216"
@@ -148,12 +148,15 @@ class PlannedKernel:
             "make arguments": " ".join(build.kernel.make_args),
             **self.toolchain,
         }
+        if build.kernel.without and build.kernel.base_config == "tinyconfig":
+            facts["base config"] += f" without {', '.join(build.kernel.without)}"
         return BootableKernel.of(self.cache.entry("kernels", self.inputs, self._compile), facts)
 
     @contextlib.contextmanager
     def _configured(self) -> Iterator[Workspace]:
         build = self.build
         family = {
+            "method": METHOD,
             "source": self.source.place,
             "settings": [build.arch.name, build.kernel.base_config, build.kernel.make_args],
             "without": build.kernel.without,
@@ -165,7 +168,9 @@ class PlannedKernel:
             with progress.task(f"Preparing the kernel for {build.name}"):
                 seeding.seed(self.cache, workspace, family)
                 index = workspace.update(self.cache, self.source, build.overlay, self.diffs)
-                self.ccache_space = unseen_by_ccache(index)
+                self.ccache = ccache.Ccache(
+                    self.cache, workspace, index, self.toolchain["compiler"]
+                )
                 if any(self.inputs[key] != now for key, now in self._files().items()):
                     raise HarnessError("the overlay or config changed meanwhile. Run this again.")
                 with workspace.building():
@@ -226,18 +231,13 @@ class PlannedKernel:
         suffix = f"-harness-{self.key[:8]}" if build.is_for_machine else ""
         variables = {"ARCH": build.arch.kernel, "LOCALVERSION": suffix}
         variables |= build.tools.variables
-        variables |= {"O": output.name, "CC": f"ccache {build.tools.compiler}"}
-        argv = ["env", f"PATH={self.search_path}", "make", f"-j{cpu_count()}"]
+        variables |= {"O": output.name, "CC": f"{ccache.COMMAND} {build.tools.compiler}"}
+        argv = ["env", f"PATH={self.ccache.folder}:{self.search_path}", "make", f"-j{cpu_count()}"]
         argv += [*(f"{name}={value}" for name, value in variables.items()), *goals]
         environment = build_environment(
             **_FIXED_STAMPS,
             KBUILD_BUILD_HOST=self.key,  # Shows in /proc/version, which identifies the kernel.
-            CCACHE_DIR=str(self.cache.folder("ccache")),
-            CCACHE_COMPILERCHECK=f"string:{self.toolchain['compiler']}",
-            CCACHE_BASEDIR=str(output.parent),
-            CCACHE_NOHASHDIR="1",
-            CCACHE_NAMESPACE=self.ccache_space,
-            CCACHE_DEPEND="1",  # Or each new object would be preprocessed twice.
+            **self.ccache.environment,
             GLIBC_TUNABLES=_FEWER_PAGE_FAULTS,
         )
         what = f"building the kernel for {build.name}"

@@ -8,11 +8,10 @@ import json
 import os
 import re
 import shutil
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from harness.build.cache import Cache, key_of, remove_tree
+from harness.build.cache import Cache, remove_tree
 from harness.build.kernel import changes
 from harness.build.kernel.diffs import Diff
 from harness.build.kernel.sources import Source
@@ -22,24 +21,15 @@ from harness.support.files import read_mapping, write_atomically
 
 _UNKNOWN = ""
 # A compiler's plugin may be here. Kbuild does not compile everything again when one changes.
-_BUILD_TOOLS = re.compile(r"scripts/.*\.(c|cc|cpp|h)$")
+BUILD_TOOLS = re.compile(r"scripts/.*\.(c|cc|cpp|h)$")
 
 
-def _file_name(name: str) -> str:
+def file_name(name: str) -> str:
     return name.rpartition("/")[2]
 
 
-def _headers(index: Index) -> list[str]:
+def headers_in(index: Index) -> list[str]:
     return [name for name in index if name.endswith(".h")]
-
-
-def unseen_by_ccache(index: Index) -> str:
-    """A hash of what can change an object although no file that it was made from has changed."""
-    headers = sorted(_headers(index))
-    counts = Counter(map(_file_name, headers))
-    namesakes = [name for name in headers if counts[_file_name(name)] > 1]
-    tools = {name: stamp for name, stamp in index.items() if _BUILD_TOOLS.match(name)}
-    return key_of({"namesakes": namesakes, "tools": tools})
 
 
 def _require_stamp(path: str, expected: str, origin: str) -> None:
@@ -96,12 +86,12 @@ class Workspace:
             fresh = [name for name in wanted if wanted[name] != present.get(name)]
             if not stale and not fresh:
                 return wanted
-            if any(map(_BUILD_TOOLS.match, (*stale, *fresh))):
+            if any(map(BUILD_TOOLS.match, (*stale, *fresh))):
                 remove_tree(self.objects)
                 self.objects.mkdir()
             # `make` knows the headers that were read, and not that a new one now comes first.
-            added = {_file_name(name) for name in fresh if name not in present}
-            shadowed = [n for n in _headers(wanted) if n in present and _file_name(n) in added]
+            added = {file_name(name) for name in fresh if name not in present}
+            shadowed = [n for n in headers_in(wanted) if n in present and file_name(n) in added]
             stale += shadowed
             fresh = list(dict.fromkeys([*fresh, *shadowed]))
             # Should we be killed, these are replaced next time, whatever is wanted then.
