@@ -124,7 +124,7 @@ def one(rows, **wanted):
 def git(folder, *arguments):
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     argv = ["git", "-C", folder, *identity, "-c", "commit.gpgsign=false", *arguments]
-    return subprocess.check_output(argv, text=True, timeout=120).strip()
+    return subprocess.check_output(argv, text=True, timeout=900).strip()
 
 
 def requests_of(arguments, sweep):

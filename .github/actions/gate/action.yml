@@ -4,7 +4,7 @@ description: Measures this commit and an earlier one, and fails on a regression 
 
 inputs:
   experiment:
-    description: An experiment's file in your repository, or the name of a shipped one.
+    description: An experiment's file in your repository.
     required: true
   overrides:
     description: Its overrides, with spaces between them.
