@@ -26,7 +26,7 @@ run:
 	@sh scripts/setup.sh requirements.lock "experiment=$$EXPERIMENT" $(ARGS)
 	@$(BIN)/python -m harness run "experiment=$$EXPERIMENT" $(ARGS)
 
-TEST_PACKAGES := apache2-bin apache2-utils chromium-driver dpkg-dev git libmemcached-tools \
+TEST_PACKAGES := apache2-bin apache2-utils ccache chromium-driver dpkg-dev git libmemcached-tools \
 	libopenmpi-dev linux-perf lz4 memcached nginx openmpi-bin openssh-client openssh-server patch \
 	redis-server redis-tools wrk zstd
 

@@ -79,7 +79,8 @@ for package in ${ALSO_INSTALL:-}; do
         ;;
     linux-perf)
         if ! sh guest/machine/perf.sh >/dev/null; then
-            ! is_ubuntu || package=linux-tools-generic
+            package=$(.venv/bin/python -c \
+                'from harness.build.tools import package_of; print(package_of("perf"))')
             missing="$missing $package"
         fi
         continue

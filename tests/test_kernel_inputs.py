@@ -12,6 +12,7 @@ import subprocess
 import threading
 import time
 from typing import ClassVar
+from unittest import mock
 
 import pytest
 from helpers import git
@@ -20,14 +21,17 @@ from hypothesis import strategies as st
 
 from harness.build import debian
 from harness.build.cache import Cache
+from harness.build.debian_inputs import source_package
 from harness.build.kernel import kconfig
+from harness.build.kernel.ccache import COMMAND, Ccache, unseen_by_ccache
 from harness.build.kernel.compiled import KernelBuild
 from harness.build.kernel.diffs import diffs_of
 from harness.build.kernel.seeding import seed
 from harness.build.kernel.series import patch_files
 from harness.build.kernel.sources import find_source
-from harness.build.kernel.workspace import Workspace, unseen_by_ccache
+from harness.build.kernel.workspace import Workspace
 from harness.model.architecture import ARCHITECTURES
+from harness.model.kernel import Tarball
 from harness.model.system import Kernel, System
 from harness.support.errors import HarnessError
 from harness.support.files import digest, file_digest, files_under
@@ -443,3 +447,66 @@ def test_a_file_outside_the_tree_is_in_a_kernels_key(cache, tree, tmp_path, make
         write(own, {"flags": flags})
         keys.append(KernelBuild("mine", kernel, System()).plan(cache).key)
     assert keys[0] == keys[2] != keys[1]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "stands_in"),
+    [
+        ({"debian": "linux-source-5.10", "version": "5.10.262-1"}, True),
+        ({"debian": "linux-source-5.10"}, True),
+        ({"debian": "linux-source-5.10", "version": "5.10.26-1"}, False),
+        ({"debian": "linux-source-5.1"}, False),
+        ({"debian": "linux-source-6.1"}, False),
+    ],
+)
+def test_only_the_release_that_was_asked_for_stands_in(cache, served, tmp_path, wanted, stands_in):
+    file = (tmp_path / "linux.tar.gz").rename(tmp_path / "linux-5.10.262.tar.gz")
+    kernel = Kernel(**wanted, upstream=served[1] | {"tarball": str(file)})
+    refusal = contextlib.nullcontext() if stands_in else pytest.raises(debian.NotServed)
+    with mock.patch.object(debian, "host_mirror", lambda: None), refusal:
+        assert "stands in for" in find_source(cache, kernel).facts
+
+
+def test_a_version_of_another_package_is_refused():
+    with pytest.raises(ValueError, match=r"Use kernel=linux-6\.1,"):
+        Kernel(debian="linux-source-6.1", version="5.10.262-1")
+
+
+def test_a_tarball_stands_in_for_a_source_package_whose_suite_is_gone(
+    cache, served, tree, monkeypatch
+):
+    monkeypatch.setenv("HARNESS_DEBIAN_MIRROR", served[0])
+    asked = (cache, "demo", "bullseye", ARCHITECTURES["x86_64"])
+    with pytest.raises(debian.NotServed):
+        source_package(*asked)
+    entry = source_package(*asked, Tarball(**served[1]))
+    assert contents(entry.path / "tree") == contents(tree)
+    assert entry.facts["source of demo"].startswith("the tarball linux.tar.gz [")
+
+
+INCLUDING = 'asm(".incbin \\"blob\\"");\n'
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.S": '.incbin "blob"\n'},
+        {"a.c": INCLUDING},
+        {"a.c": '#include "a.h"\n', "a.h": INCLUDING},
+        {"a.c": '#include "part.c"\n', "part.c": INCLUDING},
+    ],
+)
+def test_ccache_sees_a_change_to_what_the_assembler_includes(cache, update, tree, files):
+    """A compressed kernel and the vDSO get into their objects in this way."""
+    write(tree, files)
+    workspace = update()
+    for file in files_under(workspace.source):  # ccache does not trust a file that is new.
+        os.utime(file, (0, 0))
+    ccache = Ccache(cache, workspace, json.loads(workspace.index.read_text()), "gcc")
+    trusting = {"CCACHE_SLOPPINESS": "include_file_ctime"}
+    argv = [ccache.folder / COMMAND, "gcc", "-Wp,-MMD,a.d", "-c", "-o", "a.o", next(iter(files))]
+    for blob in ("the baseline", "the variant"):
+        (workspace.source / "blob").write_text(blob)
+        env = os.environ | ccache.environment | trusting
+        subprocess.run(argv, cwd=workspace.source, env=env, check=True, timeout=120)
+        assert blob.encode() in (workspace.source / "a.o").read_bytes()

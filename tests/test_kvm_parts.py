@@ -1,11 +1,13 @@
 """How a guest is set up for KVM, and what its figures may judge. `test_kvm.py` boots them."""
 
 import dataclasses
+import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
-from helpers import one
+from helpers import harness, one
 
 from harness.config.load import load_one
 from harness.model.architecture import ARM64, X86_64, host_architecture
@@ -130,3 +132,13 @@ def test_each_published_time_states_its_machine(name):
     claims = load_one(f"experiment={name}".split()).experiment.claims.values()
     timed = [claim for claim in claims if claim.fidelity == "hardware"]
     assert timed and all(claim.machine.bare_metal for claim in timed)
+
+
+def test_a_run_is_not_resumed_on_fewer_processors(project):
+    project.write("target: local\nrepeats: 1\nsystems: [a]\nworkloads: {w: {command: 'true'}}")
+    project.run()
+    manifest = json.loads((project.run_dir / "run.json").read_text())
+    manifest["systems"]["a"]["hardware"]["processors"] += 1
+    (project.run_dir / "run.json").write_text(json.dumps(manifest | {"status": "partial"}))
+    shutil.rmtree(project.run_dir / "blocks")
+    assert "a: hardware processors was" in harness("resume", project.run_dir, status=2).stderr

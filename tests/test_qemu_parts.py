@@ -25,6 +25,8 @@ TRACE = ["Call Trace:", " <TASK>", " ? ex_handler_msr+0x121/0x130", " </TASK>"]
         ([MSR, *TRACE], None),
         ([MSR, "smp: Bringing up secondary CPUs ...", *TRACE, MSR, *TRACE], None),
         (TRACE, "Call Trace:"),
+        ([MSR, "one", "two", *TRACE], "Call Trace:"),
+        ([MSR, "CPU: 0 PID: 1 Comm: init Not tainted 6.1.0 #1", *TRACE], "Call Trace:"),
         ([MSR, *TRACE, *TRACE], "Call Trace:"),
         ([MSR, "BUG: kernel NULL pointer dereference", *TRACE], "BUG:"),
     ],

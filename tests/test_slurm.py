@@ -111,6 +111,7 @@ def test_jobs_end_with_the_harness_or_at_the_next_resume(cluster, study):
     [
         ("hydra.launcher.comment=not-exclusive", {"--exclusive", "--no-requeue"}),
         ("+hydra.launcher.additional_parameters.exclusive=false", {"--no-requeue"}),
+        ("+hydra.launcher.additional_parameters.exclusive=no", {"--no-requeue"}),
         ("+hydra.launcher.additional_parameters={no_requeue:false}", {"--exclusive"}),
     ],
 )

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from harness.build import recipes, tools
+from harness.build import recipes, relocation, tools
 from harness.build.cache import Cache
 from harness.build.kernel.kconfig import Option
 from harness.build.kernel.toolchain import Toolchain
@@ -65,6 +65,32 @@ def test_each_of_llvms_tools_is_named_for_a_kernel_that_knows_no_suffix():
     assert tools_for("LLVM=-16").variables["OBJCOPY"] == "llvm-objcopy-16"
     assert tools_for("LLVM=/opt/llvm/bin/").linker == "/opt/llvm/bin/ld.lld"
     assert tools_for("LLVM=-16", "LD=ld.bfd").linker == "ld.bfd"
+
+
+def test_llvm_that_is_mistyped_or_misplaced_is_named():
+    with pytest.raises(HarnessError, match="write LLVM=-16"):
+        tools_for("LLVM=16")
+    with pytest.raises(HarnessError, match="/nowhere/clang does not exist"):
+        tools.require(tools_for("LLVM=/nowhere/").needs())
+
+
+@pytest.mark.parametrize(
+    ("system", "package"),
+    [
+        ("Ubuntu 22.04.5 LTS", "linux-tools-generic"),
+        ("Ubuntu 24.04.1 LTS", "linux-tools-generic"),
+        ("Ubuntu 26.04 LTS", "linux-perf"),
+        ("Debian GNU/Linux 13 (trixie)", "linux-perf"),
+    ],
+)
+def test_perfs_package(system, package):
+    assert tools.perf_package(system) == package
+
+
+def test_a_toolchain_may_have_no_c_library(tmp_path):
+    (tmp_path / "link").symlink_to("/bin/static")
+    relocation.relocate(tmp_path, tmp_path, host_architecture())
+    assert str((tmp_path / "link").readlink()) == "bin/static"
 
 
 def test_an_option_brings_its_tool():

@@ -12,7 +12,7 @@ from harness.build.cache import Cache
 from harness.build.tools import DEBIAN_KEYRING, build_environment, tools
 from harness.model.architecture import Architecture
 from harness.support import progress
-from harness.support.errors import HarnessError, ToolError, last_lines
+from harness.support.errors import HarnessError, NoAnswer, ToolError, last_lines
 from harness.support.process import capture, run_logged
 
 NEEDS = tools("apt-get", "dpkg-deb", "tar", "xz", DEBIAN_KEYRING)
@@ -48,6 +48,8 @@ def host_mirror() -> Mirror | None:
     fields = "--format=deb $(REPO_URI) $(RELEASE) $(COMPONENT)"
     try:
         return mirror_in(capture(["apt-get", "indextargets", "--no-release-info", fields], "apt"))
+    except NoAnswer:
+        raise
     except HarnessError:
         return None
 

@@ -136,7 +136,7 @@ def _extract(
         unknown = re.search(r"(?:locate package|Package ')\s?([\w.+-]+)", error.output)
         if not unknown:
             raise
-        hint = "Check `packages`; `apt-cache search` finds names."
+        hint = "Check `packages` and `toolchain`; `apt-cache search` finds names."
         raise HarnessError(f"Debian {suite} has no package {unknown[1]}. {hint}") from None
     files = urllib.parse.unquote((work / "debs").read_text()).split()
     return ", ".join(" ".join(name.split("_")[:2]) for name in files if name.endswith(".deb"))

@@ -107,8 +107,8 @@ def _from_debian(cache: Cache, recipe: Recipe, arch: Architecture | None) -> dic
     found = {}
     if recipe.debian_source:
         arch = arch or host_architecture()
-        name = recipe.debian_source
-        found["SOURCE"] = debian_inputs.source_package(cache, name, recipe.suite, arch)
+        name, suite = recipe.debian_source, recipe.suite
+        found["SOURCE"] = debian_inputs.source_package(cache, name, suite, arch, recipe.upstream)
     if recipe.libraries:
         arch = arch or host_architecture()
         found["SYSROOT"] = debian_inputs.sysroot(cache, recipe.libraries, recipe.suite, arch)

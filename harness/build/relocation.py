@@ -21,7 +21,10 @@ def relocate(tree: Path, final: Path, host: Architecture) -> None:
     for link in filter(Path.is_symlink, files):
         _keep_inside(link, tree)
     folders = [f"lib/{host.triplet}", f"usr/lib/{host.triplet}"]
-    loader = next(file for folder in folders for file in (tree / folder).glob("ld-linux*.so.*"))
+    loaders = [file for folder in folders for file in (tree / folder).glob("ld-linux*.so.*")]
+    if not loaders:  # All its programs are static.
+        return
+    loader = loaders[0]
     found = dict(_needing_a_path(files, _machine_of(loader)))
     programs = [file for file, is_program in found.items() if is_program]
     # Unlike a RUNPATH, an RPATH also serves the libraries that a program loads.

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.build import guest_root, relocation
-from harness.build.cache import Cache, Facts
+from harness.build.cache import Cache, Facts, key_of
 from harness.model.architecture import Architecture, host_architecture
 from harness.support import progress
 
@@ -83,7 +83,9 @@ def _unpacked(cache: Cache, packages: tuple[str, ...], prefix: str) -> tuple[Pat
                 if Path(name).name.startswith(prefix):
                     _offer(out / "bin" / Path(name).name, final, name, host)
         named = [text for text in versions.split(", ") if text.split()[0] in packages]
-        return {f"toolchain {packages[0]}": f"Debian's {', '.join(named)}"}
+        # A name such as `gcc` keeps its version when the compiler behind it is updated.
+        everything = key_of({"versions": versions})[:12]
+        return {f"toolchain {packages[0]}": f"Debian's {', '.join(named)} [{everything}]"}
 
     entry = cache.entry("toolchains", inputs, make)
     return entry.path / "bin", entry.facts

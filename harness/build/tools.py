@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.model.architecture import ARCHITECTURES
-from harness.support.errors import HarnessError, ToolError
+from harness.support.errors import HarnessError, NoAnswer, ToolError
 from harness.support.files import file_digest
 from harness.support.process import SEARCH_PATH, capture
 
@@ -79,11 +79,17 @@ def operating_system() -> str:
 
 
 def perf_package(system: str) -> str:
-    return "linux-tools-generic" if system.startswith("Ubuntu") else "linux-perf"
+    """Ubuntu took Debian's name for it in 25.10."""
+    is_older = re.match(r"Ubuntu (1\d\.|2[0-4]\.|25\.04)", system)
+    return "linux-tools-generic" if is_older else "linux-perf"
 
 
 def missing_packages(needs: Iterable[Need]) -> list[str]:
-    return sorted({need.package for need in needs if not need.is_met()})
+    missing = sorted({need.package for need in needs if not need.is_met()})
+    for name in missing:
+        if "/" in name:  # No package has it, and apt would take it for a file to install.
+            raise HarnessError(f"{name} does not exist")
+    return missing
 
 
 def install_command(names: Iterable[str]) -> str:
@@ -104,6 +110,8 @@ def package_version(name: str) -> str | None:
     try:
         query = ["dpkg-query", "--show", "--showformat=${db:Status-Status} ${Version}\n", name]
         lines = capture(query, "dpkg-query").splitlines()
+    except NoAnswer:
+        raise
     except HarnessError:
         return None
     return next((line.split()[1] for line in lines if line.startswith("installed ")), None)

@@ -8,6 +8,8 @@ from harness.model.architecture import ARCHITECTURES
 from harness.runner.plan import Plan
 from harness.targets.qemu import kvm
 
+_KVM_WORKS = "KVM: yes, for a guest of this architecture whose `cpu_needs` the processor meets."
+
 
 def main(arguments: argparse.Namespace) -> int:
     asked = [arguments.overrides]
@@ -21,7 +23,7 @@ def main(arguments: argparse.Namespace) -> int:
         return 0
     for arch in filter(lambda arch: arch.is_native, ARCHITECTURES.values()):
         obstacle = kvm.obstacle(arch)
-        print(f"KVM: no, {obstacle}. Guests count instructions." if obstacle else "KVM: yes")
+        print(f"KVM: no, {obstacle}. Guests count instructions." if obstacle else _KVM_WORKS)
     no_mirror = "none in apt's sources. Kernel sources come from kernel.org."
     print(f"Debian mirror: {'found' if debian.host_mirror() else no_mirror}")
     print(f"Cache: {Cache().root}")

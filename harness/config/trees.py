@@ -13,7 +13,7 @@ Tree = dict[str, Any]
 COLLECTIONS = {"systems": "system", "workloads": "workload", "checks": "check"}
 CHOICES = ("kernel", "target")
 # What an experiment set for its kernel's build still holds when another source is chosen.
-BUILD_SETTINGS = ("arch", "base_config", "config", "make_args", "packages", "toolchain")
+BUILD_SETTINGS = ("arch", "base_config", "config", "make_args", "packages", "toolchain", "without")
 
 
 def stands_alone(key: str, node: Any) -> bool:

@@ -1,5 +1,6 @@
 """A kernel: where its source or its image comes from."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import model_validator
@@ -60,4 +61,10 @@ class Kernel(fields.Record):
             raise ValueError("`git` and `revision` (a commit, tag or branch) go together")
         if self.version and not (self.debian or self.debian_image):
             raise ValueError("`version` pins a Debian package, and this kernel is not one")
+        series = re.fullmatch(r"linux-source-(\d+\.\d+)", self.debian or "")
+        if series and self.version and not re.match(rf"{series[1]}\b", self.version):
+            raise ValueError(
+                f"{self.version} is no version of {self.debian}. "
+                f"Use kernel=linux-{series[1]}, or set kernel.version=null for the newest"
+            )
         return self

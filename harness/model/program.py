@@ -9,7 +9,7 @@ from typing_extensions import Self
 
 from harness import shell
 from harness.model import fields
-from harness.model.kernel import Kernel
+from harness.model.kernel import Kernel, Tarball
 from harness.model.upstream import choose_implementation
 
 
@@ -25,8 +25,9 @@ class Recipe(fields.Record):
     toolchain: fields.Packages = ()  # From the cache, for it and for each recipe that uses it.
     kernel: Kernel | None = None  # Whose source the command may read.
     debian_source: fields.Package | None = None  # Likewise.
+    upstream: Tarball | None = None  # Stands in for it once Debian has archived its suite.
     libraries: fields.Packages = ()  # Debian's, for the target's architecture.
-    suite: fields.Name = "bookworm"  # Of those two.
+    suite: fields.Name = "bookworm"  # Of the source and the libraries.
     per_system: bool = False  # It is built for each system, with that one's `build_with`.
     command: fields.Command
     products: fields.Names

@@ -14,7 +14,7 @@ from harness.store.manifest import Manifest, SystemRecord
 from harness.store.writer import RunWriter
 from harness.support import progress
 from harness.support.errors import HarnessError
-from harness.targets import BuiltSystem, Inspectable, mitigations
+from harness.targets import PROCESSORS_FACT, BuiltSystem, Inspectable, mitigations
 
 Systems = list[tuple[Placement, BuiltSystem]]
 
@@ -26,6 +26,9 @@ def record(plan: Plan, systems: Systems, manifest: Manifest, writer: RunWriter) 
     for placement, system in systems:
         traits = placement.target.traits
         facts = system.facts | inspected.get(id(placement), {})
+        hardware = traits.hardware
+        if hardware and PROCESSORS_FACT in facts:
+            hardware = hardware.but(processors=int(facts.pop(PROCESSORS_FACT)))
         found = SystemRecord(
             target=placement.kind,
             fidelity=traits.fidelity,
@@ -33,7 +36,7 @@ def record(plan: Plan, systems: Systems, manifest: Manifest, writer: RunWriter) 
             deterministic=traits.deterministic,
             facts=secrets.scrubbed_facts(facts, writer.scrub),
             load=system.load,
-            hardware=traits.hardware,
+            hardware=hardware,
         )
         if placement.is_own:
             own[placement.system] = found
@@ -83,6 +86,8 @@ def _flat(records: dict[str, SystemRecord]) -> dict[str, str]:
     flat: dict[str, str] = {}
     for name, record in records.items():
         facts = {"fidelity": record.fidelity, "machine": record.machine} | record.facts
+        if record.hardware:
+            facts |= {f"hardware {name}": str(value) for name, value in record.hardware}
         flat |= {f"{name}: {what}": text for what, text in facts.items()}
     return flat
 
@@ -90,7 +95,7 @@ def _flat(records: dict[str, SystemRecord]) -> dict[str, str]:
 def _require_unchanged(stored: dict[str, SystemRecord], current: dict[str, SystemRecord]) -> None:
     before, now = _flat(stored), _flat(current)
     # A new file may be one that the workload wrote, and a first boot may have failed before.
-    may_be_new = (": file ", f": {mitigations.FACT} ")
+    may_be_new = (": file ", ": hardware ", f": {mitigations.FACT} ")
     changes = []
     for what in before | now:
         was, value = before.get(what), now.get(what)

@@ -22,6 +22,7 @@ TARGETS = {
     "static": "harness.targets.local:StaticTarget",
     "verilator": "harness.targets.verilator.target:VerilatorTarget",
 }
+PROCESSORS_FACT = "processors"  # From `inspect`, where a system has other than its target's.
 _UNLOADED = "harness.targets:Unloaded"
 
 

@@ -29,13 +29,15 @@ class Watch:
 
     def __init__(self) -> None:
         self.complaint: list[str] = []
-        self.is_trace_excused = False
+        self.excused_for = 0  # Messages, since another processor's may come between.
 
     def add(self, message: str) -> None:
-        if _HARMLESS_WITH_TRACE.match(message):
-            self.is_trace_excused = True
-        if self.is_trace_excused and not self.complaint and message.startswith("Call Trace:"):
-            self.is_trace_excused = False
+        is_excused = self.excused_for > 0 and not self.complaint
+        self.excused_for = 2 if _HARMLESS_WITH_TRACE.match(message) else self.excused_for - 1
+        if message.startswith("CPU: "):  # So begins a trace that something else has asked for.
+            self.excused_for = 0
+        if is_excused and message.startswith("Call Trace:"):
+            self.excused_for = 0
         elif (self.complaint or _COMPLAINT.match(message)) and len(self.complaint) < 200:
             self.complaint.append(message)
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from harness.build.kernel.tarball import fetch_verified, unpack_source
 from harness.build.kernel.tree_index import Index, index_tree
 from harness.build.tools import Need, tools
 from harness.model.architecture import X86_64
-from harness.model.kernel import Kernel
+from harness.model.kernel import Kernel, Tarball
 from harness.support import progress
 from harness.support.errors import HarnessError
 from harness.support.files import file_digest
@@ -73,6 +74,15 @@ def _from_tarball(location: str, sha256: str, out: Path) -> Facts:
     return {"source": f"the tarball {name}", "source hash": sha256}
 
 
+def _stand_in(kernel: Kernel) -> Tarball | None:
+    """An override may have chosen another release than the one that `upstream` came with."""
+    offered = kernel.upstream and re.search(r"linux-([\d.]+)\.tar[^/]*$", kernel.upstream.tarball)
+    wanted = re.search(r"\d+(\.\d+)+", kernel.version or str(kernel.debian))
+    if offered and wanted and not f"{offered[1]}.".startswith(f"{wanted[0]}."):
+        return None
+    return kernel.upstream
+
+
 def _from_debian(cache: Cache, kernel: Kernel, out: Path) -> Facts:
     try:
         mirror = debian.host_mirror()
@@ -80,10 +90,11 @@ def _from_debian(cache: Cache, kernel: Kernel, out: Path) -> Facts:
             raise debian.NotServed("neither apt's sources nor HARNESS_DEBIAN_MIRROR name a mirror")
         return _from_package(cache, kernel, mirror, out)
     except debian.NotServed as error:
-        if not kernel.upstream:
+        upstream = _stand_in(kernel)
+        if not upstream:
             raise
         progress.note(f"The upstream tarball stands in for {kernel.debian}: {error}")
-        facts = _from_tarball(kernel.upstream.tarball, kernel.upstream.sha256, out)
+        facts = _from_tarball(upstream.tarball, upstream.sha256, out)
         return facts | {"stands in for": f"Debian's {kernel.debian} {kernel.version or ''}".strip()}
 
 

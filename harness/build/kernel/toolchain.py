@@ -7,6 +7,7 @@ from harness.build.kernel.kconfig import Options
 from harness.build.tools import Need, tool_identity
 from harness.model.architecture import ARCHITECTURES
 from harness.model.kernel import Kernel
+from harness.support.errors import HarnessError
 from harness.support.process import SEARCH_PATH
 
 _COMMANDS = ("make", "gcc", "flex", "bison", "bc", "perl", "ccache", "gzip")
@@ -38,6 +39,8 @@ def _program(command: str) -> str:
 
 def _llvm_tools(choice: str) -> dict[str, str]:
     """For 1, -16 or /opt/llvm/bin/. Before Linux 5.18, Kbuild itself takes any of them for 1."""
+    if choice.isdecimal() and choice != "1":
+        raise HarnessError(f"LLVM={choice} means LLVM=1 to Kbuild. For a release, write LLVM=-16.")
     prefix = choice if choice.endswith("/") else ""
     suffix = choice if choice.startswith("-") else ""
     return {variable: f"{prefix}{name}{suffix}" for variable, name in _LLVM.items()}

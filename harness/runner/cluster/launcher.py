@@ -68,6 +68,11 @@ def _flags_in(overrides: Sequence[str]) -> dict[str, object]:
         raise HarnessError(f"{str(error).partition(chr(10))[0]}. {cause}".strip()) from None
 
 
+def _is_no(flag: str, value: object) -> bool:
+    is_a_switch = flag in ("exclusive", "no_requeue")
+    return value is False or (is_a_switch and str(value).lower() in ("0", "false", "no", "off"))
+
+
 def command(name: str, count: int, is_exclusive: bool, overrides: Sequence[str]) -> list[str]:
     """To be started in the folder that has `commands.json`, which then gets the jobs' logs."""
     usual = {"name": name, "submitit_folder": ".", "stderr_to_stdout": "true", "signal_delay_s": 5}
@@ -77,7 +82,7 @@ def command(name: str, count: int, is_exclusive: bool, overrides: Sequence[str])
     theirs = _flags_in(overrides)
     added = [f"+{_FLAG}{name}=true" for name in ours if ours[name] and name not in theirs]
     # The launcher would write --exclusive=False, which sbatch rejects.
-    dropped = [f"~{_FLAG}{name}" for name, value in theirs.items() if value is False]
+    dropped = [f"~{_FLAG}{name}" for name, value in theirs.items() if _is_no(name, value)]
     sweep = [f"+job=range(0,{count})", "hydra.sweep.dir=.", "hydra.output_subdir=null"]
     return [sys.executable, "-m", __name__, *sweep, *defaults, *overrides, *added, *dropped]
 

@@ -26,7 +26,15 @@ from harness.model.program import Program, ServedProgram
 from harness.model.validation import validate
 from harness.support import process
 from harness.support.errors import HarnessError, last_lines
-from harness.targets import Assignment, BuiltSystem, Traits, boot_arguments, mitigations, perf
+from harness.targets import (
+    PROCESSORS_FACT,
+    Assignment,
+    BuiltSystem,
+    Traits,
+    boot_arguments,
+    mitigations,
+    perf,
+)
 from harness.targets.boots import run_across_boots
 from harness.targets.noise import CPU_SYSFS, Noise, cpu_list
 from harness.targets.remote.hold import Change
@@ -195,7 +203,8 @@ class SshTarget:
         try:
             with self._system_up(job):
                 self.booter.require_arguments_taken(name, system)
-                return self._mitigations()
+                # Its arguments or its config may leave it fewer than the machine's own kernel has.
+                return self._mitigations() | {PROCESSORS_FACT: str(self._hardware().processors)}
         except _CRASHES as error:
             self.unbootable[name] = self._after_crash(job, error)
             return {}
