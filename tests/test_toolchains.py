@@ -93,6 +93,21 @@ def test_a_toolchain_may_have_no_c_library(tmp_path):
     assert str((tmp_path / "link").readlink()) == "bin/static"
 
 
+@pytest.mark.parametrize("kind", ["--enable-new-dtags", "--disable-new-dtags"])
+def test_a_librarys_own_search_path_stays_inside_its_toolchain(tmp_path, kind):
+    host = host_architecture()
+    folder = tmp_path / "usr/lib" / host.triplet
+    folder.mkdir(parents=True)
+    loader, library = folder / "ld-linux.so.2", folder / "libown.so"
+    link = ["gcc", "-shared", "-x", "c", "/dev/null", "-o"]
+    process.capture([*link, loader], "gcc")
+    process.capture([*link, library, f"-Wl,{kind},-rpath,/usr/lib/own:$ORIGIN/near"], "gcc")
+    relocation.relocate(tmp_path, tmp_path, host)
+    searched = process.capture(["patchelf", "--print-rpath", library], "patchelf").split(":")
+    assert searched[:2] == [f"{tmp_path}/usr/lib/own", "$ORIGIN/near"]
+    assert searched[-1].strip() == str(folder)
+
+
 def test_an_option_brings_its_tool():
     assert more_packages(tools_for(DEBUG_INFO_BTF="y", KERNEL_LZ4="y")) == {"pahole", "lz4"}
     assert not more_packages(tools_for(DEBUG_INFO_BTF="n"))

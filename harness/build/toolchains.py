@@ -19,7 +19,7 @@ from harness.support import progress
 NEEDS = guest_root.NEEDS | relocation.NEEDS
 SUITE = "bookworm"
 GCC = "gcc"
-METHOD = 1  # Raise it when a change here would unpack another tree from the same packages.
+METHOD = 2  # Raise it when a change here would unpack another tree from the same packages.
 
 _COMPILER = re.compile(r"clang(\+\+)?(-\d+)?|\w+-linux-gnu\w*-(gcc|g\+\+|cpp)")
 _COMMAND = re.compile(r"^\./(usr/(?:lib/.*/)?bin/[^/\n]+)$", re.MULTILINE)
