@@ -56,6 +56,15 @@ def test_the_quickstart(project):
     assert any("itself a virtual machine" in text for text in report["warnings"]) == is_guest
 
 
+def test_local_times_are_hardware_only_on_a_real_processor(project):
+    project.write("target: local\nsystems: [a]\nworkloads: {w: {command: 'true'}}")
+    command = shlex.join([*HARNESS, *project.arguments("repeats=1"), "--json"])
+    ended, said = kvm_host.run(command, project.folder)
+    assert ended == 0, said
+    report = json.loads((project.folder / "out").read_text())
+    assert {m["fidelity"] for m in report["measurements"]} == {FIDELITY}
+
+
 def test_a_patched_kernel_with_its_checks_and_a_profile(project):
     project.write("use: hardening\nworkloads: {syscalls: {params: {test: stat}}}")
     only = "only=[syscalls,writable-code-mmap,writable-code-mprotect]"

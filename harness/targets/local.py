@@ -21,7 +21,7 @@ from harness.model.validation import validate
 from harness.support import command_log, linux, process
 from harness.support.errors import HarnessError
 from harness.support.threads import SIGNAL_LATENCY_SECONDS
-from harness.targets import Assignment, BuiltSystem, Traits, host, mitigations, perf
+from harness.targets import Assignment, BuiltSystem, Traits, emulation, host, mitigations, perf
 from harness.targets.noise import Noise, as_found_here, quietened
 
 # A program that ran this long may have left work behind, so a pause follows it.
@@ -57,7 +57,11 @@ class LocalTarget:
     def needs(self) -> set[tools.Need]:
         for_profiles = perf.needs() if self.will_profile else set()
         packages = tools.packages(["bash", *self.programs.packages])
-        return self.programs.needs() | packages | for_profiles
+        for_fidelity = emulation.needs() if self._may_be_emulated() else set()
+        return self.programs.needs() | packages | for_profiles | for_fidelity
+
+    def _may_be_emulated(self) -> bool:
+        return self.traits.fidelity == "hardware" and emulation.is_suspected()
 
     def build(self, cache: Cache) -> dict[str, BuiltSystem]:
         if self.will_profile:
@@ -72,6 +76,8 @@ class LocalTarget:
         if self.traits.fidelity == "hardware":
             processors = len(self.noise.pin) or tools.cpu_count()
             self.traits = self.traits._replace(hardware=host.hardware(processors))
+        if self._may_be_emulated() and emulation.is_proved(cache):
+            self.traits = self.traits._replace(fidelity="emulated")
         signal.signal(signal.SIGCONT, self._note_suspension)
         return dict.fromkeys(self.systems, BuiltSystem(facts, self.programs.products()))
 

@@ -1,17 +1,12 @@
-"""Whether KVM can run a guest here, and whether its times are a real processor's."""
+"""Whether KVM can run a guest here."""
 
 import fcntl
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.build import recipes
-from harness.build.cache import Cache
-from harness.model.architecture import Architecture, host_architecture
-from harness.support.errors import ToolError
-from harness.support.process import capture
+from harness.model.architecture import Architecture
 from harness.targets import host
-from harness.targets.remote.machine import AGENT
 
 DEVICE = Path("/dev/kvm")
 # From <linux/kvm.h>.
@@ -46,15 +41,3 @@ def _what_it_lacks(kvm: int, arch: Architecture) -> str | None:
             return f"it gives a guest no {name}"
     os.close(fcntl.ioctl(kvm, _CREATE_VM, 0))
     return None
-
-
-def is_on_an_emulator(cache: Cache) -> bool:
-    """QEMU emulates AMD's virtualisation well enough for KVM to run on it."""
-    if not host.is_guest():
-        return False
-    agent = recipes.build_recipe(cache, AGENT, host_architecture()).path / "bin/agent"
-    try:
-        capture([agent, "emulated"], "the agent")
-    except ToolError:
-        return False
-    return True

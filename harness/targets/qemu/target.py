@@ -22,9 +22,16 @@ from harness.model.program import Program
 from harness.model.validation import validate
 from harness.support import process, progress, threads
 from harness.support.errors import HarnessError, last_lines
-from harness.targets import Assignment, BuiltSystem, boot_arguments, kernel_log, mitigations
+from harness.targets import (
+    Assignment,
+    BuiltSystem,
+    boot_arguments,
+    emulation,
+    kernel_log,
+    mitigations,
+)
 from harness.targets.boots import run_across_boots
-from harness.targets.qemu import emulator, kvm, sampling
+from harness.targets.qemu import emulator, sampling
 from harness.targets.qemu.console import Console, GuestLost
 from harness.targets.qemu.initramfs import INIT, Initramfs, Mode
 from harness.targets.qemu.machine import Machine, QemuSettings
@@ -58,7 +65,7 @@ class QemuTarget:
     def build(self, cache: Cache) -> dict[str, BuiltSystem]:
         if self.machine.accel == "kvm":
             self.machine.host_cpus()  # Too few should show before anything is built.
-            if kvm.is_on_an_emulator(cache):
+            if emulation.is_proved(cache):  # It emulates AMD's SVM well enough for KVM.
                 self.traits = self.traits._replace(fidelity="emulated")
         parts = (self._build_user_space, self._build_kernels)
         threads.side_by_side([functools.partial(part, cache) for part in parts])
