@@ -102,7 +102,8 @@ drill:
 
 test-kernels:
 	@ALSO_INSTALL='git' sh scripts/setup.sh requirements-dev.lock experiment=hardening
-	$(BIN)/pytest -m 'kernel_build and not machine'
+	@sh scripts/setup.sh requirements-dev.lock experiment=hardening kernel.arch=armv7l only=syscalls
+	$(BIN)/pytest -m 'kernel_build and not machine' $(ARGS)
 
 benchmark:
 	@ALSO_INSTALL='hyperfine' sh scripts/setup.sh requirements.lock experiment=hardening
