@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from harness.build import recipes, relocation, tools
+from harness.build import recipes, relocation, toolchains, tools
 from harness.build.cache import Cache
 from harness.build.kernel.kconfig import Option
 from harness.build.kernel.toolchain import Toolchain
@@ -106,6 +106,13 @@ def test_a_librarys_own_search_path_stays_inside_its_toolchain(tmp_path, kind):
     searched = process.capture(["patchelf", "--print-rpath", library], "patchelf").split(":")
     assert searched[:2] == [f"{tmp_path}/usr/lib/own", "$ORIGIN/near"]
     assert searched[-1].strip() == str(folder)
+
+
+def test_a_cross_assembler_does_not_hide_the_hosts():
+    offered = ["usr/bin/riscv64-unknown-elf-as", "usr/bin/llc-14", "usr/lib/llvm-14/bin/llc"]
+    private = "usr/lib/riscv64-unknown-elf/bin/as"
+    listing = "".join(f"./{name}\n" for name in [*offered, private])
+    assert toolchains.commands_in(listing) == offered
 
 
 def test_an_option_brings_its_tool():

@@ -79,7 +79,7 @@ def _unpacked(cache: Cache, packages: tuple[str, ...], prefix: str) -> tuple[Pat
             final = out.with_suffix("") / "tree"  # `out` is a draft.
             relocation.relocate(out / "tree", final, host)
             (out / "bin").mkdir()
-            for name in _COMMAND.findall((work / "files").read_text()):
+            for name in commands_in((work / "files").read_text()):
                 if Path(name).name.startswith(prefix):
                     _offer(out / "bin" / Path(name).name, final, name, host)
         named = [text for text in versions.split(", ") if text.split()[0] in packages]
@@ -89,6 +89,13 @@ def _unpacked(cache: Cache, packages: tuple[str, ...], prefix: str) -> tuple[Pat
 
     entry = cache.entry("toolchains", inputs, make)
     return entry.path / "bin", entry.facts
+
+
+def commands_in(listing: str) -> list[str]:
+    """Cross binutils also keep `as` and the like with no prefix, which would hide the host's."""
+    found = [Path(name) for name in _COMMAND.findall(listing)]
+    names = {path.name for path in found}
+    return [str(path) for path in found if f"{path.parent.parent.name}-{path.name}" not in names]
 
 
 def _offer(command: Path, tree: Path, name: str, host: Architecture) -> None:
