@@ -10,7 +10,7 @@ import securecells.{WithPermissionUnit, WithSecureCells, WithoutPageTables}
 class WithPaperSizes extends Config((site, _, up) => {
   case RocketTilesKey => up(RocketTilesKey, site).map { tile =>
     tile.copy(
-      core = tile.core.copy(nL2TLBEntries = 1024, nPerfCounters = 2, useDebug = false),
+      core = tile.core.copy(nL2TLBEntries = 1024, nPerfCounters = 3, useDebug = false),
       icache = tile.icache.map(_.copy(nSets = 64, nWays = 8, nTLBEntries = 32)),
       dcache = tile.dcache.map(_.copy(nSets = 64, nWays = 8, nTLBEntries = 32)))
   }

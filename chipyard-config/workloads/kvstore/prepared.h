@@ -8,8 +8,10 @@
 #define PAGE_BYTES 4096
 #define WHOLE_PAGES __attribute__((aligned(PAGE_BYTES)))
 
-/* What the core must read for itself. The second-level TLB is direct-mapped. */
+/* What the core must read for itself. */
 #define TLB_ENTRIES 1024
+#define TLB_WAYS 4
+#define TLB_SETS (TLB_ENTRIES / TLB_WAYS)
 #define INDEX_PAGES (BUCKETS * sizeof(item_link) / PAGE_BYTES)
 #define LATEST_USES 2048 /* Four times the lines of the data cache, shared among the windows. */
 

@@ -79,16 +79,18 @@ static void list_history(struct warming *warming, size_t first_use)
 /* The seed moves the index against the slab, so each page of the index may be in the TLB. */
 static void list_recent(struct warming *warming, size_t latest)
 {
-	bool slab_seen[TLB_ENTRIES] = { false }, index_seen[INDEX_PAGES] = { false };
+	bool seen[sizeof(struct prepared) / PAGE_BYTES] = { false };
+	int newer_pages[TLB_SETS] = { 0 };
 
 	for (size_t age = 0; age < uses.count; age++) {
 		const uint32_t offset = uses.entries[uses.count - 1 - age];
 		const uint32_t page = offset / PAGE_BYTES;
 		const bool in_index = offset < offsetof(struct prepared, slab);
-		bool *seen = in_index ? &index_seen[page % INDEX_PAGES] :
-					&slab_seen[page % TLB_ENTRIES];
+		bool in_tlb = is_first_sight(&seen[page]);
 
-		if (is_first_sight(seen) || age < latest)
+		if (in_tlb && !in_index)
+			in_tlb = newer_pages[page % TLB_SETS]++ < TLB_WAYS;
+		if (in_tlb || age < latest)
 			warming->recent[warming->recent_count++] = offset;
 	}
 	reverse(warming->recent, warming->recent_count);
