@@ -4,7 +4,7 @@ import json
 import signal
 
 import pytest
-from helpers import harness, one, processes_with, wait_until
+from helpers import harness, one, processes_in, processes_with, wait_until
 from stand_ins import Checkout, make_program
 
 STUDY = """
@@ -28,13 +28,17 @@ FPGA = "target.bitstreams.base=/built.tar.gz"
 CLOUD = ["target.platform=f2", "target.cloud={f2.12xlarge:1}", "target.bitstreams.base=agfi-0"]
 PAID = [*CLOUD, "target.start_paid_hosts=true"]
 SIMULATION = "stand-in-program"
+OURS, THEIRS = "+prog0=program", "+prog0=theirs"
+BATCH = ["builddriver", "infrasetup", "runworkload"]
 
 
 @pytest.fixture
 def checkout(project, tmp_path_factory):
     make_program(project.folder / "program")
     project.write(STUDY)
-    return Checkout(tmp_path_factory.mktemp("checkout") / "chipyard")
+    checkout = Checkout(tmp_path_factory.mktemp("checkout") / "chipyard")
+    with checkout.run_hosts():
+        yield checkout
 
 
 def on(kind, checkout):
@@ -58,7 +62,8 @@ def test_run_binary_over_ssh_reads_each_ending(project, checkout, sshd):
     assert result["measurements"][0]["fidelity"] == "cycle-accurate"
     assert "exit code = 3" in " ".join(reasons(result)["fail"].split())
     assert "timed out after 10 s" in reasons(result)["hang"]
-    assert not processes_with(SIMULATION) and not list(checkout.root.rglob("harness-*"))
+    assert not set(processes_with(SIMULATION)) & set(processes_in(checkout.root))
+    assert not list(checkout.root.rglob("harness-*"))
 
 
 @pytest.mark.parametrize("target", [["chipyard"], ["firesim", FPGA]])
@@ -66,6 +71,26 @@ def test_a_time_out_in_cycles_is_a_failure(project, checkout, target):
     overrides = [*on(target[0], checkout), *target[1:], "workloads.w.params.n=5"]
     result = project.run(*overrides, "target.max_cycles=100", status=1)
     assert "100" in reasons(result)[5] and "FAILED" in reasons(result)[5]
+
+
+@pytest.mark.parametrize("target", [["chipyard"], ["firesim", FPGA, "target.hosts={a:2}"]])
+def test_a_limit_beyond_32_bits_is_the_one_that_holds(project, checkout, target):
+    overrides = [*on(target[0], checkout), *target[1:], "target.max_cycles=5000000000"]
+    result = project.run(*overrides, "workloads.w.params.n=[3000000000,6000000000]", status=1)
+    assert values(result) == [3_000_000_000]
+    assert "5000000000" in reasons(result)[6_000_000_000]
+
+
+def test_installing_needs_nothing_of_the_workloads(project, checkout):
+    project.write(MINE)
+    project.write("class MineConfig", "mine/generators/Mine.scala")
+    (project.folder / "program").unlink()
+    install = ["install", f"experiment={project.file}", *on("chipyard", checkout)]
+    install += ["+workloads.w.parser=gone.py:parse", "+workloads.w.env.KEY='${oc.env:NOT_SET}'"]
+    install += ["+workloads.w.build={inputs:gone,tools:gone,command:gone,products:gone}"]
+    install += ["+systems.mine.build_with.inputs=gone", "+checks.c.command=gone"]
+    assert harness(*install).stdout == "added generators/Mine.scala\n"
+    assert harness(*install, "--undo").stdout == "removed generators/Mine.scala\n"
 
 
 def test_installing_is_repeatable_and_reversible_and_spares_edits(project, checkout):
@@ -101,15 +126,52 @@ def test_firesim_batches_to_its_slots_and_trusts_only_the_logs(project, checkout
     result = project.run(*on("firesim", checkout), *overrides, status=1)
     assert values(result) == [5, 6, 7]
     assert "(code = 3)" in reasons(result)["fail"]
-    assert checkout.calls() == ["infrasetup", "runworkload"] * 2
+    assert checkout.calls() == BATCH * 2
     assert not list((checkout.deploy / "workloads").iterdir())
 
 
-def test_firesim_s_deadline_kills_one_and_keeps_its_neighbour(project, checkout):
+def test_firesim_s_deadline_ends_only_what_hangs_and_keeps_its_log(project, checkout):
+    (checkout.deploy / "runworkload.intruder").touch()
     overrides = [FPGA, "target.hosts={a:2}", "workloads.w.params.n=[hang,5]"]
     result = project.run(*on("firesim", checkout), *overrides, "workloads.w.timeout=1", status=1)
     assert values(result) == [5] and "timed out after 1 s" in reasons(result)["hang"]
-    assert checkout.calls()[-1] == "kill" and not processes_with(SIMULATION)
+    assert checkout.simulations(THEIRS) and not checkout.simulations(OURS)
+    (log,) = checkout.deploy.glob("results-workload/*/job0/uartlog")
+    assert "last words" in log.read_text()
+
+
+def test_a_failed_manager_leaves_only_others_simulations(project, checkout):
+    (checkout.deploy / "runworkload.intruder").touch()
+    (checkout.deploy / "runworkload.breaks").touch()
+    overrides = [FPGA, "target.hosts={a:1,b:1}", "workloads.w.params.n=hang"]
+    result = project.run(*on("firesim", checkout), *overrides, status=1)
+    assert "lost its connection" in reasons(result)["hang"]
+    assert checkout.simulations(THEIRS) and not checkout.simulations(OURS)
+
+
+def test_a_killed_harness_leaves_only_others_simulations(project, checkout):
+    (checkout.deploy / "runworkload.intruder").touch()
+    with project.started(*on("firesim", checkout), FPGA, "workloads.w.params.n=hang") as run:
+        wait_until(lambda: checkout.simulations(SIMULATION))
+        run.kill()
+        wait_until(lambda: not checkout.simulations(OURS))
+    assert checkout.simulations(THEIRS)
+
+
+@pytest.mark.parametrize("last_task", BATCH[:2])
+def test_a_host_that_is_in_use_is_refused(project, checkout, last_task):
+    (checkout.deploy / f"{last_task}.intruder").touch()
+    arguments = project.arguments(*on("firesim", checkout), FPGA, "target.hosts={a:1,b:1}")
+    said = harness(*arguments, status=2).stderr
+    assert "Run host a: It is in use" in said and "Run host b" not in said
+    assert checkout.calls()[-1] == last_task and checkout.simulations(THEIRS)
+
+
+def test_a_host_that_cannot_be_asked_is_not_taken_for_free(project, checkout):
+    (checkout.deploy / "b.down").touch()
+    arguments = project.arguments(*on("firesim", checkout), FPGA, "target.hosts={a:1,b:1}")
+    assert "Run host b: ssh: " in harness(*arguments, status=2).stderr
+    assert "infrasetup" not in checkout.calls()
 
 
 def test_a_bitstream_is_built_on_request_and_once(project, checkout):
@@ -152,7 +214,7 @@ def test_paid_hosts_start_only_when_told_and_are_released_after_a_failure(projec
     assert not checkout.calls()
     (fails := checkout.deploy / "infrasetup.fails").touch()
     assert "told to fail" in harness(*project.arguments(*there, *PAID), status=2).stderr
-    assert checkout.calls() == ["launchrunfarm", "infrasetup", "terminaterunfarm"]
+    assert checkout.calls() == ["launchrunfarm", *BATCH[:2], "terminaterunfarm"]
     fails.unlink()
     assert values(json.loads(harness("resume", project.run_dir, "--json").stdout)) == [5, 6, 7]
     assert checkout.calls().count("launchrunfarm") == 2 and not checkout.farms()
@@ -164,10 +226,10 @@ def test_paid_hosts_start_only_when_told_and_are_released_after_a_failure(projec
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_paid_hosts_are_released_however_the_harness_ends(project, checkout, number):
     with project.started(*on("firesim", checkout), *PAID, "workloads.w.params.n=hang") as run:
-        wait_until(lambda: processes_with(SIMULATION))
+        wait_until(lambda: checkout.simulations(SIMULATION))
         assert checkout.farms()
         run.send_signal(number)
-        wait_until(lambda: not checkout.farms() and not processes_with(SIMULATION))
+        wait_until(lambda: not checkout.farms() and not checkout.simulations(SIMULATION))
 
 
 def test_a_program_that_cannot_run_there_fails_alone(project, checkout):

@@ -17,6 +17,7 @@ from harness.config.reader import read_yaml
 from harness.config.trees import CHOICES, Tree
 from harness.model.experiment import DEFAULT_SCALE, DEFAULT_SUITE, Experiment
 from harness.model.fields import ExistingPath, Record, Text
+from harness.model.installation import KEYS_READ, Installation
 from harness.model.validation import validate
 from harness.support.errors import HarnessError, suggest
 
@@ -101,6 +102,19 @@ class Job:
         _override(tree, self.changes, names)
         return _finished(tree, names, self.file.parent) if resolve else tree
 
+    def installation_tree(self) -> Tree:
+        """The programs are cut out first, so that nothing of theirs has to resolve or exist."""
+        tree = self.tree(resolve=False)
+        _expand_last_names(tree, Composer(self.folders))
+        for collection, keys in KEYS_READ.items():
+            for member in trees.mappings_in(tree.get(collection)):
+                for key in member.keys() - keys:
+                    del member[key]
+        wanted = tree.keys() & Installation.model_fields.keys()
+        tree = {key: interpolation.resolved(tree, self.folders, only=key)[key] for key in wanted}
+        _inherit_choices(tree)
+        return tree
+
     def _variant(self, tree: Tree, key: str, names: Names) -> Any:
         """The suite's or the scale's name. It is laid before the overrides, but chosen by them."""
         ahead = trees.mapped({key: tree[key], "vars": tree.get("vars")}, lambda value: value)
@@ -143,16 +157,25 @@ def _override(tree: Tree, changes: Sequence[Override], names: Names) -> None:
         names.expand(tree)
 
 
-def _finished(tree: Tree, names: Names, fallback: Path) -> Tree:
+def _expand_last_names(tree: Tree, names: Names) -> None:
+    """Those that an interpolation gives."""
     names.interpolate = lambda text: interpolation.value_of(text, tree, names.folders)
     names.expand(tree)
-    tree = interpolation.resolved(tree, names.folders)
-    tree.pop("vars", None)
-    # A `kernel` or `target` that only adjusts settings starts from the experiment's.
+
+
+def _inherit_choices(tree: Tree) -> None:
+    """A `kernel` or `target` that only adjusts settings starts from the experiment's."""
     for member in trees.mappings_in(tree["systems"]) + trees.mappings_in(tree["checks"]):
         for key in CHOICES:
             if member.get(key):
                 member[key] = trees.merge(tree[key], member[key], key)
+
+
+def _finished(tree: Tree, names: Names, fallback: Path) -> Tree:
+    _expand_last_names(tree, names)
+    tree = interpolation.resolved(tree, names.folders)
+    tree.pop("vars", None)
+    _inherit_choices(tree)
     # A command runs beside the file that gives it.
     for program in trees.mappings_in(tree["workloads"]) + trees.mappings_in(tree["checks"]):
         file = getattr(program.get("command"), "file", None)

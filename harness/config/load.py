@@ -10,6 +10,7 @@ from harness.config import overrides, sweeping
 from harness.config.job import Job, Options, amend, searched, steering
 from harness.config.overrides import Override
 from harness.model.experiment import Experiment
+from harness.model.installation import Installation
 from harness.model.validation import validate
 from harness.support.errors import HarnessError
 
@@ -26,6 +27,14 @@ def load_one(arguments: Sequence[str], for_shell: bool = False) -> Request:
         if override.key.startswith(("hydra/sweeper", "hydra.sweeper")):
             raise HarnessError(f"{override.key} needs -m")
     return _request(given, new_seed(), for_shell)
+
+
+def load_installation(arguments: Sequence[str]) -> Installation:
+    job = Job([overrides.read(text) for text in arguments], new_seed())
+    if job.options.dry_run:
+        raise HarnessError("install has no dry run. It only adds files, and --undo removes them.")
+    _require_no_system(job)
+    return validate(Installation, job.installation_tree())
 
 
 class Multirun:
@@ -82,9 +91,14 @@ def new_seed() -> int:
     return secrets.randbelow(2**31)
 
 
+def _require_no_system(job: Job) -> None:
+    if job.options.system:
+        raise HarnessError("system= is for `harness shell`. Leave one out with '~systems.NAME'.")
+
+
 def _request(given: list[Override], seed: int, for_shell: bool = False) -> Request:
     job = Job(given, seed)
-    if job.options.system and not for_shell:
-        raise HarnessError("system= is for `harness shell`. Leave one out with '~systems.NAME'.")
+    if not for_shell:
+        _require_no_system(job)
     recorded = [override.text for override in given if override.key not in ("run_dir", "dry_run")]
     return Request(validate(Experiment, job.tree()), job.options, recorded)

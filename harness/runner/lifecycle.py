@@ -21,7 +21,7 @@ from harness.store.reader import Run
 from harness.store.writer import RunWriter, require_unused
 from harness.support import progress, threads
 from harness.support.errors import HarnessError
-from harness.targets import BuiltSystem, Closable, Installable, Target
+from harness.targets import BuiltSystem, Closable, Target
 from harness.targets.host import host_facts
 
 
@@ -44,19 +44,6 @@ def _build(targets: Sequence[Target], cache: Cache) -> dict[int, dict[str, Built
     results = {id(target): target.build(cache) for target in targets if target not in together}
     jobs = [functools.partial(target.build, cache) for target in together]
     return results | dict(zip(map(id, together), threads.side_by_side(jobs), strict=True))
-
-
-def install(plan: Plan, undo: bool) -> str:
-    """Returns a line for each file that changed."""
-    targets = [target for target in plan.targets if isinstance(target, Installable)]
-    if not targets:
-        raise HarnessError("there is nothing to install into. Add target=chipyard or firesim.")
-    tools.require(() if undo else plan.needs())
-    cache, changes = Cache(), []
-    for target in targets:
-        with cache.in_use(), contextlib.closing(target):
-            changes.append(target.install(cache, "remove" if undo else "add"))
-    return "".join(changes)
 
 
 def create(

@@ -1,9 +1,14 @@
 """A folder that stands in for a checkout of Chipyard, with FireSim in it."""
 
+import contextlib
+import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
+
+from helpers import processes_in, processes_with
 
 HERE = Path(__file__).parent
 EM_RISCV, RESET_ADDRESS = 243, 0x8000_0000
@@ -25,6 +30,24 @@ class Checkout:
             '#!/bin/sh\nexec "$PYTHON" "$STAND_INS/firesim.py" "$@"'
         )
         (self.deploy / "firesim").chmod(0o755)
+        shutil.copy(HERE / "ssh", self.deploy)  # First on the manager's PATH.
+
+    @contextlib.contextmanager
+    def run_hosts(self):
+        """Starts each simulation whose folder is written to `screen`, apart from the harness."""
+        os.mkfifo(self.deploy / "screen")
+        serve = 'while read -r slot; do (cd "$slot" && exec bash sim-run.sh) & done <>screen'
+        with subprocess.Popen(
+            ["sh", "-c", serve], cwd=self.deploy, start_new_session=True
+        ) as hosts:
+            try:
+                yield
+            finally:
+                os.killpg(hosts.pid, signal.SIGKILL)
+
+    def simulations(self, text):
+        """The processes on the run hosts that have this in their arguments."""
+        return set(processes_in(self.deploy / "hosts")) & set(processes_with(text))
 
     def calls(self):
         file = self.deploy / "calls"

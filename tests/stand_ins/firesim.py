@@ -1,27 +1,27 @@
 """Stands in for FireSim's manager. It keeps to that one's habits, the awkward ones too.
 
-It appends each task to `calls`, and fails a task for which there is a file `TASK.fails`. A file
-`farm-TAG` stands for paid hosts, and the folder `slots` for the run hosts.
+It appends each task to `calls`. A file `farm-TAG` stands for paid hosts, and a folder in `hosts`
+for a run host. These files steer it:
+
+    TASK.fails         The task fails at once.
+    TASK.intruder      Someone else starts a simulation on the first host during the task.
+    runworkload.breaks It fails once the simulations have started.
 """
 
 import argparse
+import contextlib
 import json
 import os
-import re
+import shlex
 import shutil
 import signal
-import subprocess
 import sys
 import time
 from pathlib import Path
 
 import yaml
 
-VERDICTS = {
-    "passed": "*** PASSED *** after {2} cycles",
-    "failed": "*** FAILED *** (code = {1}) after {2} cycles",
-    "timeout": "*** FAILED *** simulation timed out after {2} cycles",
-}
+HERE = Path(__file__).parent
 
 
 class Run:
@@ -32,9 +32,8 @@ class Run:
         meta, self.target = runtime["metasimulation"], runtime["target_config"]
         self.is_meta = meta["metasimulation_enabled"]
         assert self.target["default_hw_config"] in (recipes if self.is_meta else hwdb)
-        plusargs = self.target["plusarg_passthrough"] + " "
-        plusargs += meta["metasimulation_only_plusargs"] * self.is_meta
-        self.max_cycles = re.search(r"\+max-cycles=(\d+)", plusargs)[1]
+        self.plusargs = meta["metasimulation_only_plusargs"].split() * self.is_meta
+        self.plusargs += self.target["plusarg_passthrough"].split()
         self.workload = json.loads(
             Path("workloads", runtime["workload"]["workload_name"]).read_text()
         )
@@ -49,9 +48,26 @@ class Run:
         hosts = [item for host in self.farm["run_farm_hosts_to_use"] for item in host.items()]
         if self.paid:
             assert self.paid.exists(), "no hosts were found"
-            return sum({"f2.6xlarge": 1, "f2.12xlarge": 2}[kind] * count for kind, count in hosts)
-        specs = {k: v for spec in self.farm["run_farm_host_specs"] for k, v in spec.items()}
-        return sum(specs[s]["num_metasims" if self.is_meta else "num_fpgas"] for _, s in hosts)
+            sizes = {"paid": sum({"f2.6xlarge": 1, "f2.12xlarge": 2}[k] * n for k, n in hosts)}
+        else:
+            specs = {k: v for spec in self.farm["run_farm_host_specs"] for k, v in spec.items()}
+            kind = "num_metasims" if self.is_meta else "num_fpgas"
+            sizes = {host: specs[spec][kind] for host, spec in hosts}
+        return [Path(f"hosts/{host}/sim_slot_{n}") for host in sizes for n in range(sizes[host])]
+
+    def placed(self):
+        assert len(self.jobs) <= len(self.slots()), "there are too few slots"
+        return list(zip(self.jobs, self.slots(), strict=False))
+
+    def admit_intruder(self, task):
+        if Path(f"{task}.intruder").exists():
+            theirs = self.slots()[0].with_name("theirs")
+            start(theirs, "exec -a './FireSim +permissive +permissive-off +prog0=theirs' sleep 600")
+            while not drivers_in(theirs):
+                time.sleep(0.02)
+
+    def builddriver(self):
+        self.admit_intruder("builddriver")
 
     def launchrunfarm(self):
         self.paid.touch()
@@ -59,49 +75,69 @@ class Run:
     def terminaterunfarm(self):
         assert "-q" in sys.argv, "it would prompt"
         self.paid.unlink(missing_ok=True)
-        if Path("slots/groups").exists():
-            self.kill()  # They went with their hosts.
+        kill_drivers(Path("hosts/paid"))  # They go with their hosts.
 
     def infrasetup(self):
-        assert len(self.jobs) <= self.slots(), "there are too few slots"
-        shutil.rmtree("slots", ignore_errors=True)
-        for number, job in enumerate(self.jobs):
-            Path(f"slots/{number}").mkdir(parents=True)
+        for job, slot in self.placed():
+            if not self.is_meta:
+                kill_drivers(slot.parent)  # No simulation outlasts the flashing.
+            shutil.rmtree(slot, ignore_errors=True)
+            slot.mkdir(parents=True)
             source = f"workloads/{self.workload['benchmark_name']}/{job['bootbinary']}"
-            shutil.copy(source, f"slots/{number}/program")
+            shutil.copy(source, slot / "program")
+        self.admit_intruder("infrasetup")
 
     def runworkload(self):
-        """Simulations outlive it, as on a run host. It has no time limit, and always succeeds."""
+        """It has no time limit, and copies a simulation's logs only once that has ended."""
         stamp = time.strftime("%Y-%m-%d--%H-%M-%S")
         results = Path(f"results-workload/{stamp}-{self.workload['benchmark_name']}")
-        argv = [sys.executable, Path(__file__).with_name("simulate.py"), "program", self.max_cycles]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        running = {
-            job["name"]: subprocess.Popen(argv, cwd=f"slots/{n}", start_new_session=True, **pipes)
-            for n, job in enumerate(self.jobs)
-        }
-        Path("slots/groups").write_text(" ".join(str(one.pid) for one in running.values()))
+        self.admit_intruder("runworkload")
+        running = {job["name"]: slot for job, slot in self.placed()}
+        arguments = ["+permissive", *self.plusargs, "+permissive-off", "+prog0=program"]
+        driver = shlex.join([sys.executable, str(HERE / "driver.py"), *arguments])
+        errors = "metasim_stderr.out" if self.is_meta else "&1"
+        for slot in running.values():
+            start(slot, f"{driver} >uartlog 2>{errors}; touch ended")
         while running:
             time.sleep(0.1)
-            for name in [name for name, one in running.items() if one.poll() is not None]:
-                self.copy_back(results / name, *running.pop(name).communicate())
-        Path("slots/groups").unlink()
+            if Path("runworkload.breaks").exists() and all(map(drivers_in, running.values())):
+                sys.exit("Fatal error: the stand-in lost its connection")
+            for name in [name for name, slot in running.items() if (slot / "ended").exists()]:
+                self.copy_back(running.pop(name), results / name)
         print(f"FireSim Simulation Exited Successfully. See results in:\n{results}")
 
-    def copy_back(self, folder, printed, ending):
-        verdict = VERDICTS[ending.split()[0]].format(*ending.split())
-        logs = {"uartlog": f"Commencing simulation.\n{printed}", "metasim_stderr.out": ""}
-        logs["metasim_stderr.out" if self.is_meta else "uartlog"] += (
-            f"Simulation complete.\n{verdict}\n"
-        )
+    def copy_back(self, slot, folder):
         folder.mkdir(parents=True)
         for name in self.workload["common_simulation_outputs"]:
-            (folder / name).write_bytes(logs[name].replace("\n", "\r\n").encode())
+            (folder / name).write_bytes((slot / name).read_bytes().replace(b"\n", b"\r\n"))
 
     def kill(self):
-        for group in Path("slots/groups").read_text().split():
-            if Path(f"/proc/{group}").exists():
-                os.killpg(int(group), signal.SIGKILL)
+        """By name, so whoever started them."""
+        for slot in self.slots():
+            kill_drivers(slot.parent)
+
+
+def start(folder, command):
+    """Not as our child: on a run host, nothing that ends the manager ends a simulation."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "sim-run.sh").write_text(command)
+    Path("screen").write_text(f"{folder.resolve()}\n")
+
+
+def drivers_in(folder):
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            is_there = (process / "cwd").readlink().is_relative_to(folder.resolve())
+            if is_there and b"+prog0=" in (process / "cmdline").read_bytes():
+                found.append(int(process.name))
+    return found
+
+
+def kill_drivers(host):
+    for pid in drivers_in(host):
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
 
 
 def load(path):

@@ -1,4 +1,4 @@
-/* Prints its seed and its first argument, or ends as that argument says. */
+/* Prints its seed and its first argument, or ends as that says. simulate.py reads its stderr. */
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -16,10 +16,14 @@ int main(void)
 {
 	const char *first = built_in_arguments.texts + strlen(built_in_arguments.texts) + 1;
 
-	if (!strcmp(first, "hang"))
+	if (!strcmp(first, "hang")) {
+		puts("last words");
+		fflush(stdout);
 		pause();
+	}
 	if (!strcmp(first, "fail"))
 		return 3;
+	fputs(first, stderr);
 	printf("metric: given %s cycles\nmetric: seed %llu cycles\n", first,
 	       (unsigned long long)simulator_seed);
 	return 0;

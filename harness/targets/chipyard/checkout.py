@@ -1,9 +1,10 @@
 """What both targets do with a checkout of Chipyard, here or on another machine."""
 
+import abc
 import re
 import shlex
 import tarfile
-from collections.abc import Mapping
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -12,13 +13,15 @@ from harness.build import recipes
 from harness.build.cache import Cache, Facts
 from harness.build.tools import Need
 from harness.model.fields import Seconds, TargetPath
-from harness.model.job import Execution
+from harness.model.job import Execution, Job
+from harness.model.program import Program
 from harness.model.system import ChipyardCore, Core
 from harness.parsers.tool import Tool
 from harness.support import progress
 from harness.support.errors import HarnessError, ToolError
 from harness.targets import Assignment, BuiltSystem
 from harness.targets.bare.programs import BarePrograms, core_of
+from harness.targets.chipyard import image
 from harness.targets.remote.machine import Machine, MachineSettings
 from harness.targets.remote.steps import Step
 
@@ -30,6 +33,8 @@ def _fit_for_make(path: str) -> str:
 
 
 PathFromHome = Annotated[str, AfterValidator(_fit_for_make)]
+# Verilator reads Chipyard's limit as a signed 64-bit number, and 0 would mean none.
+Cycles = Annotated[int, Field(ge=1, lt=2**63)]
 
 
 def from_home(path: str, home: str) -> str:
@@ -39,11 +44,12 @@ def from_home(path: str, home: str) -> str:
 class CheckoutSettings(MachineSettings):
     checkout: PathFromHome
     directory: Annotated[TargetPath, AfterValidator(_fit_for_make)] = "/var/tmp"
-    max_cycles: Annotated[int, Field(ge=1, lt=2**63)] = 50_000_000
     build_timeout: Seconds = 24 * 3600
 
 
-class CheckoutTarget:
+class CheckoutTarget(abc.ABC):
+    slots = 1  # How many images it simulates at once.
+
     def __init__(self, assignment: Assignment, settings: CheckoutSettings) -> None:
         self.machine = Machine(settings)
         self.place = settings
@@ -82,6 +88,34 @@ class CheckoutTarget:
             name: BuiltSystem(self.programs.facts_for(core) | shared, self.programs.products())
             for name, core in self.cores.items()
         }
+
+    @abc.abstractmethod
+    def simulate(
+        self, job: Job, images: Mapping[str, bytes], timeout: float
+    ) -> dict[str, Execution]:
+        """Runs ELF images on the job's system, for at most `timeout` seconds each.
+
+        There are at most `slots`, and their names are plain words. Each gets its logs and its
+        verdict. Nothing is left running.
+        """
+
+    def run(self, job: Job) -> Generator[Execution, None, None]:
+        for start in range(0, len(job.programs), self.slots):
+            yield from self._run_bare(job, job.programs[start : start + self.slots])
+
+    def _run_bare(self, job: Job, programs: Sequence[Program]) -> Iterator[Execution]:
+        named = {f"job{number}": program for number, program in enumerate(programs)}
+        images: dict[str, bytes] = {}
+        executions: dict[str, Execution] = {}
+        for name, program in named.items():
+            file, arguments = self.programs.command(program, self.cores[job.system], job.seed)
+            try:
+                images[name] = image.prepared(file, arguments, job.seed)
+            except image.Unfit as error:
+                executions[name] = Execution(str(error))
+        if images:
+            executions |= self.simulate(job, images, max(named[name].timeout for name in images))
+        return (executions[name] for name in named)
 
     def step(self, script: str, *arguments: str, timeout: float) -> Step:
         command = shlex.join(["exec", "bash", f"{self.machine.folder}/{script}", *arguments])

@@ -3,28 +3,30 @@
 import contextlib
 import itertools
 import json
+import math
 import os
 import shlex
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import yaml
 
 from harness.build.cache import Cache, key_of
 from harness.model.job import OUTPUT_LIMIT, Execution, Job, fault_of
-from harness.model.program import Program
 from harness.model.validation import validate
 from harness.parsers import simulators
 from harness.support import progress
 from harness.support.errors import HarnessError, last_lines, suggest
 from harness.targets import Assignment, BuiltSystem, Traits
-from harness.targets.chipyard import firesim_files, image
+from harness.targets.chipyard import firesim_files
 from harness.targets.chipyard.checkout import CheckoutTarget, with_verdict
 from harness.targets.chipyard.firesim_files import FiresimSettings, ManagerFiles, Tree
 from harness.targets.remote.hold import Change
 
-# The manager looks at its simulations every 10 s, and then copies their logs.
+# For the manager to start the simulations, and to notice their end. It looks every 10 s.
 MANAGER_SECONDS = 20
+# firesim.sh has a deadline for each thing that it does. This covers its visits to the run hosts.
+_SPARE_SECONDS = 1800
 _SETUP_FAILED, _TIMED_OUT = 3, 124  # As firesim.sh exits.
 _DRIVER_CHAIN = "WithDefaultFireSimBridges_WithFireSimConfigTweaks_chipyard."
 
@@ -43,6 +45,7 @@ class FiresimTarget(CheckoutTarget):
         self.traits = Traits(
             "cycle-accurate", "FireSim", deterministic=True, simulates_core=True, is_elsewhere=True
         )
+        self.slots = self.settings.slots
         self.tag = f"harness-{os.urandom(6).hex()}"
         self.batches = itertools.count(1)
         self.farm = contextlib.ExitStack()
@@ -62,7 +65,7 @@ class FiresimTarget(CheckoutTarget):
         self._write("recipes", configs=configs)
         self._write("build", recipes=[])
         self._write("runtime", "farm", hardware=next(iter(configs)), workload=self.tag, jobs=1)
-        self.machine.put({"hwdb.yaml": b"{}"})
+        self.machine.put({"hwdb.yaml": b"{}", "hosts": firesim_files.shared_hosts(settings)})
         entries = {} if settings.metasimulation else {name: self._bitstream(name) for name in built}
         database = {self.recipes[name]: entry for name, entry in entries.items()}
         self.machine.put({"hwdb.yaml": json.dumps(database, ensure_ascii=False).encode()})
@@ -106,51 +109,40 @@ class FiresimTarget(CheckoutTarget):
             raise HarnessError(f"built-hwdb-entries/{recipe} is damaged. Delete it.") from None
         return entry
 
-    def run(self, job: Job) -> Generator[Execution, None, None]:
-        slots = self.settings.slots
-        for start in range(0, len(job.programs), slots):
-            yield from self._batch(job, job.programs[start : start + slots])
+    def simulate(
+        self, job: Job, images: Mapping[str, bytes], timeout: float
+    ) -> dict[str, Execution]:
+        workload = f"{self.tag}-{next(self.batches)}"
+        self._send(job.system, workload, images)
+        trouble = self._run_workload(timeout)
+        return {name: self._read(job, workload, name, trouble) for name in images}
 
-    def _batch(self, job: Job, programs: Sequence[Program]) -> Iterator[Execution]:
-        name = f"{self.tag}-{next(self.batches)}"
-        images: dict[str, bytes] = {}
-        refused: dict[str, Execution] = {}
-        jobs = {f"job{number}": program for number, program in enumerate(programs)}
-        for one, program in jobs.items():
-            try:
-                file, arguments = self.programs.command(program, self.cores[job.system], job.seed)
-                images[one] = image.prepared(file, arguments, job.seed)
-            except image.Unfit as error:
-                refused[one] = Execution(str(error))
-        slowest = max(programs, key=lambda program: program.timeout)
-        trouble = self._simulate(job, name, images, slowest) if images else None
-        for one in jobs:
-            yield refused.get(one) or self._read(job, name, one, trouble)
-
-    def _simulate(
-        self, job: Job, name: str, images: dict[str, bytes], slowest: Program
-    ) -> str | None:
-        """Returns what went wrong with the manager, if anything."""
-        files = {f"{name}/{one}.riscv": data for one, data in images.items()}
-        files[f"{name}.json"] = self.files.render("workload.json", name=name, jobs=images)
+    def _send(self, system: str, workload: str, images: Mapping[str, bytes]) -> None:
+        files = {f"{workload}/{name}.riscv": elf for name, elf in images.items()}
+        files[f"{workload}.json"] = self.files.render("workload.json", name=workload, jobs=images)
         self._tidy()
         self.machine.put(files, f"{self.deploy}/workloads")
-        self._write("runtime", hardware=self.recipes[job.system], workload=name, jobs=len(images))
-        # One step, since a dropped connection between the two would release the farm.
-        seconds = slowest.timeout + MANAGER_SECONDS
-        script = self._script(f"simulate={seconds:.0f}")
-        step = self.step(*script, timeout=self.settings.setup_timeout + seconds)
+        self._write("runtime", hardware=self.recipes[system], workload=workload, jobs=len(images))
+
+    def _run_workload(self, timeout: float) -> str | None:
+        """Returns what went wrong with the manager, if anything."""
+        setup, seconds = (
+            math.ceil(self.settings.setup_timeout),
+            math.ceil(timeout) + MANAGER_SECONDS,
+        )
+        # One step, since a dropped connection between setting up and running would free the farm.
+        script = self._script("simulate", str(setup), str(seconds))
+        step = self.step(*script, timeout=2 * setup + seconds + _SPARE_SECONDS)
         with self._farm_up():
             result = self.machine.run(step)
         fault, said = result.execution.fault, result.execution.stderr
-        if result.timed_out or fault == fault_of("exited", _SETUP_FAILED):
-            why = last_lines(said, 25) or "    It passed target.setup_timeout."
+        if fault == fault_of("exited", _SETUP_FAILED):
             raise HarnessError(
-                f"FireSim could not set its farm up:\n{why}\n"
+                f"FireSim could not set its farm up:\n{last_lines(said, 25)}\n"
                 "When that is mended, `harness resume` finishes the run."
             )
         if fault == fault_of("exited", _TIMED_OUT):
-            return fault_of("timeout", timeout=slowest.timeout)
+            return fault_of("timeout", timeout=timeout)
         return fault and (said.strip() or fault)
 
     @contextlib.contextmanager
@@ -189,10 +181,12 @@ class FiresimTarget(CheckoutTarget):
         out, err = (log.decode(errors="backslashreplace").replace("\r\n", "\n") for log in logs)
         execution = with_verdict(Execution(None, out, err), simulators.firesim)
         has_verdict = "*** FAILED ***" in out + err or not execution.fault
-        return execution._replace(fault=trouble) if trouble and not has_verdict else execution
+        if trouble and not has_verdict:
+            return execution._replace(fault=trouble)
+        return _within(self.settings.max_cycles, execution)
 
-    def _script(self, *tasks: str) -> tuple[str, ...]:
-        return "firesim.sh", f"{self.root}/sims/firesim", self.machine.folder, *tasks
+    def _script(self, *task: str) -> tuple[str, ...]:
+        return "firesim.sh", f"{self.root}/sims/firesim", self.machine.folder, self.tag, *task
 
     def _write(self, template: str, name: str = "", **values: object) -> None:
         text = self.files.render(f"{template}.yaml", **values)
@@ -218,6 +212,14 @@ class FiresimTarget(CheckoutTarget):
                 self.machine.disconnect()  # Its folder stays, since releasing them needs it.
             else:
                 super().close()
+
+
+def _within(limit: int | None, execution: Execution) -> Execution:
+    """The driver is not told of a limit that it would misread."""
+    if not limit or not execution.cycles or execution.cycles <= limit:
+        return execution
+    fault = f"it took {execution.cycles} cycles, and target.max_cycles is {limit}"
+    return execution._replace(fault=fault, cycles=None)
 
 
 def _placeless(uri: str) -> str:

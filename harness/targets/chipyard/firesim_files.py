@@ -12,8 +12,9 @@ from typing_extensions import Self
 from harness.model.fields import Name, Seconds
 from harness.support.errors import suggest
 from harness.support.paths import DATA
-from harness.targets.chipyard.checkout import CheckoutSettings, PathFromHome, from_home
+from harness.targets.chipyard.checkout import CheckoutSettings, Cycles, PathFromHome, from_home
 from harness.targets.remote.machine import HostName
+from harness.targets.remote.ssh_link import destination
 
 Count = Annotated[int, Field(ge=1, le=1024)]
 Tree = dict[str, Any]
@@ -43,6 +44,8 @@ CLOUD_SLOTS = {
 }
 # In metasimulation, the verdict is in the second.
 OUTPUTS = ("uartlog", "metasim_stderr.out")
+# The driver reads +max-cycles with atoi, which would turn a larger number into another.
+LARGEST_DRIVER_LIMIT = 2**31 - 1
 
 
 def _bitstream(place: str) -> str:
@@ -64,6 +67,8 @@ class FiresimSettings(CheckoutSettings):
     cloud: dict[str, Count] = {}
     start_paid_hosts: bool = False
     setup_timeout: Seconds = 2 * 3600
+    # None, since on an FPGA each request to the host waits for tens of millions of cycles.
+    max_cycles: Cycles | None = None
 
     bitstreams: dict[Name, Annotated[str, AfterValidator(_bitstream)]] = {}
     build_bitstream: bool = False
@@ -96,6 +101,12 @@ class FiresimSettings(CheckoutSettings):
         return CLOUD_SLOTS[kind][bool(self.metasimulation)]
 
     @property
+    def driver_limit(self) -> int | None:
+        """`max_cycles`, if the driver can take it. Otherwise it is applied to the verdict alone."""
+        fits = self.max_cycles and self.max_cycles <= LARGEST_DRIVER_LIMIT
+        return self.max_cycles if fits else None
+
+    @property
     def slots(self) -> int:
         in_cloud = sum(self._slots_of(kind) * count for kind, count in self.cloud.items())
         return in_cloud or sum(self.hosts.values())
@@ -105,7 +116,7 @@ class ManagerFiles(NamedTuple):
     settings: FiresimSettings
     root: str  # Chipyard's checkout.
     home: str  # Of the user who runs the manager.
-    tag: str  # Names this run's workloads and its farm, so that it releases no other.
+    tag: str  # Names this run's workloads, simulations and farm, so that it ends no other.
 
     def render(self, file: str, **values: Any) -> bytes:
         """One of the templates in `guest/firesim`. Each value goes in as JSON, which is YAML."""
@@ -115,6 +126,12 @@ class ManagerFiles(NamedTuple):
         values |= {"platform": PLATFORMS[self.settings.platform], "outputs": OUTPUTS}
         values["simulation_directory"] = from_home(self.settings.simulation_directory, self.home)
         return str(template.render(self._asdict() | values)).encode()
+
+
+def shared_hosts(settings: FiresimSettings) -> bytes:
+    """A line for each of the user's run hosts, as ssh takes it."""
+    hosts = () if settings.cloud else settings.hosts
+    return "".join(f"{destination(host)}\n" for host in hosts).encode()
 
 
 def hardware_entry(bitstream: str) -> Tree:

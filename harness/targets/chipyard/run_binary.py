@@ -2,21 +2,20 @@
 
 import os
 import shlex
-from collections.abc import Generator
+from collections.abc import Mapping
 from typing import Literal
 
 from harness.build.cache import Cache
 from harness.model.job import Execution, Job
-from harness.model.program import Program
 from harness.model.validation import validate
 from harness.parsers import simulators
 from harness.targets import Assignment, BuiltSystem, Traits
-from harness.targets.chipyard import image
-from harness.targets.chipyard.checkout import CheckoutSettings, CheckoutTarget, with_verdict
+from harness.targets.chipyard.checkout import CheckoutSettings, CheckoutTarget, Cycles, with_verdict
 
 
 class ChipyardSettings(CheckoutSettings):
     simulator: Literal["verilator", "vcs", "xcelium"] = "verilator"
+    max_cycles: Cycles = 50_000_000
 
 
 class ChipyardTarget(CheckoutTarget):
@@ -34,20 +33,17 @@ class ChipyardTarget(CheckoutTarget):
             built[name] = built[name]._replace(facts=built[name].facts | {"config": design.config})
         return built
 
-    def run(self, job: Job) -> Generator[Execution, None, None]:
-        for program in job.programs:
-            try:
-                yield self._simulate(job, program)
-            except image.Unfit as error:
-                yield Execution(str(error))
+    def simulate(
+        self, job: Job, images: Mapping[str, bytes], timeout: float
+    ) -> dict[str, Execution]:
+        return {name: self._run_binary(job.system, elf, timeout) for name, elf in images.items()}
 
-    def _simulate(self, job: Job, program: Program) -> Execution:
-        file, arguments = self.programs.command(program, self.cores[job.system], job.seed)
+    def _run_binary(self, system: str, elf: bytes, timeout: float) -> Execution:
         name = f"harness-{os.urandom(6).hex()}.riscv"  # Its logs take its name, in the checkout.
         binary, cycles = f"{self.machine.folder}/{name}", str(self.settings.max_cycles)
-        self.machine.put({name: image.prepared(file, arguments, job.seed)})
-        script = self._script(self.designs[job.system].config)
-        step = self.step(*script, "run", binary, cycles, timeout=program.timeout)
+        self.machine.put({name: elf})
+        script = self._script(self.designs[system].config)
+        step = self.step(*script, "run", binary, cycles, timeout=timeout)
         result = self.machine.run(step)
         # Here and not in the script, which a deadline kills. One log has a line an instruction.
         logs = f"{shlex.quote(self.root)}/sims/*/output/*/{name.removesuffix('riscv')}*"

@@ -25,8 +25,12 @@ def login(name: str, config: Path | None, *options: str) -> list[str]:
     """The command by which the user logs in."""
     if config:
         options = ("-F", str(config), *options)
+    return ["ssh", *options, destination(name)]
+
+
+def destination(name: str) -> str:
     has_port = re.search(r"^[^:]*:\d+$|\]", name)  # ssh takes that only in a URL.
-    return ["ssh", *options, f"ssh://{name}" if has_port else name]
+    return f"ssh://{name}" if has_port else name
 
 
 class SshLink(Link):
