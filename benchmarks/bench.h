@@ -11,6 +11,15 @@
 #include <time.h>
 #include <unistd.h>
 
+/* With the folder `simulated` among its inputs, a program sizes itself for a simulated core. */
+#if defined(__riscv) && __has_include("brief.h")
+#include "brief.h"
+#else
+#define is_simulated() 0
+#define BRIEFLY(count, statement)
+#define brief_report(operations)
+#endif
+
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Evaluates a call that returns a negative number on failure. */
@@ -43,12 +52,18 @@ static inline double now(void)
 }
 
 /* The seconds that @count runs of the statement take. It may use the index i. */
-#define TIME(count, statement) ({		\
-	double started_ = now();		\
-	for (long i = 0; i < (count); i++) {	\
-		statement;			\
-	}					\
-	now() - started_;			\
+#define TIME(count, statement) ({				\
+	double seconds_ = 0;					\
+	if (is_simulated()) {					\
+		BRIEFLY(count, statement);			\
+	} else {						\
+		double started_ = now();			\
+		for (long i = 0; i < (count); i++) {		\
+			statement;				\
+		}						\
+		seconds_ = now() - started_;			\
+	}							\
+	seconds_;						\
 })
 
 static inline void reap(pid_t child)
@@ -101,6 +116,9 @@ static inline double run_part(const struct test *test, long operations)
 	return seconds;
 }
 
+/* A test's operations, or those that it has on a simulated core. */
+#define SIZE(usual, simulated) (is_simulated() ? (simulated) : (usual))
+
 static inline int bench_main(int argc, char **argv, const struct test *tests, size_t count)
 {
 	const char *effort = getenv("HARNESS_EFFORT");
@@ -118,6 +136,11 @@ static inline int bench_main(int argc, char **argv, const struct test *tests, si
 		if (is_part) {
 			seconds = warm_run(test, atol(argv[3]));
 			return write(STDOUT_FILENO, &seconds, sizeof(seconds)) < 0;
+		}
+		if (is_simulated()) {
+			test->run(operations);
+			brief_report(operations);
+			return 0;
 		}
 		for (int part = 0; part < test->layouts; part++)
 			seconds += run_part(test, operations / test->layouts);

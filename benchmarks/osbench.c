@@ -112,16 +112,16 @@ static double allocations(long count)
 	return TIME(count / LIVE_ALLOCATIONS, allocation_batch());
 }
 
-/* Each layout's share is a whole number of batches. */
-static const struct test tests[] = {
-	{ "files", 2000, 1, files },
-	{ "threads", 500, 1, threads },
-	{ "processes", 200, 10, processes },
-	{ "programs", 100, 2, programs },
-	{ "allocations", 100000, 1, allocations },
-};
-
 int main(int argc, char **argv)
 {
+	/* Each layout's share is a whole number of batches. */
+	const struct test tests[] = {
+		{ "files", SIZE(2000, 80), 1, files },
+		{ "threads", SIZE(500, 3 * BATCH), 1, threads },
+		{ "processes", SIZE(200, 3 * BATCH), 10, processes },
+		{ "programs", SIZE(100, 3 * BATCH), 2, programs },
+		{ "allocations", SIZE(100000, 3 * LIVE_ALLOCATIONS), 1, allocations },
+	};
+
 	return bench_main(argc, argv, tests, LENGTH(tests));
 }

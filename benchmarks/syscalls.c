@@ -217,29 +217,32 @@ static double page_fault(long count)
 	});
 }
 
-/* Each is 5 million instructions or more, so that one timer tick more or less is lost in it. */
-static const struct test tests[] = {
-	{ "null-call", 40000, 1, null_call },
-	{ "read", 20000, 1, read_byte },
-	{ "write", 20000, 1, write_byte },
-	{ "stat", 5000, 1, stat_path },
-	{ "fstat", 10000, 1, stat_descriptor },
-	{ "open-close", 5000, 1, open_close },
-	{ "select-10", 5000, 1, select_10 },
-	{ "select-100", 1000, 1, select_100 },
-	{ "signal-install", 20000, 1, signal_install },
-	{ "signal-mask", 20000, 1, signal_mask },
-	{ "signal-catch", 4000, 1, signal_catch },
-	{ "pipe", 2000, 1, pipe_trips },
-	{ "unix", 1500, 1, unix_trips },
-	{ "udp", 1000, 1, udp_trips },
-	{ "tcp", 1000, 1, tcp_trips },
-	{ "fork", 1500, 150, fork_exit },
-	{ "fork-exec", 100, 25, fork_exec },
-	{ "page-fault", 10240, 20, page_fault },
-};
-
 int main(int argc, char **argv)
 {
+	/*
+	 * Each is 5 million instructions or more, so that one timer tick more or less is lost in it.
+	 * On a simulated core, each fits between two ticks.
+	 */
+	const struct test tests[] = {
+		{ "null-call", SIZE(40000, 800), 1, null_call },
+		{ "read", SIZE(20000, 400), 1, read_byte },
+		{ "write", SIZE(20000, 400), 1, write_byte },
+		{ "stat", SIZE(5000, 120), 1, stat_path },
+		{ "fstat", SIZE(10000, 240), 1, stat_descriptor },
+		{ "open-close", SIZE(5000, 120), 1, open_close },
+		{ "select-10", SIZE(5000, 120), 1, select_10 },
+		{ "select-100", SIZE(1000, 40), 1, select_100 },
+		{ "signal-install", SIZE(20000, 400), 1, signal_install },
+		{ "signal-mask", SIZE(20000, 400), 1, signal_mask },
+		{ "signal-catch", SIZE(4000, 80), 1, signal_catch },
+		{ "pipe", SIZE(2000, 48), 1, pipe_trips },
+		{ "unix", SIZE(1500, 32), 1, unix_trips },
+		{ "udp", SIZE(1000, 24), 1, udp_trips },
+		{ "tcp", SIZE(1000, 24), 1, tcp_trips },
+		{ "fork", SIZE(1500, 10), 150, fork_exit },
+		{ "fork-exec", SIZE(100, 6), 25, fork_exec },
+		{ "page-fault", SIZE(10240, 256), 20, page_fault },
+	};
+
 	return bench_main(argc, argv, tests, LENGTH(tests));
 }

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from harness.build.kernel.product import BootableKernel
 from harness.model.program import Program
 from harness.targets import kernel_log
-from harness.targets.qemu.console import Console, GuestLost
+from harness.targets.guest.console import Console, GuestLost
 
 MSR = "unchecked MSR access error: WRMSR to 0x3f1 (tried to write 0x0) at rIP: 0xffff (f+0x4/0x20)"
 TRACE = ["Call Trace:", " <TASK>", " ? ex_handler_msr+0x121/0x130", " </TASK>"]

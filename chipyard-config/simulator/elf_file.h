@@ -21,6 +21,7 @@ public:
     const std::map<uint64_t, std::string> &functions() const { return code_symbols; }
     bool overlaps(const ElfFile &other) const;
     void load(Ram &ram) const;
+    const std::vector<Elf64_Phdr> &loaded() const { return segments; }
 
     const std::string path;
 

@@ -6,6 +6,7 @@
 
 #include "failure.h"
 #include "options.h"
+#include "ram.h"
 
 constexpr uint64_t LINE_BYTES = 64;
 
@@ -30,6 +31,15 @@ public:
         return touch(address / LINE_BYTES) || write ? hit_latency : miss_latency;
     }
 
+    // For lines that were in use before the simulation began. Nothing says which of them were
+    // still here, so each counts as a hit the first time, for as long as its set has room.
+    void presume(uint64_t address, uint64_t size)
+    {
+        presumed.resize(Ram::SIZE / LINE_BYTES);
+        const auto first = presumed.begin() + (address - Ram::BASE) / LINE_BYTES;
+        std::fill_n(first, size / LINE_BYTES, true);
+    }
+
     // Each set is in order of use, the latest first. No line of memory has the number 0.
     bool touch(uint32_t line)
     {
@@ -37,14 +47,20 @@ public:
             return false;
         const auto first = tags.begin() + line % sets * ways, last = first + (ways - 1);
         const auto way = std::find(first, last, line);
-        const bool hit = *way == line;
+        const bool hit = *way == line || (*way == 0 && is_presumed(line));
         std::rotate(first, way, way + 1);
         *first = line;
         return hit;
     }
 
 private:
+    bool is_presumed(uint32_t line) const
+    {
+        return !presumed.empty() && presumed[line - Ram::BASE / LINE_BYTES];
+    }
+
     const uint64_t ways, hit_latency, miss_latency;
     uint64_t sets;
     std::vector<uint32_t> tags;
+    std::vector<bool> presumed;
 };

@@ -33,7 +33,7 @@ static ElfFile firmware_for(const ElfFile &program, const Options &options)
     return firmware;
 }
 
-static std::vector<Mailbox> load(Ram &ram, const Options &options, Profile &profile)
+static std::vector<Mailbox> load(Ram &ram, const Options &options, Machine &machine)
 {
     std::vector<ElfFile> files = {ElfFile(options.command[0])};
     const uint64_t entry = files[0].entry();
@@ -42,7 +42,10 @@ static std::vector<Mailbox> load(Ram &ram, const Options &options, Profile &prof
     std::vector<Mailbox> mailboxes;
     for (const ElfFile &file : files) {
         file.load(ram);
-        profile.add_functions(file);
+        machine.observer.profile.add_functions(file);
+        if (options.resumes)
+            for (const Elf64_Phdr &segment : file.loaded())
+                machine.memory.presume_cached(segment.p_paddr, segment.p_memsz);
         set_variable(ram, file, "simulator_seed", options.seed);
         set_variable(ram, file, "simulator_zeroed_memory", true);
         set_variable(ram, file, "simulator_warms_cache", true);
@@ -61,7 +64,7 @@ static int simulate(const Options &options)
 {
     Ram ram;
     Machine machine(ram, options);
-    const std::vector<Mailbox> mailboxes = load(ram, options, machine.observer.profile);
+    const std::vector<Mailbox> mailboxes = load(ram, options, machine);
     // The name alone, so that where the file lies does not change what the program does.
     std::vector<std::string> arguments = options.command;
     arguments[0] = std::filesystem::path(arguments[0]).filename();

@@ -17,7 +17,9 @@ Runs a RISC-V ELF file on the core, and exits with its status, or with 125 if it
   --llc-ways=N
   --llc-latency=N     cycles that a hit there takes, at the memory port
   --dram-latency=N    cycles that a miss adds
+  --resume            PROGRAM is a saved state, so what it loads starts in that cache
   --profile=FILE      write the cycles spent in each stack of functions
+  --symbols=FILE      for a profile of Linux: its vmlinux, and then each program's file
   --trace=FILE        write a line for each instruction and trap
   --waveform=FILE     write a VCD file, if the simulator was built with WAVEFORM=1
   --record-from=N     the first cycle of the trace and the waveform
@@ -58,6 +60,10 @@ Options parse_options(int argc, char **argv)
             std::exit(0);
         } else if (word == "--speed") {
             options.print_speed = true;
+        } else if (word == "--resume") {
+            options.resumes = true;
+        } else if (name == "--symbols") {
+            options.symbols.push_back(value);
         } else if (files.count(name)) {
             if (value.empty())
                 throw Failure("write ", name, "=FILE");

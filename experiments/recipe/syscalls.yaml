@@ -1,4 +1,8 @@
 description: Our program for system-call latencies
-inputs: ["${folder:benchmarks}/syscalls.c", "${folder:benchmarks}/bench.h", "${folder:benchmarks}/loopback.h"]
+inputs:
+  - ${folder:benchmarks}/syscalls.c
+  - ${folder:benchmarks}/bench.h
+  - ${folder:benchmarks}/loopback.h
+  - ${folder:benchmarks}/simulated
 command: $CC $CFLAGS -o syscalls syscalls.c
 products: syscalls

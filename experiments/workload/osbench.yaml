@@ -2,11 +2,12 @@ description: OSBench's five tests, in our own implementation
 category: micro
 build:
   name: osbench
-  inputs: ["${folder:benchmarks}/osbench.c", "${folder:benchmarks}/bench.h"]
+  inputs: ["${folder:benchmarks}/osbench.c", "${folder:benchmarks}/bench.h", "${folder:benchmarks}/simulated"]
   command: $CC $CFLAGS -o osbench osbench.c
   products: osbench
 command: osbench $test
 parser: metrics
+marks_set_up: true
 choices:
   test: &all [files, threads, processes, programs, allocations]
 params:

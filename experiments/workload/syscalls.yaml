@@ -3,6 +3,7 @@ category: micro
 build: syscalls
 command: syscalls $test
 parser: metrics
+marks_set_up: true
 choices:
   test: &all
     [null-call, read, write, stat, fstat, open-close, select-10, select-100, signal-install,

@@ -11,6 +11,8 @@
 struct step {
 	int number;
 	int is_streamed;
+	int is_simulated; /* The firmware must be told where it starts and ends. */
+	int marks_set_up;
 	const char *counters; /* A file to read before and after, or "". */
 	const char *directory;
 	const char *command;

@@ -5,9 +5,10 @@
  * of instructions.
  *
  * The job is a list of strings, each ended by a NUL: the settling period in
- * nanoseconds, the output limit in bytes, and "touched" if memory is to be,
- * then for each step its mode ("held", "streamed" or "console"), its file of
- * counters, the directory, the command, NAME=VALUE strings and an empty one.
+ * nanoseconds, the output limit in bytes, and the machine ("kvm", "simulated"
+ * or any other), then for each step its mode ("held", "marked", "streamed" or
+ * "console"), its file of counters, the directory, the command, NAME=VALUE
+ * strings and an empty one. A marked step is held, and marks its set-up's end.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -54,7 +55,7 @@ int main(void)
 {
 	size_t size, output_limit;
 	int64_t settle_ns;
-	char *job, *cursor;
+	char *job, *cursor, *machine;
 
 	machine_start();
 	job = cursor = read_file("/harness/job", &size);
@@ -62,7 +63,8 @@ int main(void)
 		fail("/harness/job");
 	settle_ns = atoll(take(&cursor));
 	output_limit = atoll(take(&cursor));
-	if (!strcmp(take(&cursor), "touched"))
+	machine = take(&cursor);
+	if (!strcmp(machine, "kvm"))
 		machine_touch_memory();
 
 	/* Booting leaves more deferred work behind than a step does. */
@@ -73,7 +75,12 @@ int main(void)
 
 	for (int number = 0; cursor < job + size; number++) {
 		const char *mode = take(&cursor);
-		struct step step = { .number = number, .is_streamed = !strcmp(mode, "streamed") };
+		struct step step = {
+			.number = number,
+			.is_streamed = !strcmp(mode, "streamed"),
+			.is_simulated = !strcmp(machine, "simulated"),
+			.marks_set_up = !strcmp(mode, "marked"),
+		};
 
 		step.counters = take(&cursor);
 		step.directory = take(&cursor);

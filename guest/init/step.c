@@ -17,6 +17,7 @@
 #include <unistd.h>
 
 #include "init.h"
+#include "marks.h"
 
 #define MOST_CPUS 256
 #define KEPT_AFTER_OVERFLOW 4096
@@ -185,6 +186,12 @@ static size_t read_counters(const struct step *step, char *text)
 	return size;
 }
 
+static void tell_firmware(const struct step *step, long what)
+{
+	if (step->is_simulated)
+		mark(what);
+}
+
 void step_run(const struct step *step, size_t output_limit)
 {
 	static int64_t idle_before[MOST_CPUS], idle_after[MOST_CPUS];
@@ -201,11 +208,15 @@ void step_run(const struct step *step, size_t output_limit)
 	output_open(&outputs[0], "out", output_limit);
 	output_open(&outputs[1], "err", output_limit);
 	counted = read_counters(step, counters);
-	cpus = machine_idle(idle_before, MOST_CPUS);
+	/* A simulated core's firmware knows the idle time, and asking Linux takes long there. */
+	cpus = step->is_simulated ? 0 : machine_idle(idle_before, MOST_CPUS);
+	tell_firmware(step, step->marks_set_up ? MARK_STEP_WITH_SET_UP : MARK_STEP);
 	started = machine_now();
 	ending = await(step, start(step, outputs), outputs, &status);
 	elapsed = machine_now() - started;
-	machine_idle(idle_after, MOST_CPUS);
+	tell_firmware(step, MARK_STEP_ENDED);
+	if (cpus)
+		machine_idle(idle_after, MOST_CPUS);
 	end_every_process();
 	if (*step->counters) {
 		counters[counted++] = '\0';
@@ -227,6 +238,7 @@ void step_run(const struct step *step, size_t output_limit)
 	record("done %s %d %lld %lld %zu", ending,
 	       WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status),
 	       (long long)elapsed, (long long)idle, outputs[0].sent + outputs[1].sent + counted);
+	tell_firmware(step, MARK_STEP_REPORTED);
 }
 
 void step_run_on_console(const struct step *step)

@@ -34,10 +34,11 @@ _COMPILES_CXX = re.compile(r"(?<![\w-])CXX\b")
 _SHORTEST_HIDDEN = 6  # Hiding a shorter value wherever it occurs would ruin a log.
 
 
-def for_guest(name: str) -> Recipe:
+def for_guest(name: str, *headers: Path) -> Recipe:
     """One of our own programs, from its folder in `guest/`."""
     command = f"$CC $CFLAGS -o {name} *.c"
-    return Recipe(name=name, inputs=(DATA / "guest" / name,), command=command, products=(name,))
+    inputs = (DATA / "guest" / name, *headers)
+    return Recipe(name=name, inputs=inputs, command=command, products=(name,))
 
 
 def _system_env(recipe: Recipe) -> dict[str, str]:

@@ -20,6 +20,7 @@ _PACKAGE_OF = {
     "apt-get": "apt",
     "dpkg-deb": "dpkg",
     "dpkg-source": "dpkg-dev",
+    "dtc": "device-tree-compiler",
     "go": "golang-go",
     "java": "default-jre-headless",
     "ld": "binutils",

@@ -15,9 +15,11 @@ from harness.config.names import Names
 from harness.config.overrides import Override
 from harness.config.reader import read_yaml
 from harness.config.trees import CHOICES, Tree
+from harness.model.architecture import ARCHITECTURES
 from harness.model.experiment import DEFAULT_SCALE, DEFAULT_SUITE, Experiment
 from harness.model.fields import ExistingPath, Record, Text
 from harness.model.installation import KEYS_READ, Installation
+from harness.model.target import SIMULATING_KINDS
 from harness.model.validation import validate
 from harness.support.errors import HarnessError, suggest
 
@@ -176,8 +178,20 @@ def _finished(tree: Tree, names: Names, fallback: Path) -> Tree:
     tree = interpolation.resolved(tree, names.folders)
     tree.pop("vars", None)
     _inherit_choices(tree)
+    _give_default_cores(tree, names)
     # A command runs beside the file that gives it.
     for program in trees.mappings_in(tree["workloads"]) + trees.mappings_in(tree["checks"]):
         file = getattr(program.get("command"), "file", None)
         program.setdefault("directory", file.parent if file else fallback)
     return tree
+
+
+def _give_default_cores(tree: Tree, names: Names) -> None:
+    """To each system that would run Linux on a simulated core, and that names none."""
+    for system in trees.mappings_in(tree["systems"]):
+        chosen = {key: system.get(key) or tree[key] for key in CHOICES}
+        arch = ARCHITECTURES.get(str(trees.mapping_at(chosen, "kernel").get("arch")))
+        is_simulated = trees.mapping_at(chosen, "target").get("kind") in SIMULATING_KINDS
+        if arch and arch.core and is_simulated and not (system.get("core") or system.get("model")):
+            core = names.system_named(Text(arch.core))["core"]
+            system["core"] = interpolation.resolved({"core": core}, names.folders)["core"]

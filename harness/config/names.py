@@ -70,6 +70,9 @@ class Names:
                 for name, member in members.items():
                     members[name] = self._member(group, trees.as_text(name), member)
 
+    def system_named(self, name: Text) -> Tree:
+        return dict(self._with_inner_names(self.resolve("system", name), name))
+
     def _settled(self, node: Any) -> Any:
         """A `???` is left for the last step, which can name its key."""
         if self.interpolate and trees.is_open(node) and node != "???":

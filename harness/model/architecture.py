@@ -25,6 +25,9 @@ class Architecture:
     one_counted_cpu_boot_args: tuple[str, ...] = ()
     boot_args: tuple[str, ...] = ()
     qemu_suite: str | None = None  # The Debian release whose QEMU stands in for the host's.
+    qemu_firmware: str | None = None  # A file of that release's, which starts the kernel.
+    suite: str = "bookworm"  # The Debian release of a guest's packages.
+    core: str | None = None  # The shipped system whose core runs its Linux on the RTL.
 
     @property
     def is_native(self) -> bool:
@@ -58,7 +61,7 @@ X86_64 = Architecture(
     one_counted_cpu_boot_args=("noapictimer",),
 )
 
-# The seed reaches an Arm guest through its device tree.
+# The seed reaches an Arm or RISC-V guest through its device tree.
 _TRUST_SEED = ("random.trust_bootloader=on",)
 
 ARMV7 = Architecture(
@@ -95,7 +98,27 @@ ARM64 = Architecture(
     qemu_suite="trixie",
 )
 
-ARCHITECTURES = {architecture.name: architecture for architecture in (X86_64, ARMV7, ARM64)}
+RISCV64 = Architecture(
+    name="riscv64",
+    debian="riscv64",
+    go="riscv64",
+    triplet="riscv64-linux-gnu",
+    kernel="riscv",
+    kernel_image="arch/riscv/boot/Image",
+    qemu="qemu-system-riscv64",
+    qemu_package="qemu-system-riscv",
+    machine="virt",
+    # It is a Rocket: RV64GC with Sv39. Debian 12's QEMU would let Linux choose five levels.
+    emulated_cpu="sifive-u54",
+    console="ttyS0",
+    boot_args=_TRUST_SEED,
+    qemu_suite="trixie",
+    qemu_firmware="usr/lib/riscv64-linux-gnu/opensbi/generic/fw_dynamic.bin",
+    suite="trixie",  # The first that has this architecture.
+    core="rocket",
+)
+
+ARCHITECTURES = {one.name: one for one in (X86_64, ARMV7, ARM64, RISCV64)}
 
 
 def host_architecture() -> Architecture:

@@ -8,6 +8,8 @@ from harness.model.program import Program
 
 COUNTERS_LIMIT = 16 << 10  # guest/init/step.c has the same.
 OUTPUT_LIMIT = 8 << 20
+# What a simulated core counts beside cycles, in the order of benchmarks/simulated/marks.h.
+EVENTS = ("instructions", "tlb_misses", "page_walks", "cache_misses")
 
 
 class Job(NamedTuple):
@@ -40,6 +42,7 @@ class Execution(NamedTuple):
     counters: tuple[str, str] | None = None  # The system's file of them, before and after.
     cycles: int | None = None  # Where they are counted, `seconds` is only the host's time.
     stacks: Stacks | None = None  # For a profiled job.
+    events: dict[str, int] | None = None  # Under Linux on a core, whose clock then counts cycles.
 
 
 def fault_of(ending: str, exit_code: int = 0, timeout: float = 0) -> str | None:

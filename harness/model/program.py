@@ -4,7 +4,7 @@ import shlex
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 from typing_extensions import Self
 
 from harness import shell
@@ -83,6 +83,10 @@ class Program(fields.Record):
     build: Recipes = ()
     packages: fields.Packages = ()
     timeout: fields.Seconds = 600
+
+    # Under Linux on a simulated core.
+    marks_set_up: bool = False  # It says where its set-up ends, and that part is left to QEMU.
+    instructions: Annotated[float, Field(ge=1, le=1e18)] | None = None  # Roughly, for a dry run.
 
     upstream: fields.ExistingPath | None = None  # A directory of the user's own binaries.
     # The names that the one to run may have there, each with the variables' values that it is for.

@@ -6,6 +6,8 @@ from pydantic import ConfigDict
 
 from harness.model.fields import Plugin, Record
 
+SIMULATING_KINDS = ("chipyard", "firesim", "verilator")
+
 
 class TargetSpec(Record):
     """Every other key is a setting, which the target of that kind validates."""

@@ -6,6 +6,7 @@ import re
 from harness.model.job import Execution
 from harness.model.sample import Metric, Metrics, Observation, Outcome, Profile
 from harness.parsers import Invalid, counters, outcome
+from harness.runner import in_cycles
 from harness.runner.plan import Placement, Probe, Step
 from harness.support.errors import last_lines, suggest
 
@@ -25,6 +26,8 @@ def read_metrics(
         metrics, idle_share = step.family.read(execution)
         if not metrics or not all(map(_is_sound, metrics.values())):
             raise Invalid("the parser gave no metric, or one that is not a finite `Metric`")
+        if execution.events is not None:
+            metrics = in_cycles.metrics(step, headline, execution, metrics)
         if execution.counters:
             metrics = metrics | counters.rises(*execution.counters)
         if headline and headline not in metrics:

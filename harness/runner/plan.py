@@ -180,7 +180,7 @@ class Plan:
                 "Use profile=false, or another target or accel."
             )
         for name, system in systems.items():
-            if system.core and not target.traits.simulates_core:
+            if system.core and is_own[name] and not target.traits.simulates_core:
                 raise HarnessError(
                     f"systems.{name} has a `core`, which the target {spec.kind} cannot run. "
                     "Use target=verilator, chipyard or firesim."

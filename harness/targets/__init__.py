@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 from harness.build.cache import Cache, Facts
 from harness.build.tools import Need
+from harness.model.architecture import ARCHITECTURES, Architecture
 from harness.model.fields import Fidelity
 from harness.model.hardware import Hardware
 from harness.model.job import Execution, Job
@@ -20,7 +21,7 @@ TARGETS = {
     "qemu": "harness.targets.qemu.target:QemuTarget",
     "ssh": "harness.targets.ssh.target:SshTarget",
     "static": "harness.targets.local:StaticTarget",
-    "verilator": "harness.targets.verilator.target:VerilatorTarget",
+    "verilator": "harness.targets.verilator.target:verilator_target",
 }
 PROCESSORS_FACT = "processors"  # From `inspect`, where a system has other than its target's.
 _UNLOADED = "harness.targets:Unloaded"
@@ -34,6 +35,11 @@ class Assignment(NamedTuple):
     default_kernel: Kernel
     programs: Sequence[Program]
     will_profile: bool = False
+
+    def architecture(self) -> Architecture:
+        """That of the systems' kernels. Systems with different ones never share a target."""
+        (name,) = {(one.kernel or self.default_kernel).arch for one in self.systems.values()}
+        return ARCHITECTURES[name]
 
 
 class Traits(NamedTuple):
@@ -84,6 +90,13 @@ class Inspectable(Protocol):
 
     def inspect(self, job: Job, cache: Cache) -> Facts:
         """Called after `build`, with no programs. Raises `HarnessError` for an ignored setting."""
+
+
+@runtime_checkable
+class Slow(Protocol):
+    """A target on which an ordinary workload may take hours."""
+
+    def seconds_for(self, instructions: float) -> float: ...
 
 
 @runtime_checkable

@@ -21,13 +21,13 @@ def core_of(name: str, system: System) -> Core:
         keys.append("counters")
     if keys:
         raise HarnessError(
-            f"systems.{name} sets {', '.join(keys)}, but a simulated core boots no Linux. "
-            "Use target=qemu."
+            f"systems.{name} sets {', '.join(keys)}, but a simulated core boots Linux only "
+            "if its kernel is for RISC-V. Add kernel.arch=riscv64, or use target=qemu."
         )
     if not system.core:
         raise HarnessError(
             f"systems.{name} has no `core` to simulate. Give it one, or `use` a shipped "
-            "system that has: `harness list system` shows them."
+            "system that has: `harness list system` shows them. For Linux, add kernel.arch=riscv64."
         )
     return system.core
 

@@ -13,6 +13,7 @@ from harness.support.process import capture
 class Emulator(NamedTuple):
     command: list[str]
     identity: str
+    firmware: tuple[str, ...] = ()  # The options that choose it.
 
 
 def needs(arch: Architecture) -> set[Need]:
@@ -30,4 +31,5 @@ def find(cache: Cache, arch: Architecture) -> Emulator:
     loader = next(libraries.glob("ld-linux*.so.*"))
     command = [str(loader), "--library-path", str(libraries), str(program)]
     version = capture([*command, "--version"], arch.qemu).partition("\n")[0]
-    return Emulator(command, f"{version} [{file_digest(program)[:12]}]")
+    firmware = ("-bios", str(tree / arch.qemu_firmware)) if arch.qemu_firmware else ()
+    return Emulator(command, f"{version} [{file_digest(program)[:12]}]", firmware)

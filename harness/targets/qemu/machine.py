@@ -3,7 +3,7 @@
 import contextlib
 import datetime
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -14,7 +14,9 @@ from harness.model.architecture import Architecture
 from harness.model.fields import Fidelity, Name, Names, Record, Seconds
 from harness.support import process
 from harness.support.errors import HarnessError
-from harness.targets import Traits, boot_arguments, host
+from harness.targets import Traits, host
+from harness.targets.guest.command_line import CommandLine
+from harness.targets.guest.initramfs import Setting
 from harness.targets.noise import Processors
 from harness.targets.qemu import kvm, pinning
 
@@ -26,9 +28,6 @@ _ACCELS: dict[Accel, tuple[Fidelity, list[str]]] = {
     "icount": ("instruction-count", ["tcg,thread=single", "-icount", "shift=0,sleep=off"]),
     "tcg": ("emulated", ["tcg,thread=multi"]),
 }
-# After the system's own arguments, since the records and the watch for an oops rely on these.
-_BOOT_ARGS = "loglevel=7 printk.devkmsg=on panic=-1 oops=panic random.trust_cpu=on"
-_COST_NOTHING = ("console", "loglevel", "printk.devkmsg", "panic", "oops", "maxcpus")
 
 
 class QemuSettings(Record):
@@ -39,7 +38,7 @@ class QemuSettings(Record):
     emulated_cpu: str | None = None
     cpu_needs: Names = ()
     pin: Processors = ()
-    suite: Name = "bookworm"
+    suite: Name | None = None
     boot_timeout: Seconds = 180
     jobs: Annotated[int, Field(ge=1, le=1024)] | None = None
 
@@ -77,30 +76,16 @@ class Machine:
     def summary(self) -> str:
         return f"{self.settings.cpus} CPU, {self.settings.memory_mib} MiB, {self.accel}"
 
-    def boot_args(self, own: Sequence[str]) -> str:
-        for_kernel, for_programs = boot_arguments.split(own)
-        return " ".join([*for_kernel, *self._our_boot_args(), *for_programs])
-
-    def require_not_overridden(self, system: str, own: Sequence[str]) -> None:
-        ours = {one.name: one for one in boot_arguments.for_kernel(self._our_boot_args())}
-        for argument in boot_arguments.for_kernel(own):
-            later = ours.get(argument.name, argument)
-            if argument.name == "maxcpus" and argument.value != str(self.settings.cpus):
-                why = "The guest starts every processor. Set the system's target.cpus."
-                raise boot_arguments.refusal(system, argument, why)
-            if later.word != argument.word and argument.name not in _COST_NOTHING:
-                why = f"The harness relies on `{later.word}`, which it adds."
-                raise boot_arguments.refusal(system, argument, why)
-
-    def _our_boot_args(self) -> list[str]:
-        words = [f"console={self.arch.console}", *self.arch.boot_args, *_BOOT_ARGS.split()]
+    def command_line(self) -> CommandLine:
+        for_counting: list[str] = []
         if self.accel == "icount":
-            words += self.arch.instruction_count_boot_args
+            for_counting += self.arch.instruction_count_boot_args
             if self.settings.cpus > 1:
-                words.append("maxcpus=1")  # Its init starts the rest.
+                for_counting.append("maxcpus=1")  # Its init starts the rest.
             else:
-                words += self.arch.one_counted_cpu_boot_args
-        return words
+                for_counting += self.arch.one_counted_cpu_boot_args
+        first = [f"console={self.arch.console}", *self.arch.boot_args]
+        return CommandLine(first, for_counting, self.settings.cpus)
 
     def options(self, kernel: Path, initrd: str, boot_args: str, seed: int) -> list[str]:
         # The date feeds the guest's randomness too, for a kernel that does not use RDRAND.
@@ -129,8 +114,7 @@ class Machine:
                 pinning.pin(qemu, cpus, self.settings.boot_timeout)
             yield qemu
 
-    def settle_ns(self, is_timed: bool) -> int:
-        """The pause before each program, for the work that the last one left behind."""
+    def setting(self, is_timed: bool) -> Setting:
         if self.accel == "icount":  # Waiting costs nothing where idle time is skipped.
-            return 10**9
-        return 10**8 if is_timed else 10**7
+            return Setting("emulated", 10**9)
+        return Setting("kvm" if self.accel == "kvm" else "emulated", 10**8 if is_timed else 10**7)

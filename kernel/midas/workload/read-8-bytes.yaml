@@ -2,3 +2,4 @@ description: rt_sigprocmask, which reads 8 bytes and does little else
 build: syscalls
 command: syscalls signal-mask
 parser: metrics
+marks_set_up: true

@@ -71,8 +71,7 @@ class Console:
         command_log.log(program.as_written(), "guest")
         report = self._await("done", program.timeout)
         if not report:
-            with contextlib.suppress(BrokenPipeError):  # It tells the guest to stop this step.
-                os.write(self.writer, b"%d\n" % self.steps_done)
+            self._stop_step(program)
             report = self._await("done", GRACE_SECONDS)
         if not report:
             raise self._lost(f"the guest hung, and gave no answer after {program.timeout:g} s")
@@ -93,6 +92,15 @@ class Console:
         before, are_counted, after = report.counters.partition("\0")
         counters = (before, after) if are_counted else None
         return Execution(fault, report.out, report.err, busy / 1e9, idle_share, counters)
+
+    def await_end(self, timeout: float) -> None:
+        """Until whatever runs the guest has closed the console."""
+        with contextlib.suppress(GuestLost):
+            self._await("nothing", timeout)
+
+    def _stop_step(self, program: Program) -> None:
+        with contextlib.suppress(BrokenPipeError):
+            os.write(self.writer, b"%d\n" % self.steps_done)
 
     def _decoded_outputs(self) -> list[str]:
         return [data.decode(errors="backslashreplace") for data in self.outputs.values()]

@@ -5,7 +5,7 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from harness import shell
 from harness.build import recipes
@@ -16,13 +16,27 @@ from harness.model.program import Program
 from harness.support import linux
 from harness.support.paths import DATA
 from harness.targets.layout import Layout
-from harness.targets.qemu.machine import Machine
 
-# Where a step's output goes: to the host after it ends or as it comes, or to the user.
-Mode = Literal["held", "streamed", "console"]
+# Where a step's output goes: to the host after it ends or as it comes, or to the user. A marked
+# step's is held, and the program tells a simulated core where its set-up ends.
+Mode = Literal["held", "marked", "streamed", "console"]
 
-INIT = recipes.for_guest("init")
+MARKS = DATA / "benchmarks/simulated/marks.h"
+INIT = recipes.for_guest("init", MARKS)
 _PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+
+
+class Step(NamedTuple):
+    program: Program
+    mode: Mode
+    counters: str = ""
+
+
+class Setting(NamedTuple):
+    """What the guest's init must know of its machine."""
+
+    machine: Literal["kvm", "simulated", "emulated"]
+    settle_ns: int  # The pause before each program, for the work that the last one left behind.
 
 
 class Initramfs:
@@ -52,9 +66,12 @@ class Initramfs:
     def size(self) -> int:
         return self.root.stat().st_size + os.fstat(self.shared).st_size
 
-    def step(self, program: Program, seed: int, mode: Mode, counters: str = "") -> list[str]:
-        """A program as `guest/init/main.c` reads it."""
+    def _encoded(self, step: Step, seed: int, setting: Setting) -> list[str]:
+        """As `guest/init/main.c` reads it."""
+        program, mode, counters = step
         env = {"HOME": "/root"} | self.layout.environment(program, seed, _PATH)
+        if setting.machine == "simulated":
+            env["HARNESS_SIMULATED"] = "1"
         variables = [f"{name}={value}" for name, value in env.items()]
         folder = self.layout.directories.get(program.directory)
         directory = f"/harness/{folder}" if folder else "/root"
@@ -63,16 +80,11 @@ class Initramfs:
 
     @contextlib.contextmanager
     def for_boot(
-        self,
-        steps: Sequence[list[str]],
-        machine: Machine,
-        modules: Mapping[str, bytes],
-        is_timed: bool,
+        self, steps: Sequence[Step], seed: int, setting: Setting, modules: Mapping[str, bytes]
     ) -> Iterator[int]:
         """A descriptor with no name, so that nothing is left on disk after a kill."""
-        memory = "touched" if machine.accel == "kvm" else "as it is"
-        strings = [str(machine.settle_ns(is_timed)), str(OUTPUT_LIMIT), memory]
-        strings += (text for step in steps for text in step)
+        strings = [str(setting.settle_ns), str(OUTPUT_LIMIT), setting.machine]
+        strings += (text for step in steps for text in self._encoded(step, seed, setting))
         with os.fdopen(linux.memory_file("harness-initramfs"), "wb") as file:
             for part in (self.root, Path(f"/proc/self/fd/{self.shared}")):
                 with part.open("rb") as source:

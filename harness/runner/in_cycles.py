@@ -1,0 +1,41 @@
+"""A sample's metrics under Linux on a simulated core, where a nanosecond is a cycle."""
+
+from harness.model.job import Execution
+from harness.model.sample import COUNTER_PREFIX, Metric, Metrics
+from harness.runner.plan import Step
+
+CYCLES_PER_SECOND = 1e9
+
+
+def metrics(step: Step, headline: str | None, execution: Execution, parsed: Metrics) -> Metrics:
+    assert execution.events is not None and execution.cycles is not None
+    if parsed == {"cycles": Metric(execution.cycles, "cycles", "lower")}:  # It has no parser.
+        events = {event: _count(event, count) for event, count in execution.events.items()}
+        return {headline if headline == "time_seconds" else "cycles": parsed["cycles"]} | events
+    found = {_name(name, headline, parsed): _converted(metric) for name, metric in parsed.items()}
+    if not step.program.marks_set_up:  # Or these would start wherever the program chose.
+        whole = {"cycles": execution.cycles} | execution.events
+        found |= {COUNTER_PREFIX + name: Metric(n, "count", "neither") for name, n in whole.items()}
+    return found
+
+
+def _name(name: str, headline: str | None, parsed: Metrics) -> str:
+    """A workload's `metric` keeps its name, so that the experiment needs no change."""
+    renamed = name.replace("seconds", "cycles") if parsed[name].unit == "s" else name
+    if headline in parsed and name != headline:
+        return name if renamed in parsed else renamed
+    if headline and renamed == headline.replace("seconds", "cycles"):
+        return headline
+    return name if renamed in parsed else renamed
+
+
+def _converted(metric: Metric) -> Metric:
+    if metric.unit != "s":
+        return metric
+    value, resolution = metric.value * CYCLES_PER_SECOND, metric.resolution * CYCLES_PER_SECOND
+    return Metric(value, "cycles", metric.better, resolution)
+
+
+def _count(event: str, count: int) -> Metric:
+    """There may be no misses at all, so they have no cost."""
+    return Metric(count, "count", "lower" if event == "instructions" else "neither")

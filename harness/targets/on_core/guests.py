@@ -1,0 +1,94 @@
+"""Linux guests as boot binaries, for any simulator of a core."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from harness.build import recipes
+from harness.build.cache import Cache
+from harness.build.tools import Need
+from harness.model.architecture import RISCV64
+from harness.model.fields import Name, Record
+from harness.model.job import Job
+from harness.model.program import Program
+from harness.model.system import Core
+from harness.support.errors import HarnessError
+from harness.targets import Assignment, BuiltSystem
+from harness.targets.guest.command_line import CommandLine
+from harness.targets.guest.initramfs import Mode, Setting, Step
+from harness.targets.guest.linux import LinuxGuests
+from harness.targets.on_core import boot_binary, pace
+from harness.targets.on_core.boot_binary import Board, Limits
+from harness.targets.on_core.console import Guest
+from harness.targets.on_core.elf import Firmware, Piece
+
+# Waiting costs nothing, since the firmware skips idle time.
+_SETTING = Setting("simulated", 10**9)
+# Enough to boot with the largest root, and for QEMU to learn how long an overlong step is.
+_LEAST_LONG_LIMIT = 5 * 10**9
+
+
+class GuestSettings(Record):
+    memory_mib: Annotated[int, Field(ge=128, le=1024)] = 256
+    suite: Name | None = None
+
+
+def runs_linux(assignment: Assignment) -> bool:
+    """Otherwise, each program has the core to itself."""
+    return assignment.architecture() == RISCV64
+
+
+class CoreGuests(LinuxGuests):
+    def __init__(self, assignment: Assignment, settings: GuestSettings, max_cycles: int) -> None:
+        super().__init__(
+            assignment, CommandLine(["console=hvc0", "earlycon=sbi", *RISCV64.boot_args])
+        )
+        self.settings = settings
+        self.limits = Limits(max_cycles, max(_LEAST_LONG_LIMIT, max_cycles))
+        self.cores: dict[str, Core] = {}
+        for name, system in self.systems.items():
+            if not system.core:
+                raise HarnessError(f"systems.{name} has no `core` to run Linux on. Give it one.")
+            self.cores[name] = system.core
+
+    def needs(self) -> set[Need]:
+        return super().needs() | boot_binary.NEEDS
+
+    def build_for_cores(self, cache: Cache) -> dict[str, BuiltSystem]:
+        entry = recipes.build_recipe(cache, boot_binary.FIRMWARE, RISCV64)
+        firmware = Firmware(entry.path / "bin/firmware.elf")
+        self.board = Board(firmware, self.settings.memory_mib, self.limits)
+        built = self.build(cache, self.settings.suite, self.settings.memory_mib, {})
+        for name, kernel in self.kernels.items():
+            boot_binary.require_fit(name, kernel)
+        shared = entry.facts | {"guest": f"1 CPU, {self.settings.memory_mib} MiB"}
+        return {name: one._replace(facts=one.facts | shared) for name, one in built.items()}
+
+    def memory(self, job: Job, programs: Sequence[Program], is_emulated: bool) -> list[Piece]:
+        """What a core starts with, to boot and run those programs."""
+        steps = [Step(one, _mode(job, one), self.counters(job)) for one in programs]
+        with self.root(job.system, steps, job.seed, _SETTING) as descriptor:
+            root = Path(f"/proc/self/fd/{descriptor}").read_bytes()
+        board = self.board._replace(is_emulated=is_emulated)
+        return board.boot(self.kernels[job.system], self.boot_args(job.system), root, job.seed)
+
+    def explained(self, system: str, is_emulated: bool = False) -> Guest:
+        def limit(is_in_step: bool) -> str:
+            if not is_in_step:
+                return f"the guest hung, outside any workload, for {self.limits.long:,} cycles"
+            if is_emulated:
+                return (
+                    f"it hangs, or is far too long: it had not ended after {self.limits.long:,} "
+                    f"instructions in QEMU. Those alone take {pace.in_words(self.limits.long)}"
+                )
+            return f"it hangs, or needs more than target.max_cycles ({self.limits.step:,})"
+
+        return Guest(self.kernels[system].part("vmlinux"), limit)
+
+
+def _mode(job: Job, program: Program) -> Mode:
+    if program.marks_set_up:
+        return "marked"
+    return "held" if job.is_timed else "streamed"

@@ -1,0 +1,163 @@
+"""Linux on the `verilator` target. QEMU runs the whole job, and the RTL runs each step again."""
+
+import contextlib
+import functools
+import shlex
+import subprocess
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO, Literal
+
+from harness.build.cache import Cache, Facts
+from harness.build.tools import Need
+from harness.model.architecture import RISCV64
+from harness.model.fields import Seconds
+from harness.model.job import Execution, Job
+from harness.model.program import Program
+from harness.model.validation import validate
+from harness.support import process, threads
+from harness.support.errors import HarnessError, ToolError
+from harness.targets import Assignment, BuiltSystem
+from harness.targets.guest.console import GuestLost
+from harness.targets.on_core import pace
+from harness.targets.on_core.console import CoreConsole
+from harness.targets.on_core.elf import Piece
+from harness.targets.on_core.guests import CoreGuests, GuestSettings
+from harness.targets.qemu import emulator
+from harness.targets.verilator import rehearsal
+from harness.targets.verilator.simulation import take_stacks
+from harness.targets.verilator.simulators import Simulators, VerilatorSettings
+
+_QEMU_BOOT_SECONDS = 180
+
+
+class LinuxSettings(VerilatorSettings, GuestSettings):
+    boot: Literal["qemu", "rtl"] = "qemu"
+    boot_timeout: Seconds | None = None
+
+
+class RehearsalConsole(CoreConsole):
+    rehearsal: rehearsal.Rehearsal
+
+
+class LinuxTarget:
+    def __init__(self, assignment: Assignment) -> None:
+        self.settings = validate(LinuxSettings, assignment.settings, "target")
+        self.guests = CoreGuests(assignment, self.settings, self.settings.max_cycles)
+        self.simulators = Simulators(self.guests.cores, self.settings, with_firmware=False)
+        self.traits = self.simulators.traits._replace(boots_kernel=True)
+
+    def needs(self) -> set[Need]:
+        return self.guests.needs() | self.simulators.needs() | emulator.needs(RISCV64)
+
+    def build(self, cache: Cache) -> dict[str, BuiltSystem]:
+        self.emulator = emulator.find(cache, RISCV64)
+        parts = (self.guests.build_for_cores, self.simulators.build)
+        guests, cores = threads.side_by_side([functools.partial(part, cache) for part in parts])
+        shared = {"emulator": self.emulator.identity, "booted in": self.settings.boot}
+        built = {}
+        for name, guest in guests.items():
+            self._require_fit_core(name)
+            facts = guest.facts | cores[name].facts | shared
+            built[name] = BuiltSystem(facts, guest.products | cores[name].products)
+        return built
+
+    def _require_fit_core(self, system: str) -> None:
+        with rehearsal.as_file(self.guests.board, self.guests.board.probe()) as binary:
+            argv = [*self.simulators.command(system, 0), f"/proc/self/fd/{binary}"]
+            try:
+                process.capture(argv, "the simulator", pass_fds=[binary])
+            except ToolError as error:
+                why = error.output.partition("\n")[0].removeprefix("@firmware stopped: ")
+                raise HarnessError(f"the core of {system} cannot run Linux: {why}") from None
+
+    def inspect(self, job: Job, cache: Cache) -> Facts:
+        firmware = self.guests.board.firmware.file.hex()
+        machine = [self.emulator.identity, firmware, str(self.settings.memory_mib)]
+        return self.guests.inspect(job, cache, functools.partial(self._rehearse, job), machine)
+
+    def run(self, job: Job) -> Generator[Execution, None, None]:
+        if self.settings.boot == "rtl" and not job.is_profiled:
+            boot = functools.partial(self._boot_on_rtl, job)
+            return self.guests.run(job, boot, CoreConsole.await_step)
+        step = functools.partial(self._step_twice, job)
+        return self.guests.run(job, functools.partial(self._rehearse, job), step)
+
+    def seconds_for(self, instructions: float) -> float:
+        return pace.seconds_for(instructions)
+
+    @contextlib.contextmanager
+    def _rehearse(self, job: Job, programs: Sequence[Program]) -> Iterator[RehearsalConsole]:
+        memory = self.guests.memory(job, programs, is_emulated=True)
+        with (
+            Path(job.log).open("ab", buffering=0) as log,
+            rehearsal.started(self.emulator, self.guests.board, memory, log) as qemu,
+        ):
+            guest = self.guests.explained(job.system, is_emulated=True)
+            console = RehearsalConsole(qemu.console, log, job.cancelled, guest)
+            console.rehearsal, console.on_saving = qemu, qemu.keep_state
+            is_own_limit = self.settings.boot == "qemu" and self.settings.boot_timeout
+            self.guests.await_start(job.system, console, is_own_limit or _QEMU_BOOT_SECONDS)
+            yield console
+
+    def _step_twice(self, job: Job, qemu: RehearsalConsole, program: Program) -> Execution:
+        """The RTL is the judge, unless the kernel has already failed, or the step is too long."""
+        rehearsed = qemu.await_step(program)
+        if qemu.complaint:
+            return rehearsed
+        assert rehearsed.events
+        instructions = rehearsed.events["instructions"]
+        if instructions > self.settings.max_cycles:
+            return rehearsed._replace(fault=self._too_long(instructions))
+        stem = f"{job.log.removesuffix('.log')}-{qemu.steps_done}"
+        options = ["--resume", *(self._profiling(job, program, stem) if job.is_profiled else [])]
+        try:
+            with self._simulate(job, qemu.rehearsal.latest, stem, options, qemu.log) as rtl:
+                execution = rtl.await_step(program)
+                rtl.await_end(program.timeout)
+        except GuestLost as lost:  # The guest in QEMU is well, and goes on with the next step.
+            return lost.execution._replace(fault=f"on the RTL, {lost}")
+        if job.is_profiled and not execution.fault:
+            return execution._replace(stacks=take_stacks(Path(f"{stem}.stacks")))
+        return execution
+
+    def _too_long(self, instructions: int) -> str:
+        cycles = float(f"{2 * pace.CYCLES_PER_INSTRUCTION * instructions:.1g}")
+        return (
+            f"it runs {instructions:,} instructions, which take {pace.in_words(instructions)} to "
+            f"simulate. Make it smaller, or raise `timeout` and set target.max_cycles={cycles:.0f}"
+        )
+
+    def _profiling(self, job: Job, program: Program, stem: str) -> list[str]:
+        programs = self.guests.programs
+        products = [programs.bin_of(one) / name for one in program.build for name in one.products]
+        files = [self.guests.kernels[job.system].part("vmlinux"), *products, self.guests.init]
+        return [f"--profile={stem}.stacks", *(f"--symbols={file}" for file in files if file)]
+
+    @contextlib.contextmanager
+    def _boot_on_rtl(self, job: Job, programs: Sequence[Program]) -> Iterator[CoreConsole]:
+        memory = self.guests.memory(job, programs, is_emulated=False)
+        with (
+            Path(job.log).open("ab", buffering=0) as log,
+            self._simulate(job, memory, job.log.removesuffix(".log"), [], log) as console,
+        ):
+            self.guests.await_start(job.system, console, self.settings.boot_timeout or 4 * 3600)
+            yield console
+
+    @contextlib.contextmanager
+    def _simulate(
+        self, job: Job, memory: Sequence[Piece], stem: str, options: list[str], log: BinaryIO
+    ) -> Iterator[CoreConsole]:
+        with rehearsal.as_file(self.guests.board, memory) as binary:
+            argv = [*self.simulators.command(job.system, job.seed, stem), *options]
+            # The firmware limits each step, and the simulator notices if the core itself hangs.
+            argv += [f"--max-cycles={2**63}", f"/proc/self/fd/{binary}"]
+            log.write(f"{shlex.join(argv)}\n".encode())
+            files: Any = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+            with process.spawn(argv, pass_fds=[binary], **files) as simulator:
+                assert simulator.stdout
+                guest = self.guests.explained(job.system)
+                yield CoreConsole(simulator.stdout.fileno(), log, job.cancelled, guest)
+
+    def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
+        raise HarnessError("a simulated core has no prompt. Add target=qemu for this kernel's.")
