@@ -17,7 +17,9 @@
 #else
 #define is_simulated() 0
 #define BRIEFLY(count, statement)
-#define brief_report(operations)
+#define brief_begin(phase, rounds) ({ 0L; })
+#define brief_end() ((void)0)
+#define brief_report(operations) ((void)0)
 #endif
 
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))

@@ -3,7 +3,7 @@
 #include "bench.h"
 #include "loopback.h"
 
-#define MESSAGES 5000
+#define MESSAGES SIZE(5000, 500)
 #define LARGEST (1 << 20)
 
 static char message[LARGEST];

@@ -44,7 +44,7 @@ static inline long brief_begin(int phase, long rounds)
 	}
 	brief.rounds += rounds;
 	brief.counted_rounds += rounds - first_counted;
-	mark_and_count(MARK_BEGIN, brief.before);
+	begin_counting(brief.before);
 	return rounds;
 }
 

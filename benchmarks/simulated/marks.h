@@ -60,13 +60,28 @@ static inline void mark(long what)
 #define mark_and_count(which, counts) ((void)(counts))
 #endif
 
+/* Counts from which a later MARK_END's can be taken, to leave out the marks' own traps. */
+static inline void begin_counting(unsigned long *before)
+{
+	unsigned long first[EVENTS], second[EVENTS];
+
+	/* Each round but the last trains the core for it. */
+	for (int round = 0; round < 4; round++) {
+		mark_and_count(MARK_BEGIN, first);
+		mark_and_count(MARK_END, second);
+	}
+	mark_and_count(MARK_BEGIN, before);
+	before[CYCLES] += second[CYCLES] - first[CYCLES];
+	before[INSTRUCTIONS] += second[INSTRUCTIONS] - first[INSTRUCTIONS];
+}
+
 /* @sums are differences of counts. Any one @reading shows which events the core lacks. */
 static inline void print_counts(const unsigned long *sums, const unsigned long *reading,
 				double operations)
 {
 	static const char *const formats[EVENTS] = {
 		"metric: cycles_per_op %.3f cycles\n",
-		"metric: instructions_per_op %.3f count lower\n",
+		"metric: instructions_per_op %.3f count\n",
 		"metric: tlb_misses_per_op %.3f count\n",
 		"metric: page_walks_per_op %.3f count\n",
 		"metric: cache_misses_per_op %.3f count\n",

@@ -8,7 +8,7 @@
 static constexpr uint64_t LARGEST_FILE = 2 * Ram::SIZE;
 static constexpr size_t LONGEST_NAME = 128; // A longer one is cut.
 
-ElfFile::ElfFile(const std::string &file) : path(file)
+ElfFile::ElfFile(const std::string &file, Purpose purpose) : path(file)
 {
     read_contents();
     if (contents.compare(0, SELFMAG, ELFMAG) != 0)
@@ -17,9 +17,9 @@ ElfFile::ElfFile(const std::string &file) : path(file)
     if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB ||
         header.e_machine != EM_RISCV)
         throw Failure(path, " is not for 64-bit RISC-V. Build it with riscv64-unknown-elf-gcc.");
-    if (header.e_type != ET_EXEC)
+    if (header.e_type != ET_EXEC && purpose == Purpose::running)
         throw Failure(path, " is not an executable at a fixed address. Link it with -static.");
-    read_segments(header);
+    read_segments(header, purpose);
     read_symbols(header);
     const auto start = physical(header.e_entry, 2);
     if (!start)
@@ -54,7 +54,7 @@ template <typename Record> Record ElfFile::record(uint64_t offset, uint64_t inde
     return value;
 }
 
-void ElfFile::read_segments(const Elf64_Ehdr &header)
+void ElfFile::read_segments(const Elf64_Ehdr &header, Purpose purpose)
 {
     for (unsigned index = 0; index < header.e_phnum; index++) {
         const auto segment = record<Elf64_Phdr>(header.e_phoff, index);
@@ -63,7 +63,7 @@ void ElfFile::read_segments(const Elf64_Ehdr &header)
         require_in_file(segment.p_offset, segment.p_filesz);
         if (segment.p_filesz > segment.p_memsz)
             throw Failure(path, " is damaged: a segment is larger in the file than in memory");
-        if (!Ram::holds(segment.p_paddr, segment.p_memsz))
+        if (purpose == Purpose::running && !Ram::holds(segment.p_paddr, segment.p_memsz))
             throw Failure(path, " loads ", segment.p_memsz, " bytes at ", hex(segment.p_paddr),
                           ", but memory is the 1 GiB from ", hex(Ram::BASE),
                           ". Link it there, or at 0x80200000 for supervisor mode, with -Wl,-n.");
@@ -126,6 +126,17 @@ std::optional<uint64_t> ElfFile::variable(const std::string &name) const
     if (address % 8 || !Ram::holds(address, 8))
         throw Failure(path, ": ", name, " must be in memory and aligned to 8 bytes");
     return address;
+}
+
+bool ElfFile::has_code(uint64_t linked_address, uint32_t instruction) const
+{
+    const uint64_t size = (instruction & 3) == 3 ? 4 : 2;
+    for (const auto &segment : segments) {
+        const uint64_t offset = linked_address - segment.p_vaddr;
+        if (offset < segment.p_filesz && size <= segment.p_filesz - offset)
+            return !std::memcmp(contents.data() + segment.p_offset + offset, &instruction, size);
+    }
+    return false;
 }
 
 bool ElfFile::overlaps(const ElfFile &other) const

@@ -25,6 +25,7 @@ uint64_t Host::run_to_exit()
 {
     while (!exit_code) {
         machine.tick();
+        machine.observer.require_progress(machine.cycle);
         if (next_look && machine.cycle >= *next_look) {
             next_look.reset();
             for (const Mailbox &mailbox : mailboxes)

@@ -42,7 +42,7 @@ static std::vector<Mailbox> load(Ram &ram, const Options &options, Machine &mach
     std::vector<Mailbox> mailboxes;
     for (const ElfFile &file : files) {
         file.load(ram);
-        machine.observer.profile.add_functions(file);
+        machine.observer.add_functions(file);
         if (options.resumes)
             for (const Elf64_Phdr &segment : file.loaded())
                 machine.memory.presume_cached(segment.p_paddr, segment.p_memsz);

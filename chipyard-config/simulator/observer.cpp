@@ -12,6 +12,8 @@ static const char PRIVILEGES[] = "US?M";
 
 Observer::Observer(const Options &options) : options(options), trace(nullptr, std::fclose)
 {
+    if (!options.profile.empty() && !options.symbols.empty())
+        linux_profile.emplace(options.symbols);
     if (options.trace.empty())
         return;
     trace.reset(std::fopen(options.trace.c_str(), "w"));
@@ -19,11 +21,27 @@ Observer::Observer(const Options &options) : options(options), trace(nullptr, st
         throw Failure("cannot write ", options.trace, ": ", std::strerror(errno));
 }
 
+void Observer::add_functions(const ElfFile &file)
+{
+    profile.add_functions(file);
+    if (linux_profile)
+        linux_profile->add_firmware(file);
+}
+
+void Observer::require_progress(uint64_t cycle) const
+{
+    if (options.max_stall && cycle - last_cycle > options.max_stall)
+        throw Failure("the core has stalled for ", options.max_stall, " cycles. ", whereabouts());
+}
+
 void Observer::observe(const VTop &top, uint64_t cycle)
 {
     pc = top.retired_pc;
     privilege = top.retired_privilege;
-    if (!options.profile.empty())
+    if (linux_profile)
+        linux_profile->observe({pc, top.retired_instruction, bool(top.retired_trap), privilege == 0},
+                               cycle - last_cycle);
+    else if (!options.profile.empty())
         profile.observe(pc, top.retired_instruction, top.retired_trap, cycle - last_cycle);
     last_cycle = cycle;
     if (trace && cycle >= options.record_from)
@@ -53,7 +71,9 @@ void Observer::write_line(const VTop &top, uint64_t cycle)
 
 void Observer::finish()
 {
-    if (!options.profile.empty())
+    if (linux_profile)
+        linux_profile->write(options.profile);
+    else if (!options.profile.empty())
         profile.write(options.profile);
     if (trace && (std::fflush(trace.get()) || std::ferror(trace.get())))
         throw Failure("cannot write ", options.trace, ": ", std::strerror(errno));

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "VTop.h"
+#include "linux_profile.h"
 #include "options.h"
 #include "profile.h"
 
@@ -17,11 +18,12 @@ public:
     explicit Observer(const Options &options);
 
     void observe(const VTop &top, uint64_t cycle);
+    void add_functions(const ElfFile &file);
+    void require_progress(uint64_t cycle) const;
     void finish();
     std::string whereabouts() const;
 
     uint64_t instructions = 0;
-    Profile profile;
 
 private:
     struct Trap {
@@ -32,6 +34,8 @@ private:
     void write_line(const VTop &top, uint64_t cycle);
 
     const Options &options;
+    Profile profile;
+    std::optional<LinuxProfile> linux_profile; // In its place, where there are `symbols`.
     std::unique_ptr<FILE, int (*)(FILE *)> trace;
     uint64_t pc = 0, last_cycle = 0;
     unsigned privilege = 3;

@@ -12,6 +12,7 @@ Runs a RISC-V ELF file on the core, and exits with its status, or with 125 if it
 
   --firmware=FILE     start this first, if PROGRAM is not linked at the reset address
   --max-cycles=N      fail after N cycles
+  --max-stall=N       fail after N cycles in which no instruction retires
   --seed=N            give N to the program, in its variable simulator_seed
   --llc-kib=N         size of the last-level cache; 0 for none
   --llc-ways=N
@@ -49,7 +50,7 @@ Options parse_options(int argc, char **argv)
         {"--max-cycles", &options.max_cycles},   {"--record-from", &options.record_from},
         {"--seed", &options.seed},               {"--llc-kib", &options.llc_kib},
         {"--llc-ways", &options.llc_ways},       {"--llc-latency", &options.llc_latency},
-        {"--dram-latency", &options.dram_latency},
+        {"--dram-latency", &options.dram_latency}, {"--max-stall", &options.max_stall},
     };
     int next = 1;
     for (; next < argc && argv[next][0] == '-'; next++) {

@@ -6,10 +6,7 @@
 
 #include "failure.h"
 
-// A call that never returns, as a context switch is, would otherwise deepen the stack for good.
-static constexpr size_t MOST_CALLERS = 64;
-
-static bool is_call(uint32_t instruction)
+bool is_call(uint32_t instruction)
 {
     constexpr unsigned JAL = 0x6f, JALR = 0x67, RA = 1, T0 = 5;
     const unsigned opcode = instruction & 0x7f, named_register = instruction >> 7 & 31;
@@ -53,7 +50,7 @@ void Profile::observe(uint64_t pc, uint32_t instruction, bool is_trap, uint64_t 
         callers.pop_back();
 }
 
-void Profile::write(const std::string &path) const
+void write_stacks(const CyclesByStack &cycles_in, const std::string &path)
 {
     std::ofstream file(path);
     for (const auto &[stack, cycles] : cycles_in) {

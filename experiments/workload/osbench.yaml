@@ -8,6 +8,7 @@ build:
 command: osbench $test
 parser: metrics
 marks_set_up: true
+instructions: 4e6
 choices:
   test: &all [files, threads, processes, programs, allocations]
 params:
@@ -19,6 +20,7 @@ with_upstream:
     osbench ran the OSBench binaries that were given, and not our own implementation. Each runs
     for five seconds and reports its fastest round.
   build: []
+  instructions: 5e9
   binaries:
     create_files: {test: files}
     create_threads: {test: threads}

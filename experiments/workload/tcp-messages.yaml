@@ -5,10 +5,15 @@ notes: >-
 category: micro
 build:
   name: tcp-messages
-  inputs: ["${folder:benchmarks}/tcp-messages.c", "${folder:benchmarks}/bench.h", "${folder:benchmarks}/loopback.h"]
+  inputs:
+    - ${folder:benchmarks}/tcp-messages.c
+    - ${folder:benchmarks}/bench.h
+    - ${folder:benchmarks}/loopback.h
+    - ${folder:benchmarks}/simulated
   command: $CC $CFLAGS -o tcp-messages tcp-messages.c
   products: tcp-messages
 command: tcp-messages $size
 parser: metrics
+instructions: 8e6
 params:
   size: 128

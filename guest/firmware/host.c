@@ -31,6 +31,7 @@ static void write_bytes(const struct line *line)
 static void write_whole(const struct line *line)
 {
 	static volatile uint64_t call[8] __attribute__((aligned(64)));
+	uint64_t cycles = csr_read(mcycle), instructions = csr_read(minstret);
 
 	call[0] = HTIF_WRITE;
 	call[1] = STANDARD_OUTPUT;
@@ -41,6 +42,9 @@ static void write_whole(const struct line *line)
 	while (!fromhost)
 		;
 	fromhost = 0;
+	/* FireSim's host answers after 20 million cycles or so, which must not pass for the guest. */
+	csr_write(mcycle, cycles);
+	csr_write(minstret, instructions);
 }
 
 static void put(struct line *line, char byte)

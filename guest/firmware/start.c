@@ -9,6 +9,7 @@
 /* One whole superpage, or Rocket's TLBs would split the kernel's first into small pages. */
 #define FIRMWARE_START 0x80000000UL
 #define FIRMWARE_SIZE (2UL << 20)
+#define MACHINE_SOFTWARE_PENDING (*(volatile uint32_t *)0x2000000)
 #define PMP_NAPOT 0x18
 #define PMP_RWX 0x07
 
@@ -40,6 +41,7 @@ void firmware_start(void)
 	csr_write(pmpcfg0, PMP_NAPOT | (PMP_NAPOT | PMP_RWX) << 8);
 	csr_write(medeleg, ~OUR_TRAPS);
 	csr_write(mideleg, SUPERVISOR_INTERRUPTS);
+	MACHINE_SOFTWARE_PENDING = 0; /* Chipyard's host starts the core with it. */
 	csr_write(mie, MACHINE_SOFTWARE | MACHINE_TIMER);
 	csr_write(mip, 0);
 	csr_write(mcounteren, ~(1 << 1)); /* The time is ours to tell, on any core. */

@@ -19,11 +19,17 @@ _FIDELITY_NOTES = {
     ),
     "emulated": "Times under plain emulation mean nothing, so no cost is computed from them.",
 }
+_LINUX_ON_A_CORE = (
+    "These are cycles of one in-order core, and any rate is for a clock of 1 GHz. They repeat "
+    "exactly for a seed, but cannot show TLB shootdowns or anything else between processors."
+)
 
 
 def notes(manifest: Manifest, measurements: Sequence[Measurement]) -> list[str]:
     fidelities = sorted({measurement.fidelity for measurement in measurements})
     known = [_FIDELITY_NOTES[name] for name in fidelities if name in _FIDELITY_NOTES]
+    if any("booted in" in record.facts for record in manifest.systems.values()):
+        known.append(_LINUX_ON_A_CORE)
     measured = dict.fromkeys(measurement.workload for measurement in measurements)
     own = [note for name in measured for note in manifest.experiment.workloads[name].notes]
     present = {measurement.system for measurement in measurements}
@@ -111,6 +117,13 @@ def warnings(
             f"in {some(m.point for m in idle)}. Their times may "
             "include waiting, and so not be instruction counts; only `time_seconds` on one CPU "
             "has it taken out."
+        )
+    waiting = [m for m in measurements if m.fidelity == "cycle-accurate" and m.metric != "cycles"]
+    waiting = [m for m in waiting if (m.idle_share or 0) > IDLE_SHARE_LIMIT and m.headline]
+    if waiting:
+        yield (
+            f"The core was idle for up to {max(m.idle_share or 0 for m in waiting):.0%} of the "
+            f"time in {some(m.point for m in waiting)}. A program's own clock includes waiting."
         )
     if any(c.interval is None and not c.exact for c in comparisons):
         yield "Some costs rest on one repetition, so they have no interval and are inconclusive."

@@ -115,6 +115,7 @@ class Job:
         wanted = tree.keys() & Installation.model_fields.keys()
         tree = {key: interpolation.resolved(tree, self.folders, only=key)[key] for key in wanted}
         _inherit_choices(tree)
+        _give_default_cores(tree, Composer(self.folders))
         return tree
 
     def _variant(self, tree: Tree, key: str, names: Names) -> Any:

@@ -12,7 +12,7 @@ from harness.model.target import TargetSpec
 
 class Check(Program):
     description: str = ""
-    expect: Annotated[dict[Name, Expected], Field(min_length=1)]
+    expect: dict[Name, Expected]  # It may be empty, where the systems say what they expect.
     reason: Regex | None = None
     chance: Annotated[float, Field(ge=0, lt=1)] = 0
     twin: Command | None = None

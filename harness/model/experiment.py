@@ -98,6 +98,8 @@ class Experiment(Record):
             self._require_run(f"workloads.{name}.systems", workload.systems)
         for name, check in self.checks.items():
             self._require_run(f"checks.{name}.expect", check.expect)
+            if not check.expect:
+                raise ValueError(f"checks.{name}.expect: give at least one")
         for name, claim in self.claims.items():
             where = f"claims.{name}"
             _require("system", where, [claim.system, claim.against], self.systems)

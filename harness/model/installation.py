@@ -9,7 +9,7 @@ from harness.model.target import TargetSpec
 
 # All that is read of each member. The rest may need files that are yet to be made, or are gone.
 KEYS_READ = {
-    "systems": ("core", "target", "model", "expect"),
+    "systems": ("core", "kernel", "target", "model", "expect"),
     "workloads": ("systems",),
     "checks": ("target", "expect"),
 }

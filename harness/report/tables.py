@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from harness.analysis.costs import Measurement
 from harness.analysis.profiles import Attribution
 from harness.analysis.result import Result
+from harness.model.job import EVENTS
 from harness.model.sample import COUNTER_PREFIX, UNSUPPORTED, Params, point_label
 from harness.report import formats
 
@@ -122,8 +124,8 @@ def values(result: Result, uncompared_only: bool = False) -> Iterator[Table]:
         compared |= {(c.system, c.point, c.metric), (c.baseline, c.point, c.metric)}
     rows = []
     for m in result.measurements:
-        is_shown_elsewhere = uncompared_only and (m.system, m.point, m.metric) in compared
-        if is_shown_elsewhere or m.metric.startswith(COUNTER_PREFIX):
+        is_shown_elsewhere = (m.system, m.point, m.metric) in compared or _event_of(m)
+        if (uncompared_only and is_shown_elsewhere) or m.metric.startswith(COUNTER_PREFIX):
             continue
         value = (formats.quantity(m.value, m.unit), formats.plus_minus(m.interval), str(m.n))
         if m.metric == UNSUPPORTED:
@@ -132,6 +134,28 @@ def values(result: Result, uncompared_only: bool = False) -> Iterator[Table]:
     if rows:
         columns = ("Workload", "Metric", "System", "Value", "95% interval", "n", "Fidelity")
         yield Table("Values", columns, rows)
+
+
+def _event_of(measurement: Measurement) -> str | None:
+    name = measurement.metric.removesuffix("_per_op")
+    is_counted = measurement.fidelity == "cycle-accurate" and measurement.better == "neither"
+    return name if is_counted and name in EVENTS else None
+
+
+def events(result: Result) -> Iterator[Table]:
+    """What a simulated core counted beside the cycles, with each point's systems together."""
+    names = point_names(result)
+    found: dict[tuple[str, str], dict[str, str]] = {}
+    order = list(dict.fromkeys(m.point for m in result.measurements))
+    for m in sorted(result.measurements, key=lambda m: order.index(m.point)):
+        if event := _event_of(m):
+            count = f"{m.value:,.0f}" if m.value >= 1000 else f"{m.value:.1f}"
+            found.setdefault((names[m.point], m.system), {})[event] = count
+    rows = [(*row, *(counts.get(one, "") for one in EVENTS)) for row, counts in found.items()]
+    if rows:
+        counted = ("Instructions", "TLB misses", "Page walks", "Cache misses")
+        title = "The core's counters, for each operation (cycle-accurate)"
+        yield Table(title, ("Workload", "System", *counted), rows, counted)
 
 
 def counters(result: Result) -> Iterator[Table]:

@@ -43,6 +43,7 @@ def print_result(result: Result) -> None:
     screen.say(f"\n{result.experiment}: {result.status}", "title")
     for kind in (tables.check_overview, tables.checks, tables.claims, tables.costs, tables.means):
         screen.tables(kind(result))
+    screen.tables(tables.events(result))
     screen.tables([*tables.values(result, uncompared_only=True), *tables.profile_overview(result)])
     failed = [(f"{c.name} on {c.system}", c.detail) for c in result.checks if c.observed == "error"]
     for what, reason in [*formats.grouped_failures(result), *failed]:

@@ -7,6 +7,7 @@ from harness.model.experiment import Experiment
 from harness.model.fields import listed
 from harness.model.kernel import SOURCE_KEYS
 from harness.model.sample import point_label
+from harness.runner import estimate
 from harness.runner.plan import Placement, Plan
 from harness.store.secrets import scrubber, without_secrets
 
@@ -39,6 +40,7 @@ def _lines(plan: Plan) -> Iterator[str]:
         yield f"Repetitions: {repeats.min}{upper}, of {steps} samples each"
     if steps and experiment.profile:
         yield "Then a profile of each workload on each system"
+    yield from estimate.lines(plan)
     missing = tools.missing_packages(plan.needs())
     if missing:
         yield f"To be installed first: {tools.install_command(missing)}"
@@ -59,6 +61,8 @@ def _system(experiment: Experiment, placement: Placement) -> Iterator[str]:
         if placement.target.traits.is_elsewhere and core.chipyard:
             parts = {"config": core.chipyard.config}
         parts["variant"] = core.variant
+        if placement.target.traits.boots_kernel:  # The firmware and the variant are for bare ones.
+            parts |= {"firmware": None, "variant": None}
         settings["core"] = {part: name for part, name in parts.items() if name}
     for key, value in settings.items():
         if isinstance(value, dict):

@@ -10,7 +10,7 @@ CYCLES_PER_SECOND = 1e9
 def metrics(step: Step, headline: str | None, execution: Execution, parsed: Metrics) -> Metrics:
     assert execution.events is not None and execution.cycles is not None
     if parsed == {"cycles": Metric(execution.cycles, "cycles", "lower")}:  # It has no parser.
-        events = {event: _count(event, count) for event, count in execution.events.items()}
+        events = {name: Metric(n, "count", "neither") for name, n in execution.events.items()}
         return {headline if headline == "time_seconds" else "cycles": parsed["cycles"]} | events
     found = {_name(name, headline, parsed): _converted(metric) for name, metric in parsed.items()}
     if not step.program.marks_set_up:  # Or these would start wherever the program chose.
@@ -34,8 +34,3 @@ def _converted(metric: Metric) -> Metric:
         return metric
     value, resolution = metric.value * CYCLES_PER_SECOND, metric.resolution * CYCLES_PER_SECOND
     return Metric(value, "cycles", metric.better, resolution)
-
-
-def _count(event: str, count: int) -> Metric:
-    """There may be no misses at all, so they have no cost."""
-    return Metric(count, "count", "lower" if event == "instructions" else "neither")

@@ -30,7 +30,8 @@ def _targets(installation: Installation) -> Iterator[Target]:
     users: dict[str, tuple[TargetSpec, dict[str, System]]] = {}
     for name, system in installation.systems.items():
         for spec in installation.targets_of(name):
-            key = repr((spec.kind, sorted(spec.settings.items())))
+            arch = (system.kernel or installation.kernel).arch
+            key = repr((spec.kind, sorted(spec.settings.items()), arch))
             _, systems = users.setdefault(key, (spec, {}))
             systems[name] = system
     for spec, systems in users.values():

@@ -92,11 +92,18 @@ class Inspectable(Protocol):
         """Called after `build`, with no programs. Raises `HarnessError` for an ignored setting."""
 
 
+class Pace(NamedTuple):
+    """Roughly how fast a simulator runs Linux."""
+
+    instructions_per_second: float
+    boots: bool  # Whether it simulates each boot too.
+
+
 @runtime_checkable
 class Slow(Protocol):
     """A target on which an ordinary workload may take hours."""
 
-    def seconds_for(self, instructions: float) -> float: ...
+    def pace(self) -> Pace | None: ...
 
 
 @runtime_checkable

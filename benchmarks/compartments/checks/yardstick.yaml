@@ -4,8 +4,9 @@ read: &probe
   build: compartments-probes
   command: program $PROBE
   twin: program $PROBE twin
-  expect: {x86-none: allowed}
+  expect: {}
   timeout: 300
+  marks_set_up: true
   env: {PROBE: read}
   reason: fault
 read-stack: &either {<<: *probe, env: {PROBE: read-stack}, reason: fault|refusal}

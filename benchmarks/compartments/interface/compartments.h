@@ -93,6 +93,13 @@ long cm_dispatch(long entry, long first, long second);
 /* Ordinary memory, in whole pages. */
 long cm_map(size_t size, int rights);
 
+/* Under Linux on a simulated core, what comes before this is left to QEMU. It must not be timed. */
+#if defined(__linux__) && defined(__riscv)
+void cm_end_set_up(void);
+#else
+#define cm_end_set_up() ((void)0)
+#endif
+
 /* In nanoseconds or in cycles, which cm_report() knows. It prints the time of one operation. */
 uint64_t cm_clock(void);
 void cm_report(uint64_t started, long operations);

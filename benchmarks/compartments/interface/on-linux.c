@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "compartments.h"
+#include "marks.h"
 
 long cm_map(size_t size, int rights)
 {
@@ -21,16 +22,48 @@ long cm_map(size_t size, int rights)
 	return (long)memory;
 }
 
+#ifdef __riscv
+static unsigned long counts_at_start[EVENTS];
+
+void cm_end_set_up(void)
+{
+	if (is_simulated())
+		mark(MARK_SET_UP);
+}
+#endif
+
 uint64_t cm_clock(void)
 {
 	struct timespec time;
 
+#ifdef __riscv
+	if (is_simulated()) {
+		begin_counting(counts_at_start);
+		return counts_at_start[CYCLES];
+	}
+#endif
 	clock_gettime(CLOCK_MONOTONIC, &time);
 	return time.tv_sec * 1000000000ULL + time.tv_nsec;
 }
 
 void cm_report(uint64_t started, long operations)
 {
+#ifdef __riscv
+	unsigned long counts[EVENTS], sums[EVENTS];
+
+	mark_and_count(MARK_END, counts);
+	if (counts_at_start[CYCLES]) {
+		for (int event = 0; event < EVENTS; event++)
+			sums[event] = counts[event] - counts_at_start[event];
+		/* The other events are known only since the last call of cm_clock(). */
+		if (started == counts_at_start[CYCLES])
+			print_counts(sums, counts, operations);
+		else
+			printf("metric: cycles_per_op %.3f cycles\n",
+			       (double)(counts[CYCLES] - started) / operations);
+		return;
+	}
+#endif
 	printf("metric: seconds_per_op %.3f ns\n", (double)(cm_clock() - started) / operations);
 }
 

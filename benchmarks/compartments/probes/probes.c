@@ -268,6 +268,7 @@ int cm_main(int argc, char **argv)
 	is_twin = argc == 3 && !strcmp(argv[2], "twin");
 	owner = cm_must(cm_create());
 	intruder = cm_must(cm_create());
+	cm_end_set_up();
 	actor = is_twin ? owner : intruder;
 	for (size_t i = 0; argc == 2 + is_twin && i < sizeof(probes) / sizeof(*probes); i++) {
 		if (!strcmp(argv[1], probes[i].name)) {

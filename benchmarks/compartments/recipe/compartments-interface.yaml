@@ -1,4 +1,4 @@
 description: The interface of compartments.h
-inputs: [../interface, ../workloads/arguments.h]
+inputs: [../interface, ../workloads/arguments.h, ../../simulated/marks.h]
 command: tar cf interface.tar *.c *.h
 products: interface.tar

@@ -44,9 +44,11 @@ int cm_main(int argc, char **argv)
 {
 	long others = number_at(3, argc, argv, 2, MOST) - 1;
 	long rounds = (500 * effort(argc, argv) + others - 1) / others;
-	uint64_t started = cm_clock();
+	uint64_t started;
 
 	if (!strcmp(argv[2], "create")) {
+		cm_end_set_up();
+		started = cm_clock();
 		for (long other = 1; other <= others; other++)
 			give_a_page(cm_must(cm_create()));
 		cm_report(started, others);
@@ -58,6 +60,7 @@ int cm_main(int argc, char **argv)
 		cm_must(cm_create());
 	for (long other = 1; other <= others; other++)
 		give_a_page(other);
+	cm_end_set_up();
 	call_each(others, 1);
 	started = cm_clock();
 	for (long round = 0; round < rounds; round++)

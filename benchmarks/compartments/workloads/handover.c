@@ -29,6 +29,7 @@ int cm_main(int argc, char **argv)
 	long other = cm_must(cm_create()), region = cm_must(cm_alloc(size, CM_READ_WRITE));
 	uint64_t started = 0;
 
+	cm_end_set_up();
 	/* The first is not timed. */
 	for (long trip = 0; trip <= trips; trip++) {
 		started = trip == 1 ? cm_clock() : started;

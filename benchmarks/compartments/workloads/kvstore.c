@@ -60,6 +60,7 @@ int cm_main(int argc, char **argv)
 	struct request *request = cm_open(mailbox);
 	uint64_t started;
 
+	cm_end_set_up();
 	request->command = SET;
 	for (int item = 0; item < ITEMS; item++) {
 		write_key(request, item);

@@ -82,6 +82,7 @@ int cm_main(int argc, char **argv)
 		compartments[entry] = cm_must(cm_create());
 		regions[entry] = cm_must(cm_call(compartments[entry], PREPARE, entry, size));
 	}
+	cm_end_set_up();
 	send(packet, 36, payload, true);
 	started = cm_clock();
 	send(packet, packets, payload, false);

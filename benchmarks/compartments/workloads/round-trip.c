@@ -27,6 +27,7 @@ int cm_main(int argc, char **argv)
 
 	use_a_page(4096, CM_READ_WRITE);
 	cm_must(cm_call(other, USE_A_PAGE, 4096, CM_READ_WRITE));
+	cm_end_set_up();
 	cm_must(call(other, ADD, 0, 0));
 	started = cm_clock();
 	for (long i = 0; i < calls; i++)

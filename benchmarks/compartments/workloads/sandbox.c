@@ -106,6 +106,7 @@ int cm_main(int argc, char **argv)
 
 	write_text(original);
 	memcpy(mailbox->text, original, TEXT_SIZE);
+	cm_end_set_up();
 	/* The first is not timed. */
 	for (long text = 0; text <= texts; text++) {
 		started = text == 1 ? cm_clock() : started;

@@ -14,28 +14,33 @@ round-trip:
   build: {inputs: round-trip.c}
   command: program $HARNESS_EFFORT isolated
   parser: metrics
+  marks_set_up: true
 light-call:
   description: The same with registers and the stack shared, in a build that no probe is tried on
   build: {inputs: [round-trip.c, light-calls.h]}
   command: program $HARNESS_EFFORT shared
   parser: metrics
+  marks_set_up: true
 handover:
   description: A buffer is handed to a compartment and back
   build: {inputs: handover.c}
   command: program $HARNESS_EFFORT $size
   parser: metrics
+  marks_set_up: true
   params: {size: [64, 4KiB, 64KiB, 256KiB]}
 create:
   description: Making a compartment with one private page, by how many are made
   build: &growth {name: growth, inputs: growth.c}
   command: program $HARNESS_EFFORT create $compartments
   parser: metrics
+  marks_set_up: true
   params: {compartments: [10, 100]}
 growth:
   description: A call to each compartment in turn, by how many there are
   build: *growth
   command: program $HARNESS_EFFORT call $compartments
   parser: metrics
+  marks_set_up: true
   timeout: 3600
   params: {compartments: [2, 10, 100, 1000]}
 kvstore:
@@ -44,12 +49,14 @@ kvstore:
     inputs: [kvstore.c, "${folder:benchmarks}/kvstore"]
   command: program $HARNESS_EFFORT
   parser: metrics
+  marks_set_up: true
 pipeline:
   description: A packet goes to the firewall and to the NAT
   build:
     inputs: [pipeline.c, "${folder:benchmarks}/packets"]
   command: program $HARNESS_EFFORT $size
   parser: metrics
+  marks_set_up: true
   params: {size: 1472}
 zlib:
   description: zlib in a sandbox deflates 8 KiB, in 16 calls
@@ -58,3 +65,4 @@ zlib:
     inputs: sandbox.c
   command: program $HARNESS_EFFORT
   parser: metrics
+  marks_set_up: true

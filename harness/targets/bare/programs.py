@@ -1,7 +1,7 @@
 """Programs for a core with no operating system: each is one ELF file, with arguments."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from harness.build.cache import Cache, Facts
@@ -10,6 +10,7 @@ from harness.model.program import Program
 from harness.model.system import Core, System
 from harness.support.errors import HarnessError
 from harness.support.files import digest
+from harness.targets import BuiltSystem
 from harness.targets.bare.command import find_program, words
 
 _GIVEN_LATER = {"HARNESS_SEED": "0", "HARNESS_EFFORT": "1"}
@@ -47,12 +48,16 @@ class BarePrograms(Programs):
                     "simulated core, a command starts with the name of a RISC-V ELF file."
                 )
 
-    def build(self, cache: Cache) -> Facts:
+    def build_for(self, cache: Cache, cores: Mapping[str, Core]) -> dict[str, BuiltSystem]:
         self.cache = cache
         self.copies: dict[Path, Path] = {}
-        return super().build(cache)
+        shared = self.build(cache)
+        return {
+            name: BuiltSystem(self._facts_for(core) | shared, self.products())
+            for name, core in cores.items()
+        }
 
-    def facts_for(self, core: Core) -> Facts:
+    def _facts_for(self, core: Core) -> Facts:
         """It also copies the user's own programs, so that no edit reaches the run."""
         facts = {"program variant": core.variant or ""}
         for program, name in self.names:

@@ -4,7 +4,7 @@ import abc
 import re
 import shlex
 import tarfile
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -14,14 +14,14 @@ from harness.build.cache import Cache, Facts
 from harness.build.tools import Need
 from harness.model.fields import Seconds, TargetPath
 from harness.model.job import Execution, Job
-from harness.model.program import Program
 from harness.model.system import ChipyardCore, Core
 from harness.parsers.tool import Tool
 from harness.support import progress
 from harness.support.errors import HarnessError, ToolError
 from harness.targets import Assignment, BuiltSystem
-from harness.targets.bare.programs import BarePrograms, core_of
-from harness.targets.chipyard import image
+from harness.targets.chipyard.bare_jobs import BareJobs
+from harness.targets.chipyard.linux_jobs import LinuxJobs
+from harness.targets.on_core.guests import GuestSettings
 from harness.targets.remote.machine import Machine, MachineSettings
 from harness.targets.remote.steps import Step
 
@@ -44,6 +44,7 @@ def from_home(path: str, home: str) -> str:
 class CheckoutSettings(MachineSettings):
     checkout: PathFromHome
     directory: Annotated[TargetPath, AfterValidator(_fit_for_make)] = "/var/tmp"
+    max_cycles: Cycles | None = None
     build_timeout: Seconds = 24 * 3600
 
 
@@ -53,14 +54,18 @@ class CheckoutTarget(abc.ABC):
     def __init__(self, assignment: Assignment, settings: CheckoutSettings) -> None:
         self.machine = Machine(settings)
         self.place = settings
-        self.cores = {name: core_of(name, system) for name, system in assignment.systems.items()}
-        self.designs = {name: _design(name, core) for name, core in self.cores.items()}
-        self.programs = BarePrograms(assignment.programs)
+        self.jobs: BareJobs | LinuxJobs
+        if isinstance(settings, GuestSettings):
+            self.jobs = LinuxJobs(assignment, settings, settings.max_cycles)
+        else:
+            self.jobs = BareJobs(assignment)
+        self.runs_linux = isinstance(self.jobs, LinuxJobs)
+        self.designs = {name: _design(name, core) for name, core in self.jobs.cores.items()}
         self.additions = list(dict.fromkeys(d.files for d in self.designs.values() if d.files))
         self.root = settings.checkout
 
     def needs(self) -> set[Need]:
-        own = self.place.needs() | self.programs.needs()
+        own = self.place.needs() | self.jobs.needs()
         return own.union(*(recipes.needs(recipe, None) for recipe in self.additions))
 
     def install(self, cache: Cache, action: Literal["add", "remove"]) -> str:
@@ -73,7 +78,7 @@ class CheckoutTarget(abc.ABC):
     def prepare(self, cache: Cache) -> dict[str, BuiltSystem]:
         """All but the simulators."""
         self._open(cache)
-        shared = self.programs.build(cache) | self._send_additions(cache)
+        shared = self._send_additions(cache)
         stale = self._overlay("status").splitlines()
         if stale:
             raise HarnessError(
@@ -84,10 +89,8 @@ class CheckoutTarget(abc.ABC):
         shared["Chipyard"] = self.machine.attempt(described, timeout=900).out.decode().strip()
         hashed = self.machine.script("sources.sh", self.root)
         shared["Chipyard's sources"] = self.machine.ask(hashed, "hashing", timeout=900).strip()
-        return {
-            name: BuiltSystem(self.programs.facts_for(core) | shared, self.programs.products())
-            for name, core in self.cores.items()
-        }
+        built = self.jobs.build(cache)
+        return {name: one._replace(facts=one.facts | shared) for name, one in built.items()}
 
     @abc.abstractmethod
     def simulate(
@@ -99,23 +102,11 @@ class CheckoutTarget(abc.ABC):
         verdict. Nothing is left running.
         """
 
-    def run(self, job: Job) -> Generator[Execution, None, None]:
-        for start in range(0, len(job.programs), self.slots):
-            yield from self._run_bare(job, job.programs[start : start + self.slots])
+    def inspect(self, job: Job, cache: Cache) -> Facts:
+        return self.jobs.inspect(job, cache)
 
-    def _run_bare(self, job: Job, programs: Sequence[Program]) -> Iterator[Execution]:
-        named = {f"job{number}": program for number, program in enumerate(programs)}
-        images: dict[str, bytes] = {}
-        executions: dict[str, Execution] = {}
-        for name, program in named.items():
-            file, arguments = self.programs.command(program, self.cores[job.system], job.seed)
-            try:
-                images[name] = image.prepared(file, arguments, job.seed)
-            except image.Unfit as error:
-                executions[name] = Execution(str(error))
-        if images:
-            executions |= self.simulate(job, images, max(named[name].timeout for name in images))
-        return (executions[name] for name in named)
+    def run(self, job: Job) -> Generator[Execution, None, None]:
+        return self.jobs.run(job, self.simulate, self.slots)
 
     def step(self, script: str, *arguments: str, timeout: float) -> Step:
         command = shlex.join(["exec", "bash", f"{self.machine.folder}/{script}", *arguments])

@@ -17,10 +17,12 @@ from harness.model.validation import validate
 from harness.parsers import simulators
 from harness.support import progress
 from harness.support.errors import HarnessError, last_lines, suggest
-from harness.targets import Assignment, BuiltSystem, Traits
+from harness.targets import Assignment, BuiltSystem, Pace, Traits
 from harness.targets.chipyard import firesim_files
 from harness.targets.chipyard.checkout import CheckoutTarget, with_verdict
 from harness.targets.chipyard.firesim_files import FiresimSettings, ManagerFiles, Tree
+from harness.targets.on_core import pace
+from harness.targets.on_core.guests import GuestSettings, runs_linux
 from harness.targets.remote.hold import Change
 
 # For the manager to start the simulations, and to notice their end. It looks every 10 s.
@@ -31,10 +33,17 @@ _SETUP_FAILED, _TIMED_OUT = 3, 124  # As firesim.sh exits.
 _DRIVER_CHAIN = "WithDefaultFireSimBridges_WithFireSimConfigTweaks_chipyard."
 
 
+class LinuxSettings(FiresimSettings, GuestSettings):
+    pass
+
+
 class FiresimTarget(CheckoutTarget):
     def __init__(self, assignment: Assignment) -> None:
-        self.settings = validate(FiresimSettings, assignment.settings, "target")
+        kind = LinuxSettings if runs_linux(assignment) else FiresimSettings
+        self.settings = validate(kind, assignment.settings, "target")
         super().__init__(assignment, self.settings)
+        if self.runs_linux:  # Its firmware keeps the limit, for each step.
+            self.settings = self.settings.but(max_cycles=None)
         for name in self.settings.bitstreams.keys() - self.designs.keys():
             hint = suggest(name, self.designs)
             raise HarnessError(f"target.bitstreams: unknown system '{name}'. {hint}")
@@ -45,11 +54,18 @@ class FiresimTarget(CheckoutTarget):
         self.traits = Traits(
             "cycle-accurate", "FireSim", deterministic=True, simulates_core=True, is_elsewhere=True
         )
+        self.traits = self.traits._replace(boots_kernel=self.runs_linux)
         self.slots = self.settings.slots
         self.tag = f"harness-{os.urandom(6).hex()}"
         self.batches = itertools.count(1)
         self.farm = contextlib.ExitStack()
         self.has_simulated = self.has_paid = False
+
+    def pace(self) -> Pace | None:
+        if not self.runs_linux:
+            return None
+        is_software = self.settings.metasimulation
+        return pace.CHIPYARD if is_software else pace.on_fpga(self.settings.frequency)
 
     @property
     def deploy(self) -> str:

@@ -6,11 +6,14 @@ from collections.abc import Mapping
 from typing import Literal
 
 from harness.build.cache import Cache
+from harness.model.fields import Seconds
 from harness.model.job import Execution, Job
 from harness.model.validation import validate
 from harness.parsers import simulators
-from harness.targets import Assignment, BuiltSystem, Traits
+from harness.targets import Assignment, BuiltSystem, Pace, Traits
 from harness.targets.chipyard.checkout import CheckoutSettings, CheckoutTarget, Cycles, with_verdict
+from harness.targets.on_core import pace
+from harness.targets.on_core.guests import GuestSettings, runs_linux
 
 
 class ChipyardSettings(CheckoutSettings):
@@ -18,12 +21,21 @@ class ChipyardSettings(CheckoutSettings):
     max_cycles: Cycles = 50_000_000
 
 
+class LinuxSettings(ChipyardSettings, GuestSettings):
+    boot_timeout: Seconds = 7 * 86_400
+
+
 class ChipyardTarget(CheckoutTarget):
     def __init__(self, assignment: Assignment) -> None:
-        self.settings = validate(ChipyardSettings, assignment.settings, "target")
+        kind = LinuxSettings if runs_linux(assignment) else ChipyardSettings
+        self.settings = validate(kind, assignment.settings, "target")
         super().__init__(assignment, self.settings)
         # Not deterministic: Chipyard starts registers and memories from a seed of its own.
         self.traits = Traits("cycle-accurate", "Chipyard", simulates_core=True, is_elsewhere=True)
+        self.traits = self.traits._replace(boots_kernel=self.runs_linux)
+
+    def pace(self) -> Pace | None:
+        return pace.CHIPYARD if self.runs_linux else None
 
     def build(self, cache: Cache) -> dict[str, BuiltSystem]:
         built = self.prepare(cache)
@@ -40,15 +52,17 @@ class ChipyardTarget(CheckoutTarget):
 
     def _run_binary(self, system: str, elf: bytes, timeout: float) -> Execution:
         name = f"harness-{os.urandom(6).hex()}.riscv"  # Its logs take its name, in the checkout.
-        binary, cycles = f"{self.machine.folder}/{name}", str(self.settings.max_cycles)
+        binary = f"{self.machine.folder}/{name}"
+        # Linux's firmware keeps the limit for each step, and a trace of a boot would fill a disk.
+        action, cycles = ("boot", 0) if self.runs_linux else ("run", self.settings.max_cycles)
         self.machine.put({name: elf})
         script = self._script(self.designs[system].config)
-        step = self.step(*script, "run", binary, cycles, timeout=timeout)
+        step = self.step(*script, action, binary, str(cycles), timeout=timeout)
         result = self.machine.run(step)
         # Here and not in the script, which a deadline kills. One log has a line an instruction.
         logs = f"{shlex.quote(self.root)}/sims/*/output/*/{name.removesuffix('riscv')}*"
         self.machine.attempt(f"rm -f {self.machine.path(name)} {logs}")
-        if result.timed_out:
+        if result.timed_out or self.runs_linux:
             return result.execution
         return with_verdict(result.execution, simulators.chipyard)
 

@@ -1,16 +1,18 @@
 """Linux guests as boot binaries, for any simulator of a core."""
 
-from collections.abc import Sequence
+import contextlib
+import functools
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
 
 from harness.build import recipes
-from harness.build.cache import Cache
+from harness.build.cache import Cache, Facts
 from harness.build.tools import Need
 from harness.model.architecture import RISCV64
-from harness.model.fields import Name, Record
+from harness.model.fields import Name, Record, Seconds
 from harness.model.job import Job
 from harness.model.program import Program
 from harness.model.system import Core
@@ -19,20 +21,27 @@ from harness.targets import Assignment, BuiltSystem
 from harness.targets.guest.command_line import CommandLine
 from harness.targets.guest.initramfs import Mode, Setting, Step
 from harness.targets.guest.linux import LinuxGuests
-from harness.targets.on_core import boot_binary, pace
+from harness.targets.on_core import boot_binary, pace, rehearsal
 from harness.targets.on_core.boot_binary import Board, Limits
-from harness.targets.on_core.console import Guest
+from harness.targets.on_core.console import CoreConsole, Guest
 from harness.targets.on_core.elf import Firmware, Piece
+from harness.targets.qemu import emulator
 
 # Waiting costs nothing, since the firmware skips idle time.
 _SETTING = Setting("simulated", 10**9)
 # Enough to boot with the largest root, and for QEMU to learn how long an overlong step is.
 _LEAST_LONG_LIMIT = 5 * 10**9
+_QEMU_BOOT_SECONDS = 600
 
 
 class GuestSettings(Record):
     memory_mib: Annotated[int, Field(ge=128, le=1024)] = 256
     suite: Name | None = None
+    boot_timeout: Seconds = 24 * 3600  # On a core. The firmware finds a hang far sooner.
+
+
+class RehearsalConsole(CoreConsole):
+    rehearsal: rehearsal.Rehearsal
 
 
 def runs_linux(assignment: Assignment) -> bool:
@@ -54,9 +63,10 @@ class CoreGuests(LinuxGuests):
             self.cores[name] = system.core
 
     def needs(self) -> set[Need]:
-        return super().needs() | boot_binary.NEEDS
+        return super().needs() | boot_binary.NEEDS | emulator.needs(RISCV64)
 
-    def build_for_cores(self, cache: Cache) -> dict[str, BuiltSystem]:
+    def build_for_cores(self, cache: Cache, booted_in: str) -> dict[str, BuiltSystem]:
+        self.emulator = emulator.find(cache, RISCV64)
         entry = recipes.build_recipe(cache, boot_binary.FIRMWARE, RISCV64)
         firmware = Firmware(entry.path / "bin/firmware.elf")
         self.board = Board(firmware, self.settings.memory_mib, self.limits)
@@ -64,6 +74,7 @@ class CoreGuests(LinuxGuests):
         for name, kernel in self.kernels.items():
             boot_binary.require_fit(name, kernel)
         shared = entry.facts | {"guest": f"1 CPU, {self.settings.memory_mib} MiB"}
+        shared |= {"emulator": self.emulator.identity, "booted in": booted_in}
         return {name: one._replace(facts=one.facts | shared) for name, one in built.items()}
 
     def memory(self, job: Job, programs: Sequence[Program], is_emulated: bool) -> list[Piece]:
@@ -73,6 +84,25 @@ class CoreGuests(LinuxGuests):
             root = Path(f"/proc/self/fd/{descriptor}").read_bytes()
         board = self.board._replace(is_emulated=is_emulated)
         return board.boot(self.kernels[job.system], self.boot_args(job.system), root, job.seed)
+
+    def first_boot(self, job: Job, cache: Cache) -> Facts:
+        """In QEMU, which offers no more than a core has. So what fails here is never simulated."""
+        firmware = self.board.firmware.file.hex()
+        machine = [self.emulator.identity, firmware, str(self.settings.memory_mib)]
+        return self.inspect(job, cache, functools.partial(self.rehearse, job), machine)
+
+    @contextlib.contextmanager
+    def rehearse(self, job: Job, programs: Sequence[Program]) -> Iterator[RehearsalConsole]:
+        memory = self.memory(job, programs, is_emulated=True)
+        with (
+            Path(job.log).open("ab", buffering=0) as log,
+            rehearsal.started(self.emulator, self.board, memory, log) as qemu,
+        ):
+            guest = self.explained(job.system, is_emulated=True)
+            console = RehearsalConsole(qemu.console, log, job.cancelled, guest)
+            console.rehearsal, console.on_saving = qemu, qemu.keep_state
+            self.await_start(job.system, console, _QEMU_BOOT_SECONDS)
+            yield console
 
     def explained(self, system: str, is_emulated: bool = False) -> Guest:
         def limit(is_in_step: bool) -> str:

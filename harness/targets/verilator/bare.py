@@ -30,18 +30,14 @@ class BareTarget:
 
     def build(self, cache: Cache) -> dict[str, BuiltSystem]:
         # A slip in a program should not wait for a core.
-        jobs = [partial(self._build_programs, cache), partial(self.simulators.build, cache)]
+        jobs = [
+            partial(self.programs.build_for, cache, self.cores),
+            partial(self.simulators.build, cache),
+        ]
         programs, cores = threads.side_by_side(jobs)
         return {
             name: BuiltSystem(one.facts | cores[name].facts, one.products | cores[name].products)
             for name, one in programs.items()
-        }
-
-    def _build_programs(self, cache: Cache) -> dict[str, BuiltSystem]:
-        shared = self.programs.build(cache)
-        return {
-            name: BuiltSystem(self.programs.facts_for(core) | shared, self.programs.products())
-            for name, core in self.cores.items()
         }
 
     def run(self, job: Job) -> Generator[Execution, None, None]:

@@ -10,34 +10,26 @@ from typing import Any, BinaryIO, Literal
 
 from harness.build.cache import Cache, Facts
 from harness.build.tools import Need
-from harness.model.architecture import RISCV64
-from harness.model.fields import Seconds
 from harness.model.job import Execution, Job
 from harness.model.program import Program
 from harness.model.validation import validate
 from harness.support import process, threads
 from harness.support.errors import HarnessError, ToolError
-from harness.targets import Assignment, BuiltSystem
+from harness.targets import Assignment, BuiltSystem, Pace
 from harness.targets.guest.console import GuestLost
-from harness.targets.on_core import pace
+from harness.targets.on_core import pace, rehearsal
 from harness.targets.on_core.console import CoreConsole
 from harness.targets.on_core.elf import Piece
-from harness.targets.on_core.guests import CoreGuests, GuestSettings
-from harness.targets.qemu import emulator
-from harness.targets.verilator import rehearsal
+from harness.targets.on_core.guests import CoreGuests, GuestSettings, RehearsalConsole
 from harness.targets.verilator.simulation import take_stacks
 from harness.targets.verilator.simulators import Simulators, VerilatorSettings
 
-_QEMU_BOOT_SECONDS = 180
+# The firmware limits each step's cycles. It cannot if the core itself stops.
+_LIMITS = (f"--max-cycles={2**63}", "--max-stall=10000000")
 
 
 class LinuxSettings(VerilatorSettings, GuestSettings):
     boot: Literal["qemu", "rtl"] = "qemu"
-    boot_timeout: Seconds | None = None
-
-
-class RehearsalConsole(CoreConsole):
-    rehearsal: rehearsal.Rehearsal
 
 
 class LinuxTarget:
@@ -48,17 +40,16 @@ class LinuxTarget:
         self.traits = self.simulators.traits._replace(boots_kernel=True)
 
     def needs(self) -> set[Need]:
-        return self.guests.needs() | self.simulators.needs() | emulator.needs(RISCV64)
+        return self.guests.needs() | self.simulators.needs()
 
     def build(self, cache: Cache) -> dict[str, BuiltSystem]:
-        self.emulator = emulator.find(cache, RISCV64)
-        parts = (self.guests.build_for_cores, self.simulators.build)
-        guests, cores = threads.side_by_side([functools.partial(part, cache) for part in parts])
-        shared = {"emulator": self.emulator.identity, "booted in": self.settings.boot}
+        build_guests = functools.partial(self.guests.build_for_cores, cache, self.settings.boot)
+        build_cores = functools.partial(self.simulators.build, cache)
+        guests, cores = threads.side_by_side([build_guests, build_cores])
         built = {}
         for name, guest in guests.items():
             self._require_fit_core(name)
-            facts = guest.facts | cores[name].facts | shared
+            facts = guest.facts | cores[name].facts
             built[name] = BuiltSystem(facts, guest.products | cores[name].products)
         return built
 
@@ -72,33 +63,17 @@ class LinuxTarget:
                 raise HarnessError(f"the core of {system} cannot run Linux: {why}") from None
 
     def inspect(self, job: Job, cache: Cache) -> Facts:
-        firmware = self.guests.board.firmware.file.hex()
-        machine = [self.emulator.identity, firmware, str(self.settings.memory_mib)]
-        return self.guests.inspect(job, cache, functools.partial(self._rehearse, job), machine)
+        return self.guests.first_boot(job, cache)
 
     def run(self, job: Job) -> Generator[Execution, None, None]:
         if self.settings.boot == "rtl" and not job.is_profiled:
             boot = functools.partial(self._boot_on_rtl, job)
             return self.guests.run(job, boot, CoreConsole.await_step)
         step = functools.partial(self._step_twice, job)
-        return self.guests.run(job, functools.partial(self._rehearse, job), step)
+        return self.guests.run(job, functools.partial(self.guests.rehearse, job), step)
 
-    def seconds_for(self, instructions: float) -> float:
-        return pace.seconds_for(instructions)
-
-    @contextlib.contextmanager
-    def _rehearse(self, job: Job, programs: Sequence[Program]) -> Iterator[RehearsalConsole]:
-        memory = self.guests.memory(job, programs, is_emulated=True)
-        with (
-            Path(job.log).open("ab", buffering=0) as log,
-            rehearsal.started(self.emulator, self.guests.board, memory, log) as qemu,
-        ):
-            guest = self.guests.explained(job.system, is_emulated=True)
-            console = RehearsalConsole(qemu.console, log, job.cancelled, guest)
-            console.rehearsal, console.on_saving = qemu, qemu.keep_state
-            is_own_limit = self.settings.boot == "qemu" and self.settings.boot_timeout
-            self.guests.await_start(job.system, console, is_own_limit or _QEMU_BOOT_SECONDS)
-            yield console
+    def pace(self) -> Pace:
+        return pace.OWN._replace(boots=self.settings.boot == "rtl")
 
     def _step_twice(self, job: Job, qemu: RehearsalConsole, program: Program) -> Execution:
         """The RTL is the judge, unless the kernel has already failed, or the step is too long."""
@@ -141,7 +116,7 @@ class LinuxTarget:
             Path(job.log).open("ab", buffering=0) as log,
             self._simulate(job, memory, job.log.removesuffix(".log"), [], log) as console,
         ):
-            self.guests.await_start(job.system, console, self.settings.boot_timeout or 4 * 3600)
+            self.guests.await_start(job.system, console, self.settings.boot_timeout)
             yield console
 
     @contextlib.contextmanager
@@ -150,8 +125,7 @@ class LinuxTarget:
     ) -> Iterator[CoreConsole]:
         with rehearsal.as_file(self.guests.board, memory) as binary:
             argv = [*self.simulators.command(job.system, job.seed, stem), *options]
-            # The firmware limits each step, and the simulator notices if the core itself hangs.
-            argv += [f"--max-cycles={2**63}", f"/proc/self/fd/{binary}"]
+            argv += [*_LIMITS, f"/proc/self/fd/{binary}"]
             log.write(f"{shlex.join(argv)}\n".encode())
             files: Any = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
             with process.spawn(argv, pass_fds=[binary], **files) as simulator:

@@ -3,3 +3,4 @@ build: syscalls
 command: syscalls signal-mask
 parser: metrics
 marks_set_up: true
+instructions: 7e5

@@ -1,0 +1,17 @@
+# @package _global_
+defaults:
+  - /system@systems.rocket-none: backend-rocket-none
+  - /system@systems.securecells: backend-securecells
+  - /system@systems.linux-none: backend-linux-none
+  - /system@systems.processes: backend-linux-processes
+  - /workloads/yardstick
+  - /checks/yardstick
+  - _self_
+  - override /target: verilator
+
+description: SecureCells beside Linux's processes, in cycles of the same Rocket
+notes: >-
+  Each cost is against no protection in the same surroundings, bare or under Linux. The cycles
+  themselves can be ranked across all four systems. A point with the metric `unsupported` is one
+  that the mechanism cannot do.
+repeats: 3
