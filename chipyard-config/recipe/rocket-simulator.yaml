@@ -1,7 +1,7 @@
 description: The simulator of the baseline core
 uses: rocket-verilog
 inputs: ../simulator
-tools: [g++, make, perl]
-toolchain: verilator
+tools: [g++, make, perl, python3]
+toolchain: [verilator, binutils-riscv64-unknown-elf]
 command: sh build.sh rocket-simulator rocket.v
 products: rocket-simulator

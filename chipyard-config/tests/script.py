@@ -284,10 +284,13 @@ class Script:
                 lines += [f".org {page + offset - CODE}", _bytes(piece)]
         return "\n".join([*lines, ""])
 
-    def run(self, core, *options):
-        """Fills in each step, and asserts that the model agrees on it and on the table."""
+    def finish(self):
         self.snapshot()
         self._service("finish")
+
+    def run(self, core, *options):
+        """Fills in each step, and asserts that the model agrees on it and on the table."""
+        self.finish()
         output = core.run_source(self.source(), *options, start=CODE).stdout
         steps, records, position = iter(self.steps), [], 0
         while len(self.tables) < len(self.expected_tables):

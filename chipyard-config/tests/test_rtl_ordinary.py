@@ -39,12 +39,16 @@ def instruction(draw):
     )
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_random_programs_under_sv39(cores, seed):
+def random_program(seed):
     draw = random.Random(seed)
     start = [f"li x{number}, {number}; fmv.d.x f{number}, x{number}" for number in REGISTERS]
     body = "\n".join([*start, "csrw sscratch, 0", *(instruction(draw) for _ in range(3000))])
-    source = Path(__file__).with_name("ordinary.S").read_text().replace("BODY", body)
+    return Path(__file__).with_name("ordinary.S").read_text().replace("BODY", body)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_programs_under_sv39(cores, seed):
+    source = random_program(seed)
     baseline, *extended = (
         cores[name].run_source(source, start=0x80200000).stdout
         for name in ("baseline", "securecells", "securecells-hardware")
