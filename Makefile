@@ -3,7 +3,7 @@ BIN := .venv/bin
 export EXPERIMENT
 
 .PHONY: run test test-kernels test-rtl lint actionlint checkpatch benchmark benchmark-history
-.PHONY: test-toolchain test-kvm test-slurm test-machine drill fuzz lock dev-setup check-all
+.PHONY: test-linux-rtl test-toolchain test-kvm test-slurm test-machine drill fuzz lock dev-setup check-all
 
 # For `make check-NAME`, the experiments whose checks it runs on their real builds.
 EXPERIMENTS_hardening := hardening
@@ -19,7 +19,7 @@ EXPERIMENTS_yardstick := mechanisms
 ALL_CHECKS := test checkpatch actionlint \
 	check-hardening check-midas check-securecells check-utiles check-capacity check-hakc \
 	check-hakc-stress check-yardstick test-rtl test-toolchain test-kernels test-kvm test-slurm \
-	test-machine
+	test-machine test-linux-rtl
 
 # ARGS holds overrides, as in: make run EXPERIMENT=hardening ARGS='kernel=linux-6.1'
 run:
@@ -59,6 +59,11 @@ lint: dev-setup
 test-rtl:
 	@sh scripts/setup.sh requirements-dev.lock experiment=securecells-instructions
 	$(BIN)/pytest -m rtl $(ARGS)
+
+# It builds Linux 6.1 for RISC-V, and the cores, in your cache.
+test-linux-rtl:
+	@sh scripts/setup.sh requirements-dev.lock experiment=cycles
+	$(BIN)/pytest -m linux_rtl $(ARGS)
 
 test-toolchain:
 	@sh scripts/setup.sh requirements-dev.lock experiment=capacity-checks

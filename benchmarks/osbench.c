@@ -7,6 +7,7 @@
 
 /* Threads and processes are started this many at a time, and then awaited. */
 #define BATCH 10
+#define PROCESS_BATCH SIZE(BATCH, 2)
 #define LIVE_FILES 1000
 #define LIVE_ALLOCATIONS 10000
 
@@ -72,24 +73,28 @@ static double threads(long count)
 	return TIME(count / BATCH, thread_batch());
 }
 
-static void process_batch(int launch)
+static void process_batch(int size, int launch)
 {
 	pid_t started[BATCH];
 
-	for (int i = 0; i < BATCH; i++)
+	for (int i = 0; i < size; i++)
 		started[i] = start_child(launch);
-	for (int i = 0; i < BATCH; i++)
+	for (int i = 0; i < size; i++)
 		reap(started[i]);
 }
 
 static double processes(long count)
 {
-	return TIME(count / BATCH, process_batch(0));
+	const int size = PROCESS_BATCH;
+
+	return TIME(count / size, process_batch(size, 0));
 }
 
 static double programs(long count)
 {
-	return TIME(count / BATCH, process_batch(1));
+	const int size = PROCESS_BATCH;
+
+	return TIME(count / size, process_batch(size, 1));
 }
 
 /* Blocks of 4 to 128 bytes are allocated, written to and freed. */
@@ -118,8 +123,8 @@ int main(int argc, char **argv)
 	const struct test tests[] = {
 		{ "files", SIZE(2000, 80), 1, files },
 		{ "threads", SIZE(500, 3 * BATCH), 1, threads },
-		{ "processes", SIZE(200, 3 * BATCH), 10, processes },
-		{ "programs", SIZE(100, 3 * BATCH), 2, programs },
+		{ "processes", SIZE(200, 16), 10, processes },
+		{ "programs", SIZE(100, 6), 2, programs },
 		{ "allocations", SIZE(100000, 3 * LIVE_ALLOCATIONS), 1, allocations },
 	};
 

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: MIT
 /*
- * with-server SERVER CLIENT
+ * with-server SERVER CLIENT [leave]
  *
  * Starts the shell command SERVER, waits until it listens, runs CLIENT, and
  * stops the server. Both get a free port in $PORT, on $SERVER_ADDRESS, which is
  * 127.0.0.1 unless it is set, and an empty directory in $SERVER_DIR. The
  * processor time that each used while the client ran goes to standard error.
+ *
+ * With `leave`, on a simulated core, it becomes the client, and the guest's init
+ * ends the server. Looking for processes there takes longer than a brief client.
  */
 #define _GNU_SOURCE
 #include <arpa/inet.h>
@@ -191,13 +194,15 @@ int main(int argc, char **argv)
 	long long server_ns;
 	int status;
 
-	if (argc != 3)
-		errx(2, "usage: with-server SERVER CLIENT");
+	if (argc != 3 && (argc != 4 || strcmp(argv[3], "leave")))
+		errx(2, "usage: with-server SERVER CLIENT [leave]");
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	prepare(&address);
 	atexit(stop_server);
 	start(argv[1], STDERR_FILENO);
 	await_server(&address);
+	if (argc == 4 && getenv("HARNESS_SIMULATED"))
+		execl("/bin/sh", "sh", "-c", argv[2], NULL);
 
 	server_ns = -visit_descendants(0);
 	if (wait4(start(argv[2], STDOUT_FILENO), &status, 0, &client) < 0)

@@ -37,6 +37,7 @@ jobs:
           - check-hakc-stress
           - check-yardstick
           - test-rtl
+          - test-linux-rtl
           - test-toolchain
           - test-kernels
           - test-kvm

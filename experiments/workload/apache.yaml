@@ -11,6 +11,7 @@ files: [common.sh, apache]
 server: sh apache/start.sh
 command: measure-idle sh apache/load.sh
 parser: ab
+instructions: 7e8
 # The connections are as in pts/apache-1.7.2.
 params:
   size: 1000

@@ -9,3 +9,4 @@ directory: ${folder:benchmarks}/applications
 files: [common.sh, git]
 command: sh git/run.sh
 parser: metrics
+instructions: 6e8

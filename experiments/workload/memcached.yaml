@@ -11,6 +11,7 @@ files: [common.sh, memcached]
 server: sh memcached/start.sh
 command: measure-idle sh memcached/load.sh
 parser: memcaslap
+instructions: 1.7e9
 params:
   size: 1024
   connections: 16

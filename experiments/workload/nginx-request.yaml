@@ -15,10 +15,10 @@ build:
       - ${folder:benchmarks}/simulated
     command: $CC $CFLAGS -o nginx-requests nginx-requests.c
     products: nginx-requests
-command: with-server "sh start.sh" "nginx-requests $size"
+command: with-server "sh start.sh" "exec nginx-requests $size" leave
 env: {workers: 1}
 parser: metrics
 marks_set_up: true
-instructions: 4e6
+instructions: 3e6
 params:
   size: [20, 10000]

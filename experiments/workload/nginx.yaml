@@ -13,6 +13,7 @@ command: >-
   wrk --threads 1 --connections $connections --duration 1h --timeout 1m --latency
   --script stop-after.lua http://$SERVER_ADDRESS:$PORT/payload -- $((2000 * HARNESS_EFFORT))
 parser: wrk
+instructions: 7e8
 params:
   client: wrk
   size: [20, 10000]

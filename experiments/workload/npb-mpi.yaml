@@ -11,6 +11,7 @@ packages: openmpi-bin
 directory: ${folder:benchmarks}/npb
 command: sh expect-workers.sh processes $ranks sh mpirun.sh $ranks npb-mpi $benchmark $class
 parser: npb
+instructions: 5e8  # For class S.
 env:
   # Ranks that spin while they wait would swamp a count of instructions.
   OMPI_MCA_mpi_yield_when_idle: "1"

@@ -9,6 +9,7 @@ packages: libgomp1
 directory: ${folder:benchmarks}/npb
 command: OMP_NUM_THREADS=$threads sh expect-workers.sh threads $threads npb-omp $benchmark $class
 parser: npb
+instructions: 5e8  # For class S.
 env:
   # Threads that spin while they wait would swamp a count of instructions.
   OMP_WAIT_POLICY: passive

@@ -13,3 +13,4 @@ directory: ${folder:benchmarks}/applications
 files: common.sh
 command: sh openssl/run.sh
 parser: metrics
+instructions: 5e9

@@ -8,7 +8,7 @@ build:
 command: osbench $test
 parser: metrics
 marks_set_up: true
-instructions: 4e6
+instructions: 2.5e6
 choices:
   test: &all [files, threads, processes, programs, allocations]
 params:

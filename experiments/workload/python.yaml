@@ -9,3 +9,4 @@ directory: ${folder:benchmarks}/applications
 command: /usr/bin/python3 -S python/interpreter.py
 env: {PYTHONHASHSEED: "0"}
 parser: metrics
+instructions: 1.4e9

@@ -11,6 +11,7 @@ files: [common.sh, redis]
 server: sh redis/start.sh
 command: measure-idle sh redis/load.sh
 parser: redis-benchmark
+instructions: 9e8
 choices:
   test: &all [GET, SET]
 # As in pts/redis-1.3.1, which leaves the size to redis-benchmark.

@@ -4,7 +4,7 @@ build: syscalls
 command: syscalls $test
 parser: metrics
 marks_set_up: true
-instructions: 7e5
+instructions: 6e5
 choices:
   test: &all
     [null-call, read, write, stat, fstat, open-close, select-10, select-100, signal-install,

@@ -14,6 +14,6 @@ build:
   products: tcp-messages
 command: tcp-messages $size
 parser: metrics
-instructions: 8e6
+instructions: 4e6
 params:
   size: 128

@@ -73,6 +73,14 @@ void clock_set_limit(uint64_t cycles)
 	arm();
 }
 
+/* While its guest is stopped, QEMU may or may not jump to the next timer. So there must be none. */
+void clock_run_down(void)
+{
+	MTIMECMP = MTIME + 2;
+	while (!(csr_read(mip) & MACHINE_TIMER))
+		;
+}
+
 void clock_interrupt(void)
 {
 	if (csr_read(mcycle) >= last_cycle_allowed)

@@ -81,6 +81,7 @@ void clock_start(uint64_t time);
 uint64_t clock_now(void);
 void clock_set_timer(uint64_t time);
 void clock_set_limit(uint64_t cycles);
+void clock_run_down(void);
 void clock_interrupt(void);
 void clock_skip_idle(void);
 

@@ -22,6 +22,7 @@ bool is_restored;
 void state_save(void)
 {
 	host_put("@firmware saving\n");
+	clock_run_down();
 	EACH_CSR(SAVE)
 	csr_set(mstatus, STATUS_FS);
 	save_floats(state.floats);

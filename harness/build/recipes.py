@@ -112,7 +112,9 @@ def _from_debian(cache: Cache, recipe: Recipe, arch: Architecture | None) -> dic
         found["SOURCE"] = debian_inputs.source_package(cache, name, suite, arch, recipe.upstream)
     if recipe.libraries:
         arch = arch or host_architecture()
-        found["SYSROOT"] = debian_inputs.sysroot(cache, recipe.libraries, recipe.suite, arch)
+        # The usual release may lack the architecture.
+        suite = arch.suite if recipe.suite == toolchains.SUITE else recipe.suite
+        found["SYSROOT"] = debian_inputs.sysroot(cache, recipe.libraries, suite, arch)
     return found
 
 

@@ -33,7 +33,9 @@ def _on_one_target(placements: list[Placement], pace: Pace, repeats: int) -> Ite
         known = [size for size in sizes if size]
         total += sum(known)
         if known:
-            yield f"Simulating {workload} takes {in_words(max(known), pace)} for each sample"
+            line = f"Simulating {workload} takes {in_words(max(known), pace)} for each sample"
+            is_over = max(known) > pace.most_instructions
+            yield line + ", which is more than target.max_cycles allows" * is_over
         else:
             yield (
                 f"Simulating {workload} takes {in_words(1e9, pace)} for each billion instructions. "

@@ -1,5 +1,6 @@
 """Where systems run. A target takes a whole job and streams its results back."""
 
+import math
 from collections.abc import Generator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
@@ -97,6 +98,7 @@ class Pace(NamedTuple):
 
     instructions_per_second: float
     boots: bool  # Whether it simulates each boot too.
+    most_instructions: float = math.inf  # For a sample, going by `max_cycles`.
 
 
 @runtime_checkable

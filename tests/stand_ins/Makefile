@@ -7,6 +7,11 @@ simulator-$(CONFIG):
 	grep -rq 'class $(CONFIG)\b' ../../generators || { echo "ClassNotFoundException: $(CONFIG)"; exit 1; }
 	touch $@
 
+run-binary-fast:
+	test -e simulator-$(CONFIG)
+	echo '[UART] UART0 is here (stdin/stdout).'
+	$$PYTHON $$STAND_INS/simulate.py $(BINARY) $(TIMEOUT_CYCLES) 2>/dev/null
+
 run-binary: $(if $(BREAK_SIM_PREREQ),,simulator-$(CONFIG))
 	test -e simulator-$(CONFIG)
 	mkdir -p $(dir $(output))

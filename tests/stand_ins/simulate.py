@@ -38,5 +38,5 @@ def run(program, max_cycles):
 
 
 if __name__ == "__main__":
-    code, cycles = run(sys.argv[1], int(sys.argv[2]))
+    code, cycles = run(sys.argv[1], int(sys.argv[2]) or 2**63)  # To Chipyard, 0 is no limit.
     print({None: "timeout", 0: "passed"}.get(code, "failed"), code, cycles, file=sys.stderr)

@@ -35,7 +35,8 @@ class ChipyardTarget(CheckoutTarget):
         self.traits = self.traits._replace(boots_kernel=self.runs_linux)
 
     def pace(self) -> Pace | None:
-        return pace.CHIPYARD if self.runs_linux else None
+        most = self.settings.max_cycles / pace.CYCLES_PER_INSTRUCTION
+        return pace.CHIPYARD._replace(most_instructions=most) if self.runs_linux else None
 
     def build(self, cache: Cache) -> dict[str, BuiltSystem]:
         built = self.prepare(cache)

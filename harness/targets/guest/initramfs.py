@@ -76,6 +76,8 @@ class Initramfs:
         folder = self.layout.directories.get(program.directory)
         directory = f"/harness/{folder}" if folder else "/root"
         command = program.command if mode == "console" else shell.for_sh(program.command)
+        if mode == "marked" and command == program.command:  # The shell's exit is slow to simulate.
+            command = f"exec {command.strip()}"
         return [mode, counters, directory, command, *variables, ""]
 
     @contextlib.contextmanager

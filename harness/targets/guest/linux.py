@@ -154,7 +154,7 @@ class LinuxGuests:
                 return first_boot()
             return cache.entry("kernels", {"first boot": key_of(booted)}, first_boot).facts
         except GuestLost as lost:
-            self.unbootable[name] = _naming_log(lost.execution, job)
+            self.unbootable[name] = naming_log(lost.execution, job)
             return {}
 
     def run(
@@ -167,11 +167,11 @@ class LinuxGuests:
         def execute(console: AnyConsole, program: Program) -> tuple[Execution, bool]:
             execution = _with_hint(step(console, program))
             if console.complaint:
-                return _naming_log(execution, job), True
+                return naming_log(execution, job), True
             return execution, False
 
         yield from run_across_boots(
-            job.programs, boot, execute, (GuestLost,), lambda lost: _naming_log(lost.execution, job)
+            job.programs, boot, execute, (GuestLost,), lambda lost: naming_log(lost.execution, job)
         )
 
 
@@ -182,6 +182,6 @@ def _with_hint(execution: Execution) -> Execution:
     return execution
 
 
-def _naming_log(execution: Execution, job: Job) -> Execution:
+def naming_log(execution: Execution, job: Job) -> Execution:
     fault = f"{execution.fault}\nThe whole console is in the run's logs/{Path(job.log).name}"
     return execution._replace(fault=fault)

@@ -77,7 +77,7 @@ class CoreConsole(Console):
         lost = super()._lost(summary)
         message = str(lost)
         if self.complaint and len(self.complaint) > 40:  # Only its start has been shown.
-            message += f"\nIts console ends:\n{last_lines(chr(10).join(self.messages), 5)}"
+            message += "\nIts console ends:\n" + last_lines("\n".join(self.messages), 5)
         return GuestLost(_KERNEL_PC.sub(self._named, message), *lost.execution[1:3])
 
     def _named(self, pc: re.Match[str]) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
@@ -63,10 +64,18 @@ def _functions(vmlinux: Path) -> list[tuple[int, str]]:
     """In order. An empty name marks the end of a section of code."""
     with vmlinux.open("rb") as stream:
         elf = ELFFile(stream)
-        code = {n: one for n, one in enumerate(elf.iter_sections()) if one["sh_flags"] & 4}
-        symbols = (one for one in _table(elf).iter_symbols() if one["st_shndx"] in code)
-        named = [(one["st_value"], one.name) for one in symbols if one.name[:1] not in "$."]
-        ends = [(one["sh_addr"] + one["sh_size"], "") for one in code.values()]
+        code = {
+            number: range(section["sh_addr"], section["sh_addr"] + section["sh_size"])
+            for number, section in enumerate(elf.iter_sections())
+            if section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR
+        }
+        named = [
+            (symbol["st_value"], symbol.name)
+            for symbol in _table(elf).iter_symbols()
+            if symbol["st_value"] in code.get(symbol["st_shndx"], ())
+            and symbol.name[:1] not in "$."
+        ]
+    ends = [(addresses.stop, "") for addresses in code.values()]
     return sorted([(0, ""), *named, *ends])
 
 

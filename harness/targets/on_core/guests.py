@@ -110,8 +110,8 @@ class CoreGuests(LinuxGuests):
                 return f"the guest hung, outside any workload, for {self.limits.long:,} cycles"
             if is_emulated:
                 return (
-                    f"it hangs, or is far too long: it had not ended after {self.limits.long:,} "
-                    f"instructions in QEMU. Those alone take {pace.in_words(self.limits.long)}"
+                    f"it hangs, or would take {pace.in_words(self.limits.long)} or more: "
+                    f"in QEMU, it had not ended after {self.limits.long:,} instructions"
                 )
             return f"it hangs, or needs more than target.max_cycles ({self.limits.step:,})"
 

@@ -2,7 +2,7 @@
 
 from harness.targets import Pace
 
-CYCLES_PER_INSTRUCTION = 1.7  # Rocket's, over `syscalls` and `osbench`.
+CYCLES_PER_INSTRUCTION = 2.3  # Rocket's, over `syscalls` and `osbench`.
 BOOT_INSTRUCTIONS = 100e6  # With the smallest root.
 
 OWN = Pace(350_000 / CYCLES_PER_INSTRUCTION, boots=False)

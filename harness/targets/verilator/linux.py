@@ -17,6 +17,7 @@ from harness.support import process, threads
 from harness.support.errors import HarnessError, ToolError
 from harness.targets import Assignment, BuiltSystem, Pace
 from harness.targets.guest.console import GuestLost
+from harness.targets.guest.linux import naming_log
 from harness.targets.on_core import pace, rehearsal
 from harness.targets.on_core.console import CoreConsole
 from harness.targets.on_core.elf import Piece
@@ -55,7 +56,7 @@ class LinuxTarget:
 
     def _require_fit_core(self, system: str) -> None:
         with rehearsal.as_file(self.guests.board, self.guests.board.probe()) as binary:
-            argv = [*self.simulators.command(system, 0), f"/proc/self/fd/{binary}"]
+            argv = [*self.simulators.command(system, 0), *_LIMITS, f"/proc/self/fd/{binary}"]
             try:
                 process.capture(argv, "the simulator", pass_fds=[binary])
             except ToolError as error:
@@ -73,7 +74,8 @@ class LinuxTarget:
         return self.guests.run(job, functools.partial(self.guests.rehearse, job), step)
 
     def pace(self) -> Pace:
-        return pace.OWN._replace(boots=self.settings.boot == "rtl")
+        most = self.settings.max_cycles / pace.CYCLES_PER_INSTRUCTION
+        return pace.OWN._replace(boots=self.settings.boot == "rtl", most_instructions=most)
 
     def _step_twice(self, job: Job, qemu: RehearsalConsole, program: Program) -> Execution:
         """The RTL is the judge, unless the kernel has already failed, or the step is too long."""
@@ -91,7 +93,7 @@ class LinuxTarget:
                 execution = rtl.await_step(program)
                 rtl.await_end(program.timeout)
         except GuestLost as lost:  # The guest in QEMU is well, and goes on with the next step.
-            return lost.execution._replace(fault=f"on the RTL, {lost}")
+            return naming_log(lost.execution._replace(fault=f"on the RTL, {lost}"), job)
         if job.is_profiled and not execution.fault:
             return execution._replace(stacks=take_stacks(Path(f"{stem}.stacks")))
         return execution
@@ -100,7 +102,7 @@ class LinuxTarget:
         cycles = float(f"{2 * pace.CYCLES_PER_INSTRUCTION * instructions:.1g}")
         return (
             f"it runs {instructions:,} instructions, which take {pace.in_words(instructions)} to "
-            f"simulate. Make it smaller, or raise `timeout` and set target.max_cycles={cycles:.0f}"
+            f"simulate. Make it smaller, or set target.max_cycles={cycles:.0f} and a `timeout`."
         )
 
     def _profiling(self, job: Job, program: Program, stem: str) -> list[str]:

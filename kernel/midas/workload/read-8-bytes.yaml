@@ -3,4 +3,4 @@ build: syscalls
 command: syscalls signal-mask
 parser: metrics
 marks_set_up: true
-instructions: 7e5
+instructions: 4e5
