@@ -89,7 +89,10 @@ def test_the_wheel_works_away_from_the_checkout(project, tmp_path):
 def test_the_c_compiles_without_a_warning(tmp_path):
     patterns = ("benchmarks/*.c", "guest/**/*.c", "kernel/*/checks/*.c")
     files = [file for pattern in patterns for file in REPOSITORY.glob(pattern)]
+    # The firmware is for RISC-V alone, and its own build takes no warning.
+    files = [file for file in files if file.parent.name != "firmware"]
     argv = ["gcc", "-O2", "-Wall", "-Wextra", "-Werror", "-c", *files]
+    argv += ["-I", REPOSITORY / "benchmarks/simulated"]
     argv += ["-I", REPOSITORY / "kernel/hakc/src/arch/arm64/hakc/test"]
     done = subprocess.run(argv, cwd=tmp_path, capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, "")

@@ -42,7 +42,7 @@ def test_what_needs_a_shell_is_refused(command):
     [
         ("workloads.mine.command=other.elf", "there is no program 'other.elf'"),
         ("workloads.mine.packages=nginx", "no operating system"),
-        ("systems.rocket.boot_args=quiet", "boots no Linux"),
+        ("systems.rocket.boot_args=quiet", "Add kernel.arch=riscv64"),
         ("+systems.plain.description=x", "systems.plain has no `core`"),
         ("target.llc_ways=7", "llc_ways must divide"),
         ("target.max_cycle=7", "max_cycles"),

@@ -8,8 +8,6 @@ from harness.model.program import Program
 
 COUNTERS_LIMIT = 16 << 10  # guest/init/step.c has the same.
 OUTPUT_LIMIT = 8 << 20
-# What a simulated core counts beside cycles, in the order of benchmarks/simulated/marks.h.
-EVENTS = ("instructions", "tlb_misses", "page_walks", "cache_misses")
 
 
 class Job(NamedTuple):

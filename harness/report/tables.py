@@ -7,8 +7,7 @@ from typing import NamedTuple
 from harness.analysis.costs import Measurement
 from harness.analysis.profiles import Attribution
 from harness.analysis.result import Result
-from harness.model.job import EVENTS
-from harness.model.sample import COUNTER_PREFIX, UNSUPPORTED, Params, point_label
+from harness.model.sample import COUNTER_PREFIX, EVENTS, UNSUPPORTED, Params, point_label
 from harness.report import formats
 
 Row = tuple[str, ...]

@@ -10,7 +10,9 @@
 #include <unistd.h>
 
 #include "compartments.h"
+#ifdef __riscv
 #include "marks.h"
+#endif
 
 long cm_map(size_t size, int rights)
 {

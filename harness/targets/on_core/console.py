@@ -6,8 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from harness.model.job import EVENTS, Execution, fault_of
+from harness.model.job import Execution, fault_of
 from harness.model.program import Program
+from harness.model.sample import EVENTS
 from harness.support.errors import last_lines
 from harness.targets.guest.console import Console, GuestLost
 from harness.targets.on_core import elf
