@@ -33,7 +33,7 @@ systems:
 repeats: 1
 
 scales:
-  # A point at 32 MiB takes about two billion cycles, which is seven hours at 80 kHz.
+  # A point at 32 MiB takes about two billion cycles, which is an hour or more.
   paper:
     target: {max_cycles: 5000000000}
     workloads:
