@@ -19,5 +19,5 @@ systems:
 workloads:
   syscalls:
     params: {test: null-call}
-repeats: 3
+repeats: 5
 profile: true

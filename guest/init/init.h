@@ -28,6 +28,7 @@ void fail(const char *what) __attribute__((noreturn));
 /* machine.c */
 void machine_start(void);
 void machine_touch_memory(void);
+void machine_set_aside(size_t pages);
 void machine_set_echo(int on);
 int64_t machine_now(void);
 int machine_idle(int64_t *idle_ns, int most_cpus);

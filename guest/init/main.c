@@ -5,10 +5,11 @@
  * of instructions.
  *
  * The job is a list of strings, each ended by a NUL: the settling period in
- * nanoseconds, the output limit in bytes, and the machine ("kvm", "simulated"
- * or any other), then for each step its mode ("held", "marked", "streamed" or
- * "console"), its file of counters, the directory, the command, NAME=VALUE
- * strings and an empty one. A marked step is held, and marks its set-up's end.
+ * nanoseconds, the output limit in bytes, the pages to set aside, and the
+ * machine ("kvm", "simulated" or any other). Then comes each step: its mode
+ * ("held", "marked", "streamed" or "console"), its file of counters, the
+ * directory, the command, NAME=VALUE strings and an empty one. A marked step is
+ * held, and marks the end of its set-up.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -63,6 +64,7 @@ int main(void)
 		fail("/harness/job");
 	settle_ns = atoll(take(&cursor));
 	output_limit = atoll(take(&cursor));
+	machine_set_aside(atoll(take(&cursor)));
 	machine = take(&cursor);
 	if (!strcmp(machine, "kvm"))
 		machine_touch_memory();
@@ -89,7 +91,9 @@ int main(void)
 		if (!strcmp(mode, "console")) {
 			step_run_on_console(&step);
 		} else {
-			machine_restart_pids();
+			/* It would scatter the kernel's memory, and unlike the seed, by chance. */
+			if (!step.is_simulated)
+				machine_restart_pids();
 			machine_settle(settle_ns);
 			step_run(&step, output_limit);
 		}

@@ -33,7 +33,6 @@ class CoreConsole(Console):
     ) -> None:
         super().__init__(reader, -1, log, cancelled)
         self.guest = guest
-        self.on_saving: Callable[[], None] = lambda: None
         self.counted: list[int] = []
         self.is_in_step = False
 
@@ -57,12 +56,15 @@ class CoreConsole(Console):
         if not said:
             super()._note(line)
         elif said[1] == "saving":
-            self.on_saving()
+            self._keep_state()
         elif said[1] == "counted":
             self.counted = [int(word, 16) for word in re.findall(r"0x([0-9a-f]+)", said[2])]
         else:
             self.log.write(f"{line}\n".encode())
             raise self._stopped(said[2])
+
+    def _keep_state(self) -> None:
+        """Only in QEMU does the firmware save one."""
 
     def _stopped(self, text: str) -> GuestLost:
         found = _STOP.fullmatch(text)

@@ -23,8 +23,9 @@ from harness.targets.guest.initramfs import Mode, Setting, Step
 from harness.targets.guest.linux import LinuxGuests
 from harness.targets.on_core import boot_binary, pace, rehearsal
 from harness.targets.on_core.boot_binary import Board, Limits
-from harness.targets.on_core.console import CoreConsole, Guest
+from harness.targets.on_core.console import Guest
 from harness.targets.on_core.elf import Firmware, Piece
+from harness.targets.on_core.rehearsal import RehearsalConsole
 from harness.targets.qemu import emulator
 
 # Waiting costs nothing, since the firmware skips idle time.
@@ -38,10 +39,6 @@ class GuestSettings(Record):
     memory_mib: Annotated[int, Field(ge=128, le=1024)] = 256
     suite: Name | None = None
     boot_timeout: Seconds = 24 * 3600  # On a core. The firmware finds a hang far sooner.
-
-
-class RehearsalConsole(CoreConsole):
-    rehearsal: rehearsal.Rehearsal
 
 
 def runs_linux(assignment: Assignment) -> bool:
@@ -99,8 +96,7 @@ class CoreGuests(LinuxGuests):
             rehearsal.started(self.emulator, self.board, memory, log) as qemu,
         ):
             guest = self.explained(job.system, is_emulated=True)
-            console = RehearsalConsole(qemu.console, log, job.cancelled, guest)
-            console.rehearsal, console.on_saving = qemu, qemu.keep_state
+            console = RehearsalConsole(qemu, log, job.cancelled, guest)
             self.await_start(job.system, console, _QEMU_BOOT_SECONDS)
             yield console
 

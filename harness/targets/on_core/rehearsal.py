@@ -7,13 +7,15 @@ import os
 import shlex
 import socket
 import subprocess
+import threading
 from collections.abc import Iterator, Sequence
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from harness.model.architecture import RISCV64
 from harness.support import linux, process
 from harness.targets.guest.console import GuestLost
 from harness.targets.on_core.boot_binary import MEMORY_START, Board
+from harness.targets.on_core.console import CoreConsole, Guest
 from harness.targets.on_core.elf import Piece
 from harness.targets.qemu.emulator import Emulator
 
@@ -56,19 +58,30 @@ class Debugger:
         self.start()
 
 
-class Rehearsal:
-    def __init__(self, console: int, memory: int, debugger: Debugger) -> None:
-        self.console = console
-        self.memory = memory
-        self.debugger = debugger
-        self.latest: list[Piece] = []
+class Rehearsal(NamedTuple):
+    console: int
+    memory: int
+    debugger: Debugger
 
-    def keep_state(self) -> None:
-        """For when the firmware has said that it is saving one."""
+
+class State(NamedTuple):
+    memory: list[Piece]
+    messages: list[str]  # What the console had shown by then.
+
+
+class RehearsalConsole(CoreConsole):
+    def __init__(
+        self, qemu: Rehearsal, log: BinaryIO, cancelled: threading.Event, guest: Guest
+    ) -> None:
+        super().__init__(qemu.console, log, cancelled, guest)
+        self.qemu = qemu
+        self.latest = State([], [])
+
+    def _keep_state(self) -> None:
         try:
-            self.debugger.await_answer()
-            self.latest = list(_used_pages(self.memory))
-            self.debugger.go_on()
+            self.qemu.debugger.await_answer()
+            self.latest = State(list(_used_pages(self.qemu.memory)), list(self.messages))
+            self.qemu.debugger.go_on()
         except OSError as error:
             raise GuestLost(f"QEMU did not give the guest's state: {error}") from None
 

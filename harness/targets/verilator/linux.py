@@ -21,7 +21,8 @@ from harness.targets.guest.linux import naming_log
 from harness.targets.on_core import pace, rehearsal
 from harness.targets.on_core.console import CoreConsole
 from harness.targets.on_core.elf import Piece
-from harness.targets.on_core.guests import CoreGuests, GuestSettings, RehearsalConsole
+from harness.targets.on_core.guests import CoreGuests, GuestSettings
+from harness.targets.on_core.rehearsal import RehearsalConsole
 from harness.targets.verilator.simulation import take_stacks
 from harness.targets.verilator.simulators import Simulators, VerilatorSettings
 
@@ -89,7 +90,8 @@ class LinuxTarget:
         stem = f"{job.log.removesuffix('.log')}-{qemu.steps_done}"
         options = ["--resume", *(self._profiling(job, program, stem) if job.is_profiled else [])]
         try:
-            with self._simulate(job, qemu.rehearsal.latest, stem, options, qemu.log) as rtl:
+            with self._simulate(job, qemu.latest.memory, stem, options, qemu.log) as rtl:
+                rtl.messages.extend(qemu.latest.messages)
                 execution = rtl.await_step(program)
                 rtl.await_end(program.timeout)
         except GuestLost as lost:  # The guest in QEMU is well, and goes on with the next step.
