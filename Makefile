@@ -8,6 +8,7 @@ export EXPERIMENT
 # For `make check-NAME`, the experiments whose checks it runs on their real builds.
 EXPERIMENTS_hardening := hardening
 EXPERIMENTS_midas := midas-checks
+EXPERIMENTS_midas-riscv := midas-riscv-checks
 EXPERIMENTS_securecells := securecells-instructions securecells-browser securecells-kvstore
 EXPERIMENTS_utiles := utiles-checks
 EXPERIMENTS_capacity := capacity-checks
@@ -17,9 +18,9 @@ EXPERIMENTS_yardstick := mechanisms
 
 # .github/workflows/tests.yml has a job for each.
 ALL_CHECKS := test checkpatch actionlint \
-	check-hardening check-midas check-securecells check-utiles check-capacity check-hakc \
-	check-hakc-stress check-yardstick test-rtl test-toolchain test-kernels test-kvm test-slurm \
-	test-machine test-linux-rtl
+	check-hardening check-midas check-midas-riscv check-securecells check-utiles check-capacity \
+	check-hakc check-hakc-stress check-yardstick test-rtl test-toolchain test-kernels test-kvm \
+	test-slurm test-machine test-linux-rtl
 
 # ARGS holds overrides, as in: make run EXPERIMENT=hardening ARGS='kernel=linux-6.1'
 run:

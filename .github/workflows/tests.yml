@@ -30,6 +30,7 @@ jobs:
           - actionlint
           - check-hardening
           - check-midas
+          - check-midas-riscv
           - check-securecells
           - check-utiles
           - check-capacity

@@ -3,6 +3,7 @@
 defaults:
   - /systems/midas-tested
   - /checks/midas
+  - /checks/midas-x86
   - _self_
   - override /kernel: linux-5.10
 

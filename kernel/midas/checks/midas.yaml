@@ -1,4 +1,4 @@
-# Each names its probe in PROBE.
+# The checks for every architecture. Each names its probe in PROBE.
 # Writes through a mapping that exists: a user's, and the kernel's on a user's behalf.
 thread: &probe
   build: double-fetch
@@ -50,7 +50,6 @@ truncate: {<<: *probe, env: {PROBE: truncate}}
 # Pages that cannot be protected, so that what is read of them is copied.
 held-for-io: {<<: *probe, env: {PROBE: held-for-io}, reason: by excerpt$}
 pinned-for-io: {<<: *probe, env: {PROBE: pinned-for-io}, reason: by excerpt$}
-huge-page: {<<: *probe, env: {PROBE: huge-page}, reason: by excerpt$}
 zero-page: {<<: *probe, env: {PROBE: zero-page}, reason: by excerpt$}
 file-write-ramfs: {<<: *probe, env: {PROBE: file-write-ramfs}, reason: by excerpt$}
 
@@ -58,7 +57,6 @@ file-write-ramfs: {<<: *probe, env: {PROBE: file-write-ramfs}, reason: by excerp
 copy-from-user: {<<: *probe, env: {PROBE: copy-from-user}}
 copy-from-user-unchecked: {<<: *probe, env: {PROBE: copy-from-user-unchecked}}
 copy-struct-from-user: {<<: *probe, env: {PROBE: copy-struct-from-user}}
-copy-in-user: {<<: *probe, env: {PROBE: copy-in-user}}
 get-user: {<<: *probe, env: {PROBE: get-user}}
 get-user-unchecked: {<<: *probe, env: {PROBE: get-user-unchecked}}
 get-user-unsafe: {<<: *probe, env: {PROBE: get-user-unsafe}}
@@ -71,8 +69,7 @@ iterator-atomic: {<<: *probe, env: {PROBE: iterator-atomic}}
 iterator-nocache: {<<: *probe, env: {PROBE: iterator-nocache}}
 iterator-flushcache: {<<: *probe, env: {PROBE: iterator-flushcache}}
 iterator-checksum: {<<: *probe, env: {PROBE: iterator-checksum}}
-entry-32: {<<: *probe, env: {PROBE: entry-32}}
-iovecs-32: {<<: *probe, env: {PROBE: iovecs-32}}
+entry-seccomp: {<<: *probe, env: {PROBE: entry-seccomp}}
 
 # Where hybrid mode's cache meets its snapshots. In that mode, the probe says which it used.
 small-then-large:
@@ -121,8 +118,3 @@ over-limit: {<<: *probe, env: {PROBE: over-limit}, reason: ENOMEM}
 over-limit-mount: {<<: *probe, env: {PROBE: over-limit-mount}, reason: ENOMEM}
 detector: {<<: *probe, env: {PROBE: detector}, reason: in ioctl and memdup_user}
 cve-2016-6516: {<<: *probe, env: {PROBE: cve-2016-6516}, reason: read the same, twin: null}
-staged-arguments-32:
-  <<: *probe
-  env: {PROBE: staged-arguments-32}
-  twin: null
-  expect: {<<: *blocked, midas: allowed, midas-write: allowed, midas-hybrid: allowed}

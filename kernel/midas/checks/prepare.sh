@@ -22,4 +22,5 @@ mkswap "$device" >/dev/null
 swapon "$device"
 
 # Linux turns them off on a machine with little memory.
-echo madvise >/sys/kernel/mm/transparent_hugepage/enabled
+huge_pages=/sys/kernel/mm/transparent_hugepage/enabled
+[ ! -e $huge_pages ] || echo madvise >$huge_pages

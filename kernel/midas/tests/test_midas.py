@@ -35,6 +35,20 @@ def test_every_probe_is_a_check_that_gets_through_with_midas_off(probes):
         assert set(MODES) < set(check.expect)
 
 
+def test_risc_v_has_every_check_but_those_of_what_its_kernel_lacks():
+    x86, riscv = experiment("experiment=midas-checks"), experiment("experiment=midas-riscv-checks")
+    lacking = {"entry-32", "iovecs-32", "staged-arguments-32", "copy-in-user", "huge-page"}
+    assert riscv.checks == {name: one for name, one in x86.checks.items() if name not in lacking}
+    assert riscv.systems == x86.systems
+
+
+def test_risc_v_checks_stay_in_qemu_when_the_workloads_are_on_the_rtl():
+    on_rtl = ("target=verilator", "+workloads.syscalls=syscalls")
+    placements = Plan(experiment("experiment=midas-riscv-checks", *on_rtl)).placements
+    assert {p.kind for p in placements if p.probes} == {"qemu"}
+    assert {p.kind for p in placements if p.steps} == {"verilator"}
+
+
 def test_the_modes_share_one_build_and_are_measured_against_unpatched_linux():
     midas = experiment("experiment=midas")
     builds = {(s.overlay, s.patches, s.config) for s in midas.systems.values()}

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Running a script in one system call, while the probe goes on. */
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
 #include <sys/uio.h>
 
 #include "probe.h"
@@ -35,19 +38,13 @@ uint8_t *call_add(struct call *call, enum test_midas_op op, void *address, size_
 	return call->results[index];
 }
 
-/* A 32-bit system call. The kernel may build arguments below the stack's red zone. */
-long call_int80(long number, long first, long second, void *third)
+/* It allows everything, but sends this thread's calls along the entry's path for tracing. */
+static void install_filter(void)
 {
-	int result;
+	struct sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
+	struct sock_fprog program = { .len = 1, .filter = &allow };
 
-	asm volatile("int $0x80"
-		     : "=a" (result)
-		     : "a" (number), "b" (first), "c" (second), "d" (third)
-		     : "memory", "r8", "r9", "r10", "r11");
-	if (result >= 0)
-		return result;
-	errno = -result;
-	return -1;
+	TRY(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program));
 }
 
 static long enter(const struct call *call)
@@ -55,8 +52,10 @@ static long enter(const struct call *call)
 	static const struct iovec byte = { "", 1 };
 
 	switch (call->entry) {
+#ifdef __x86_64__
 	case BY_INT80:
 		return call_int80(IOCTL_32, call->device, TEST_MIDAS_RUN, NULL);
+#endif
 	case BY_WRITE:
 		return write(call->device, "", 1);
 	case BY_WRITEV:
@@ -73,6 +72,8 @@ static void *run(void *argument)
 	struct call *call = argument;
 
 	run_on_cpu(1);
+	if (call->entry == BY_FILTERED_IOCTL)
+		install_filter();
 	if (call->fail_nth)
 		fail_nth_allocation(call->fail_nth);
 	call->error = enter(call) < 0 ? errno : 0;

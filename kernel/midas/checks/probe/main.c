@@ -5,7 +5,7 @@
 int main(int argc, char **argv)
 {
 	const struct probe *tables[] = {
-		writer_probes, reader_probes, overlap_probes, other_probes,
+		writer_probes, reader_probes, overlap_probes, other_probes, entry32_probes,
 	};
 	bool is_twin = argc == 3 && !strcmp(argv[2], "twin");
 

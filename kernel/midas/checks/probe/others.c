@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The probes that are not one write between two fetches. */
-#include <linux/if.h>
-#include <linux/sockios.h>
 #include <stddef.h>
 #include <sys/klog.h>
 #include <sys/mount.h>
-#include <sys/socket.h>
 #include <time.h>
 
 /* After sys/mount.h, or the two would clash. */
@@ -138,34 +135,6 @@ static void over_limit_mount(const void *unused, bool is_twin)
 	report_error(error);
 }
 
-static void *ask_for_mtu(void *unused)
-{
-	struct ifreq native = { .ifr_name = "lo" }, compat = native;
-	int fd = TRY(socket(AF_INET, SOCK_DGRAM, 0));
-
-	TRY(ioctl(fd, SIOCGIFMTU, &native));
-	if (!call_int80(IOCTL_32, fd, SIOCGIFMTU, &compat) && compat.ifr_mtu == native.ifr_mtu)
-		puts("outcome: allowed");
-	else
-		puts("outcome: blocked the answer was wrong");
-	return NULL;
-}
-
-/* This 32-bit call writes below a 32-bit stack and reads that back, which must go on working. */
-static void staged_arguments(const void *unused, bool is_twin)
-{
-	const int flags = MAP_PRIVATE | MAP_32BIT, size = 64 * PAGE;
-	pthread_attr_t low_stack;
-	pthread_t thread;
-
-	pthread_attr_init(&low_stack);
-	pthread_attr_setstack(&low_stack, map_memory(NULL, size, READ_WRITE, flags, -1), size);
-	errno = pthread_create(&thread, &low_stack, ask_for_mtu, NULL);
-	if (errno)
-		err(1, "pthread_create");
-	pthread_join(thread, NULL);
-}
-
 /* A request on a directory, which is fetched in full and then refused. */
 static void dedupe(struct file_dedupe_range *request)
 {
@@ -260,7 +229,6 @@ const struct probe other_probes[] = {
 	{ "three-calls", three_calls, NULL },
 	{ "over-limit", over_limit, NULL },
 	{ "over-limit-mount", over_limit_mount, NULL },
-	{ "staged-arguments-32", staged_arguments, NULL },
 	{ "cve-2016-6516", dedupe_race, NULL },
 	{ "detector", detected, NULL },
 	{ "failing-allocations", failing_allocations, NULL },

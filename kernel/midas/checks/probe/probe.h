@@ -38,7 +38,7 @@
 })
 
 /* The system call in which a script runs. */
-enum entry { BY_IOCTL, BY_INT80, BY_WRITE, BY_WRITEV, BY_PWRITEV };
+enum entry { BY_IOCTL, BY_FILTERED_IOCTL, BY_INT80, BY_WRITE, BY_WRITEV, BY_PWRITEV };
 
 /* A script, and the thread that runs it on another processor than ours. */
 struct call {
@@ -61,6 +61,8 @@ void call_resume(struct call *call);
 int call_finish(struct call *call);
 void call_close(struct call *call);
 int call_page_kind(void *address);
+
+/* entry32.c */
 long call_int80(long number, long first, long second, void *third);
 
 /* machine.c */
@@ -85,5 +87,6 @@ struct probe {
 
 /* Each table ends with an empty name. */
 extern const struct probe writer_probes[], reader_probes[], overlap_probes[], other_probes[];
+extern const struct probe entry32_probes[];
 
 #endif

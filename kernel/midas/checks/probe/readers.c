@@ -22,12 +22,6 @@ static void fill_iovecs(uint8_t *bytes, size_t size, bool is_new)
 		((struct iovec *)bytes)[i] = (struct iovec){ NULL, 1 + is_new };
 }
 
-static void fill_iovecs_32(uint8_t *bytes, size_t size, bool is_new)
-{
-	for (size_t i = 0; i < size / sizeof(uint32_t); i++)
-		((uint32_t *)bytes)[i] = i % 2 ? 1 + is_new : 0;
-}
-
 const struct probe reader_probes[] = {
 	SCENARIO("copy-from-user", .reader = TEST_MIDAS_COPY),
 	SCENARIO("copy-from-user-unchecked", .reader = TEST_MIDAS_COPY_UNCHECKED),
@@ -46,9 +40,7 @@ const struct probe reader_probes[] = {
 	SCENARIO("iterator-flushcache", .reader = TEST_MIDAS_ITER_FLUSHCACHE),
 	SCENARIO("iterator-checksum", .reader = TEST_MIDAS_ITER_CHECKSUM),
 
-	SCENARIO("entry-32", .entry = BY_INT80),
-	SCENARIO("iovecs-32", .entry = BY_INT80, .reader = TEST_MIDAS_IOVEC,
-		 .fill = fill_iovecs_32),
+	SCENARIO("entry-seccomp", .entry = BY_FILTERED_IOCTL),
 	SCENARIO("write-payload", .entry = BY_WRITE, .reader = TEST_MIDAS_ITER_ATOMIC),
 	SCENARIO("pwritev-payload", .entry = BY_PWRITEV, .reader = TEST_MIDAS_ITER),
 	SCENARIO("writev-iovecs", .entry = BY_WRITEV, .reader = TEST_MIDAS_IOVEC,

@@ -159,8 +159,10 @@ static noinline int read_step(const struct test_midas_step *step, u8 *to)
 	case TEST_MIDAS_COPY_STRUCT:
 		error = copy_struct_from_user(to, size, from, size);
 		break;
+#ifdef CONFIG_COMPAT
 	case TEST_MIDAS_COPY_IN_USER:
 		return copy_in_user(result, from, size) ? -EFAULT : 0;
+#endif
 	case TEST_MIDAS_GET_USER:
 		error = read_words(get_user, to, from, size);
 		break;
@@ -208,8 +210,9 @@ static int run_step(struct session *session, const struct test_midas_step *step)
 		complete(&session->stopped);
 		return await(&session->resumed);
 	case TEST_MIDAS_PUT:
-		return copy_in_user(address, u64_to_user_ptr(step->result), step->size) ?
-			-EFAULT : 0;
+		if (copy_from_user(session->buffer, u64_to_user_ptr(step->result), step->size))
+			return -EFAULT;
+		return copy_to_user(address, session->buffer, step->size) ? -EFAULT : 0;
 	default:
 		return read_step(step, session->buffer);
 	}

@@ -49,6 +49,7 @@ static __always_inline bool midas_guards(u8 what)
 	return current->midas.flags & what;
 }
 
+/* RISC-V has this and midas_end_call() in assembly too. */
 static __always_inline void midas_begin_call(const u8 *policies, unsigned long nr)
 {
 	current->midas.header = policies[nr];
@@ -58,7 +59,7 @@ static __always_inline void midas_begin_call(const u8 *policies, unsigned long n
 /* raw_copy_from_user(), for the data behind an iov_iter. */
 #define raw_copy_payload(to, from, size)				\
 	(midas_guards(MIDAS_PAYLOAD) ? midas_copy_payload(to, from, size) : \
-				       copy_user_generic(to, (__force void *)(from), size))
+				       midas_copy_live(to, from, size))
 
 /* May be called early, which exempts the rest of the call. May sleep. */
 static __always_inline void midas_end_call(void)

@@ -44,7 +44,7 @@ struct midas_extras {
  * @nr_bytes: The bytes of @bytes in use.
  * @header: Those three, so that one store begins a call.
  * @ranges: The cached addresses. They never overlap.
- * @bytes: Their contents, end to end in the order of @ranges.
+ * @bytes: Their contents, in the order of @ranges, with only midas_padding() between.
  * @extras: Valid only with MIDAS_EXTRAS.
  */
 struct midas_call {
@@ -57,7 +57,7 @@ struct midas_call {
 		u32 header;
 	};
 	struct midas_range ranges[MIDAS_CACHE_RANGES];
-	u8 bytes[MIDAS_CACHE_BYTES];
+	u8 bytes[MIDAS_CACHE_BYTES] __aligned(sizeof(u64));
 	struct midas_extras extras;
 };
 

@@ -9,6 +9,7 @@
 
 #include <linux/midas.h>
 
+#include "alignment.h"
 #include "counters.h"
 #include "detector.h"
 
@@ -21,8 +22,10 @@ static __always_inline bool midas_cache_is_alone(const struct midas_call *call)
 	return (call->flags & (MIDAS_CACHE | MIDAS_EXTRAS)) == MIDAS_CACHE && !midas_detecting();
 }
 
-static __always_inline bool midas_cache_has_room(const struct midas_call *call, unsigned long size)
+static __always_inline bool midas_cache_has_room(const struct midas_call *call, unsigned long start,
+						 unsigned long size)
 {
+	size += midas_padding(call->nr_bytes, start);
 	return call->nr_ranges < MIDAS_CACHE_RANGES && call->nr_bytes + size <= MIDAS_CACHE_BYTES;
 }
 
@@ -38,12 +41,13 @@ static __always_inline bool midas_cache_admits(const struct midas_call *call, un
 		if (start < range->end && range->start < start + size)
 			return false;
 	}
-	return midas_cache_has_room(call, size);
+	return midas_cache_has_room(call, start, size);
 }
 
-static __always_inline u8 *midas_cache_free_end(struct midas_call *call)
+/* Where a read of @start goes. It is aligned as @start is. */
+static __always_inline u8 *midas_cache_free_end(struct midas_call *call, unsigned long start)
 {
-	return call->bytes + call->nr_bytes;
+	return call->bytes + call->nr_bytes + midas_padding(call->nr_bytes, start);
 }
 
 static __always_inline void midas_cache_commit(struct midas_call *call, unsigned long start,
@@ -58,7 +62,7 @@ static __always_inline void midas_cache_commit(struct midas_call *call, unsigned
 		*next = (struct midas_range){ start, start + size };
 		call->nr_ranges++;
 	}
-	call->nr_bytes += size;
+	call->nr_bytes += midas_padding(call->nr_bytes, start) + size;
 	midas_count(MIDAS_CACHED_READS);
 }
 
@@ -80,6 +84,7 @@ static inline const u8 *midas_cache_find(const struct midas_call *call, unsigned
 	const u8 *bytes = call->bytes;
 
 	for (range = call->ranges; range < call->ranges + call->nr_ranges; range++) {
+		bytes += midas_padding((unsigned long)bytes, range->start);
 		if (midas_range_holds(range, address, size))
 			return bytes + (address - range->start);
 		bytes += range->end - range->start;

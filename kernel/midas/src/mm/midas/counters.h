@@ -4,6 +4,7 @@
 #define _MM_MIDAS_COUNTERS_H
 
 #include <linux/percpu.h>
+#include <asm/midas_core.h>
 
 enum midas_counter {
 	MIDAS_CACHED_READS,
@@ -20,7 +21,7 @@ enum midas_counter {
 
 DECLARE_PER_CPU(long [MIDAS_NR_COUNTERS], midas_counters);
 
-#define midas_count(counter)	this_cpu_inc(midas_counters[counter])
-#define midas_uncount(counter)	this_cpu_dec(midas_counters[counter])
+#define midas_count(counter)	midas_cpu_add(midas_counters[counter], 1)
+#define midas_uncount(counter)	midas_cpu_add(midas_counters[counter], -1)
 
 #endif /* _MM_MIDAS_COUNTERS_H */

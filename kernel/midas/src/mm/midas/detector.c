@@ -7,7 +7,7 @@
 #include <linux/moduleparam.h>
 #include <linux/sched/task_stack.h>
 #include <linux/slab.h>
-#include <linux/stacktrace.h>
+#include <asm/midas_core.h>
 #include <asm/syscall.h>
 
 #include "counters.h"
@@ -120,7 +120,7 @@ void midas_log_fetch(unsigned long start, unsigned long end)
 		extras->fetches = log;
 	}
 
-	stack_trace_save(fetch.stack, MIDAS_FRAMES, 0);
+	midas_save_stack(fetch.stack, MIDAS_FRAMES);
 	for (i = 0; i < min_t(unsigned long, log->count, MIDAS_LOGGED_FETCHES); i++) {
 		const struct midas_fetch *earlier = &log->fetches[i];
 

@@ -5,6 +5,7 @@
 #include <linux/ptrace.h>
 #include <linux/sched/task_stack.h>
 #include <linux/slab.h>
+#include <asm/syscall.h>
 
 #include "counters.h"
 #include "extras.h"
@@ -45,8 +46,8 @@ void midas_release_extras(void)
 	if (call->flags & MIDAS_STARVED) {
 		midas_count(MIDAS_STARVED_CALLS);
 		/* A reader can only report a fault, but the address was not to blame. */
-		if (regs->ax == -EFAULT)
-			regs->ax = -ENOMEM;
+		if (syscall_get_return_value(current, regs) == -EFAULT)
+			syscall_set_return_value(current, regs, -ENOMEM, 0);
 	}
 }
 EXPORT_SYMBOL_GPL(midas_release_extras);

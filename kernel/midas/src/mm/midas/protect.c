@@ -8,6 +8,7 @@
 #include <linux/rmap.h>
 #include <linux/shmem_fs.h>
 #include <linux/swap.h>
+#include <asm/midas_core.h>
 #include <asm/tlbflush.h>
 
 #include "counters.h"
@@ -87,12 +88,8 @@ static bool midas_protect_one(struct page *page, struct vm_area_struct *vma,
 	mmu_notifier_invalidate_range_start(&range);
 
 	while (page_vma_mapped_walk(&walk)) {
-		unsigned long *entry = (unsigned long *)walk.pte;
-
-		/* Bit by bit, since the processor may be setting the dirty bit. */
 		if (pte_write(*walk.pte) && !pte_protnone(*walk.pte)) {
-			set_bit(_PAGE_BIT_WITHHELD, entry);
-			clear_bit(_PAGE_BIT_RW, entry);
+			midas_ptep_withhold(walk.pte);
 			*withheld = true;
 		}
 		/* Even if it was read-only: fork() and mprotect() put their flushes off. */
@@ -127,10 +124,12 @@ static bool midas_unprotect_one(struct page *page, struct vm_area_struct *vma,
 {
 	struct page_vma_mapped_walk walk = { .page = page, .vma = vma, .address = address };
 
-	/* No flush: the processor drops a stale read-only entry when it faults on it. */
+	/* Other processors get no flush. A stale read-only entry faults once, and is then gone. */
 	while (page_vma_mapped_walk(&walk)) {
-		if (pte_withheld(*walk.pte))
+		if (pte_withheld(*walk.pte)) {
 			set_pte_at(vma->vm_mm, walk.address, walk.pte, pte_mkwrite(*walk.pte));
+			update_mmu_cache(vma, walk.address, walk.pte);
+		}
 	}
 	return true;
 }
@@ -153,13 +152,11 @@ void midas_unprotect(struct page *page)
 /* The caller holds the page table lock, if the entry is a user's. */
 pte_t midas_filter_writable_pte(pte_t pte)
 {
-	const pteval_t mapped_for_user = _PAGE_PRESENT | _PAGE_USER;
-
-	if ((pte_flags(pte) & mapped_for_user) != mapped_for_user)
+	if (!midas_pte_is_users(pte))
 		return pte;
 	if (midas_may_be_protected(pte_pfn(pte)) && midas_table_has(pte_pfn(pte)))
-		return pte_set_flags(pte_clear_flags(pte, _PAGE_RW), _PAGE_WITHHELD);
-	return pte_clear_flags(pte, _PAGE_WITHHELD);
+		return midas_pte_withhold(pte);
+	return midas_pte_grant(pte);
 }
 EXPORT_SYMBOL(midas_filter_writable_pte);
 
@@ -173,7 +170,9 @@ void midas_write_fault(struct vm_fault *vmf)
 	/* Should a call have protected the page again, the filter withholds the entry again. */
 	vmf->ptl = pte_lockptr(vmf->vma->vm_mm, vmf->pmd);
 	spin_lock(vmf->ptl);
-	if (pte_same(*vmf->pte, vmf->orig_pte))
+	if (pte_same(*vmf->pte, vmf->orig_pte)) {
 		ptep_set_access_flags(vmf->vma, vmf->address, vmf->pte, entry, true);
+		update_mmu_cache(vmf->vma, vmf->address, vmf->pte);
+	}
 	pte_unmap_unlock(vmf->pte, vmf->ptl);
 }

@@ -16,7 +16,7 @@
 static unsigned long midas_read_into_cache(struct midas_call *call, void *to, unsigned long from,
 					   unsigned long size)
 {
-	u8 *bytes = midas_cache_free_end(call);
+	u8 *bytes = midas_cache_free_end(call, from);
 	unsigned long left = midas_read_live(bytes, from, size);
 
 	if (left < size) {
@@ -49,7 +49,7 @@ static unsigned long midas_read_piece(struct midas_call *call, void *to, unsigne
 		return 0;
 	}
 
-	if (!snapshot && may_cache && midas_cache_has_room(call, *size))
+	if (!snapshot && may_cache && midas_cache_has_room(call, from, *size))
 		return midas_read_into_cache(call, to, from, *size);
 
 	if (!snapshot)

@@ -7,11 +7,11 @@
 
 unsigned long midas_read(void *to, const void __user *from, unsigned long size);
 
-/* Reads memory as it is now. Returns the number of bytes left. */
+/* Reads memory as it is now. Returns the bytes left, which may include some that it copied. */
 static __always_inline unsigned long midas_read_live(void *to, unsigned long from,
 						     unsigned long size)
 {
-	return copy_user_generic(to, (const void *)from, size);
+	return midas_copy_live(to, (const void __user *)from, size);
 }
 
 #endif /* _MM_MIDAS_READ_H */

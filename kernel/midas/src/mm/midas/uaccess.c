@@ -3,10 +3,13 @@
 #include <linux/export.h>
 #include <linux/libnvdimm.h>
 #include <linux/midas.h>
+#include <linux/nospec.h>
 #include <linux/pagemap.h>
 #include <net/checksum.h>
+#include <asm/midas_core.h>
 #include <asm/word-at-a-time.h>
 
+#include "alignment.h"
 #include "cache.h"
 #include "detector.h"
 #include "read.h"
@@ -35,7 +38,7 @@ static noinline unsigned long midas_fetch_slowly(void *to, const void __user *fr
 do {									\
 	type value;							\
 									\
-	raw_unsafe_get_user(value, (const type __user *)(from + done), fault); \
+	midas_load_user(value, (const type __user *)(from + done), fault); \
 	*(type *)(to + done) = value;					\
 	*(type *)(bytes + done) = value;				\
 	done += sizeof(type);						\
@@ -49,27 +52,32 @@ static __always_inline unsigned long midas_fetch(void *to, const void __user *fr
 						 unsigned long size)
 {
 	struct midas_call *call = &current->midas;
-	u8 *bytes = midas_cache_free_end(call);
+	u8 *bytes = midas_cache_free_end(call, (unsigned long)from);
 	unsigned long done = 0;
 
 	if (unlikely(!midas_cache_is_alone(call) || size > MIDAS_SMALL_READ ||
 		     !midas_cache_admits(call, (unsigned long)from, size)))
 		return midas_fetch_slowly(to, from, size);
 
-	__uaccess_begin();
-	while (done < round_down(size, sizeof(u64)))
-		midas_fetch_one(u64);
+	midas_open_user();
+	if (midas_can_move(to, from, sizeof(u64))) {
+		while (done < round_down(size, sizeof(u64)))
+			midas_fetch_one(u64);
+	} else if (midas_can_move(to, from, sizeof(u32))) {
+		while (done < round_down(size, sizeof(u64)))
+			midas_fetch_one(u32);
+	}
 	if (done < size) {
-		if (size & sizeof(u32))
+		if ((size & sizeof(u32)) && midas_can_move(to, from, sizeof(u32)))
 			midas_fetch_one(u32);
 		while (done < size)
 			midas_fetch_one(u8);
 	}
-	__uaccess_end();
+	midas_close_user();
 	midas_cache_commit(call, (unsigned long)from, size);
 	return 0;
 fault:
-	__uaccess_end();
+	midas_close_user();
 	return midas_fetch_slowly(to, from, size);
 }
 
@@ -147,17 +155,31 @@ long midas_strncpy_from_user(char *to, const char __user *from, long count)
 	unsigned long most = min_t(unsigned long, count, MIDAS_SMALL_READ / 2) & -sizeof(long);
 	unsigned long start = (unsigned long)from, done, word, zeros;
 	struct midas_call *call = &current->midas;
-	u8 *bytes = midas_cache_free_end(call);
+	u8 *bytes = midas_cache_free_end(call, start);
 
 	if (unlikely(!midas_cache_is_alone(call) || !midas_cache_admits(call, start, most) ||
-		     !user_read_access_begin(from, most)))
+		     !midas_try_open_user(from, most)))
 		return midas_finish_string(to, from, count, 0);
 
+	if (!midas_can_move(to, from, sizeof(word))) {
+		for (done = 0; done < most; done++) {
+			midas_load_user(word, from + done, unfinished);
+			bytes[done] = word;
+			to[done] = word;
+			if (!word) {
+				midas_close_user();
+				midas_cache_commit(call, start, done + 1);
+				return done;
+			}
+		}
+		goto unfinished;
+	}
+
 	for (done = 0; done < most; done += sizeof(word)) {
-		raw_unsafe_get_user(word, (const unsigned long __user *)(from + done), unfinished);
+		midas_load_user(word, (const unsigned long __user *)(from + done), unfinished);
 		*(unsigned long *)(bytes + done) = word;
 		if (has_zero(word, &zeros, &constants)) {
-			user_read_access_end();
+			midas_close_user();
 			zeros = create_zero_mask(prep_zero_mask(word, zeros, &constants));
 			*(unsigned long *)(to + done) = word & zero_bytemask(zeros);
 			done += find_zero(zeros);
@@ -167,7 +189,7 @@ long midas_strncpy_from_user(char *to, const char __user *from, long count)
 		*(unsigned long *)(to + done) = word;
 	}
 unfinished:
-	user_read_access_end();
+	midas_close_user();
 	midas_cache_commit(call, start, done);
 	return midas_finish_string(to, from, count, done);
 }

@@ -115,6 +115,8 @@ void midas_before_write(struct page *page, gfp_t gfp)
 {
 	unsigned long pfn = page_to_pfn(page);
 
+	/* Orders that reference before the look. Pairs with midas_start_version(). */
+	smp_mb__after_atomic();
 	if (midas_may_be_protected(pfn))
 		midas_duplicate(pfn, gfp);
 }
@@ -157,6 +159,29 @@ static void midas_start_version(struct midas_version *version, struct page *page
 		midas_duplicate(pfn, GFP_NOFS);
 }
 
+/*
+ * With no fast path, get_user_pages_fast() waits for the mmap lock and marks the
+ * page as accessed. That leaves a reference in an LRU batch, which is a stranger.
+ */
+static bool midas_get_page(unsigned long address, struct page **page)
+{
+	struct vm_area_struct *vma;
+
+	if (!IS_ENABLED(CONFIG_HAVE_FAST_GUP)) {
+		if (!mmap_read_trylock(current->mm))
+			return false;
+		*page = NULL;
+		vma = find_vma(current->mm, address);
+		if (vma && vma->vm_start <= address &&
+		    (vma->vm_flags & (VM_READ | VM_IO | VM_PFNMAP)) == VM_READ)
+			*page = follow_page(vma, address, FOLL_GET);
+		mmap_read_unlock(current->mm);
+		if (!IS_ERR_OR_NULL(*page))
+			return true;
+	}
+	return get_user_pages_fast(address, 1, 0, page) == 1;
+}
+
 /**
  * midas_get_version() - Protect the page at a user address, as it is now.
  * @address: In the current address space.
@@ -169,7 +194,7 @@ struct midas_version *midas_get_version(unsigned long address)
 	struct midas_version *version = NULL, *fresh;
 	struct page *page;
 
-	if (get_user_pages_fast(address, 1, 0, &page) != 1)
+	if (!midas_get_page(address, &page))
 		return NULL;
 
 	fresh = kmalloc(sizeof(*fresh), GFP_KERNEL_ACCOUNT | __GFP_NOWARN);

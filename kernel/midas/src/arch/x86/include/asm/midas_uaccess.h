@@ -17,6 +17,8 @@
 #define midas_get_user(fn, x, ptr)					\
 	(midas_guards(MIDAS_READS) ? midas_read_word(x, ptr) : do_get_user_call(fn, x, ptr))
 
+#define midas_copy_live(to, from, size)	copy_user_generic(to, (__force void *)(from), size)
+
 /* Midas may sleep, which must not happen while SMAP is lifted. */
 #define unsafe_get_user(x, ptr, err_label)				\
 do {									\
