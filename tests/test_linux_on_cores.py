@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 import os
 import re
 import struct
@@ -14,12 +15,15 @@ from elftools.elf.elffile import ELFFile
 from helpers import harness
 from hypothesis import given
 from hypothesis import strategies as st
+from made_up import make_run
 
+from harness.analysis.result import analyse
 from harness.build.kernel.product import BootableKernel
 from harness.model.job import Execution
 from harness.model.program import Program
 from harness.model.sample import Metric
 from harness.runner import in_cycles
+from harness.store.reader import Run
 from harness.support.errors import HarnessError
 from harness.targets.guest.console import GuestLost
 from harness.targets.on_core import boot_binary, elf
@@ -151,3 +155,26 @@ def test_times_become_cycles_and_a_workloads_metric_keeps_its_name(printed, head
     found = in_cycles.metrics(step, headline, Execution(None, cycles=9, events={}), parsed)
     assert list(found) == names
     assert {(round(metric.value), metric.unit) for metric in found.values()} == {(2000, "cycles")}
+
+
+@pytest.mark.parametrize(
+    ("images", "cost", "verdict"),
+    [
+        ("ab", 1.02, "inconclusive"),
+        ("ab", 0.98, "inconclusive"),
+        ("ab", 1.05, "worse"),
+        ("aa", 1.02, "worse"),
+    ],
+)
+def test_what_moving_a_kernels_code_can_do_gets_no_verdict(tmp_path, images, cost, verdict):
+    levels = {"read": lambda block, system: 600 * (cost if system == "new" else 1)}
+    run = make_run(tmp_path / "run", levels, noise=1e-5, record={"fidelity": "cycle-accurate"})
+    for file in run.glob("blocks/*"):
+        file.write_text(file.read_text().replace('"unit": "s"', '"unit": "cycles"'))
+    manifest = json.loads((run / "run.json").read_text())
+    for record, image in zip(manifest["systems"].values(), images, strict=True):
+        record["facts"] = {"image hash": image}
+    (run / "run.json").write_text(json.dumps(manifest))
+    (comparison,) = analyse(Run(run)).comparisons
+    assert comparison.verdict == verdict
+    assert ("code lies differently" in str(comparison.withheld)) == (verdict == "inconclusive")

@@ -28,13 +28,16 @@ void fail(const char *what) __attribute__((noreturn));
 /* machine.c */
 void machine_start(void);
 void machine_touch_memory(void);
-void machine_set_aside(size_t pages);
 void machine_set_echo(int on);
 int64_t machine_now(void);
 int machine_idle(int64_t *idle_ns, int most_cpus);
 void machine_restart_pids(void);
 void machine_settle(int64_t period_ns);
 char *read_file(const char *path, size_t *size);
+
+/* scatter.c: for a simulated core. */
+void scatter_start(unsigned int seed);
+void scatter_objects(void);
 
 /* step.c */
 void step_run(const struct step *step, size_t output_limit);

@@ -162,21 +162,6 @@ void machine_touch_memory(void)
 		munmap(all, size);
 }
 
-/* A pipe's pages come from where the kernel's own do, so all that it allocates later moves along. */
-void machine_set_aside(size_t pages)
-{
-	static const char page[4096];
-	int ends[2];
-
-	if (!pages)
-		return;
-	if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) || fcntl(ends[1], F_SETPIPE_SZ, pages * sizeof(page)) < 0)
-		fail("making a pipe to set memory aside");
-	while (pages--)
-		if (write(ends[1], page, sizeof(page)) < 0)
-			fail("setting memory aside");
-}
-
 int64_t machine_now(void)
 {
 	struct timespec now;

@@ -5,7 +5,7 @@
  * of instructions.
  *
  * The job is a list of strings, each ended by a NUL: the settling period in
- * nanoseconds, the output limit in bytes, the pages to set aside, and the
+ * nanoseconds, the output limit in bytes, the seed, and the
  * machine ("kvm", "simulated" or any other). Then comes each step: its mode
  * ("held", "marked", "streamed" or "console"), its file of counters, the
  * directory, the command, NAME=VALUE strings and an empty one. A marked step is
@@ -56,6 +56,7 @@ int main(void)
 {
 	size_t size, output_limit;
 	int64_t settle_ns;
+	unsigned int seed;
 	char *job, *cursor, *machine;
 
 	machine_start();
@@ -64,13 +65,15 @@ int main(void)
 		fail("/harness/job");
 	settle_ns = atoll(take(&cursor));
 	output_limit = atoll(take(&cursor));
-	machine_set_aside(atoll(take(&cursor)));
+	seed = atoll(take(&cursor));
 	machine = take(&cursor);
 	if (!strcmp(machine, "kvm"))
 		machine_touch_memory();
 
 	/* Booting leaves more deferred work behind than a step does. */
 	machine_settle(NS_PER_SECOND);
+	if (!strcmp(machine, "simulated"))
+		scatter_start(seed);
 	report_file("out", "/proc/version");
 	report_file("err", "/proc/cmdline");
 	record("ready");
@@ -91,8 +94,10 @@ int main(void)
 		if (!strcmp(mode, "console")) {
 			step_run_on_console(&step);
 		} else {
-			/* It would scatter the kernel's memory, and unlike the seed, by chance. */
-			if (!step.is_simulated)
+			/* Hundreds of forks would scatter memory too, but by the chances of timing. */
+			if (step.is_simulated)
+				scatter_objects();
+			else
 				machine_restart_pids();
 			machine_settle(settle_ns);
 			step_run(&step, output_limit);

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from harness.analysis import statistics
+from harness.analysis import placement, statistics
 from harness.analysis.rounding import rounding_factor, undithered_step
 from harness.analysis.series import Pair, Series, Subject, estimate, mean_cost, rounding_between
 from harness.analysis.statistics import ALPHA, Interval, Verdict, average, geometric_mean, widened
@@ -40,6 +40,7 @@ class Comparison(Figure):
     verdict: Verdict
     rounding: float  # The factor by which coarse output can have moved it. Both intervals hold it.
     withheld: str | None  # Why it is inconclusive, if that is not noise.
+    placement: float = 1  # The part of `rounding` that is for where two kernels' code lies.
 
     def bounds(self, corrected: bool = False) -> Interval | None:
         """Where the true cost lies, for an exact one too. Survivors do not say."""
@@ -101,6 +102,11 @@ def too_coarse(rounding: float) -> str:
     return f"the output is too coarse: its last digit can hide {100 * (rounding - 1):.3g}%"
 
 
+def _beyond_noise(variant: Series, baseline: Series) -> float:
+    """The factor by which a cost may be out, however often it is measured."""
+    return rounding_between(variant, baseline) * placement.between(variant.code, baseline.code)
+
+
 def judge(
     variant: Series,
     baseline: Series,
@@ -113,7 +119,8 @@ def judge(
     """The values are over `blocks`, or with None, over all that each side has."""
     values = [variant.by_block[block] for block in blocks or variant.by_block]
     baseline_values = [baseline.by_block[block] for block in blocks or baseline.by_block]
-    lost, rounding = variant.lost + baseline.lost, rounding_between(variant, baseline)
+    lost, moved = variant.lost + baseline.lost, placement.between(variant.code, baseline.code)
+    rounding = _beyond_noise(variant, baseline)
     interval, corrected = cost.interval(), cost.interval(corrected_alpha)
     judged = [(cost.value, cost.value)] * 2 if exact else [interval, corrected]
     as_printed = statistics.verdict(judged[0], judged[1], margin)
@@ -124,7 +131,7 @@ def judge(
     if baseline.lost or (variant.lost and found != "worse"):
         found, withheld = "inconclusive", survivors_only(lost)
     elif found == "inconclusive" and (found != as_printed or rounding > 1 + max(margin, 1) / 100):
-        withheld = too_coarse(rounding)
+        withheld = placement.could_hide(moved) if moved**2 > rounding else too_coarse(rounding)
     return Comparison(
         **subject_of(variant),
         n=min(len(values), len(baseline_values)),
@@ -139,6 +146,7 @@ def judge(
         verdict=found,
         rounding=rounding,
         withheld=withheld,
+        placement=moved,
     )
 
 
@@ -179,7 +187,7 @@ def means(pairs: list[Pair], manifest: Manifest) -> list[Mean]:
                 continue
             names = (system, chosen[0].baseline.system, label)
             fidelity = chosen[0].variant.fidelity
-            rounding = geometric_mean([rounding_between(p.variant, p.baseline) for p in chosen])
+            rounding = geometric_mean([_beyond_noise(p.variant, p.baseline) for p in chosen])
             interval = _with_rounding(cost.interval(), rounding)
             result.append(Mean(*names, len(chosen), whole, cost.value, interval, fidelity))
     return result

@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from harness.analysis import placement
 from harness.analysis.change_points import Step, steps
 from harness.analysis.costs import Figure
 from harness.analysis.machines import Machine, machine_of
@@ -116,7 +117,9 @@ class History:
         for m in result.measurements:
             if m.fidelity != "emulated" and not m.lost:
                 rounding = rounding_factor(m.value, m.resolution) if m.interval else 1
-                line_of(m, "").add(run, m, m.value, rounding, m.resolution)
+                moves = m.can_have_cost and placement.code_of(manifest.systems[m.system])
+                step = max(m.resolution, m.value * (placement.FACTOR - 1) if moves else 0)
+                line_of(m, "").add(run, m, m.value, rounding, step)
         for c in result.comparisons:
             if not c.lost:
                 line_of(c, c.baseline).add(run, c, c.cost, c.rounding, c.cost * (c.rounding - 1))

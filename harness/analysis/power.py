@@ -2,6 +2,7 @@
 
 import math
 
+from harness.analysis import placement
 from harness.analysis.costs import Comparison, survivors_only, too_coarse
 from harness.analysis.statistics import from_log
 
@@ -67,6 +68,8 @@ def why_blind(comparison: Comparison, limit_percent: float) -> str | None:
     if not _is_over(corrected[1], limit_percent):
         return None
     if _is_over(comparison.rounding, max(limit_percent, 1)):
+        if comparison.placement**2 > comparison.rounding:
+            return f"{placement.could_hide(comparison.placement)}. Raise the limit"
         return f"{too_coarse(comparison.rounding)}. Print more digits, or do more work"
     remedy = "Use more repetitions, or a quieter machine"
     if _is_over(plain[1], ceiling(limit_percent)):

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from harness.analysis import placement
 from harness.analysis.rounding import apparent_step, rounding_factor, undithered_step
 from harness.analysis.statistics import Estimate, UnpairedEstimate, average, repetitions_needed
 from harness.model.fields import Direction, Fidelity
@@ -16,6 +17,7 @@ from harness.store.manifest import Manifest
 STEPS_THAT_OUTWEIGH_A_GUESS = 10
 # No real time ends in four zeros in every sample, unless its clock is coarser than its digits.
 STEPS_IN_A_SURE_TICK = 9999
+_TIMED = ("cycles", "1/s", "B/s")
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Series(Subject):
     resolutions: set[float]  # Those that its parser gave.
     is_secondary: bool  # Its workload's `metric` names another.
     lost: int  # Samples of its point that failed, or that lacked this metric.
+    code: str | None = None  # Its kernel, where the figure depends on how that one's code lies.
 
     @functools.cached_property
     def printed_step(self) -> float:
@@ -140,7 +143,9 @@ class _Gathered:
         target = manifest.systems[first.system].target
         fidelity = manifest.fidelity_of(first.system, first.workload)
         readings = (self.by_block, self.idle_shares, self.resolutions)
-        return Series(*subject, target, fidelity, *readings, chosen not in (None, name), lost)
+        code = placement.code_of(manifest.systems[first.system]) if unit in _TIMED else None
+        is_secondary = chosen not in (None, name)
+        return Series(*subject, target, fidelity, *readings, is_secondary, lost, code)
 
 
 def collect(samples: Iterable[Sample], manifest: Manifest) -> list[Series]:

@@ -86,7 +86,6 @@ def test_a_flush_is_nearly_free_in_instructions_and_dear_in_cycles(cycles, tmp_p
     assert value(cycles, "instructions_per_op", system="flush") == pytest.approx(in_qemu, rel=0.02)
 
     assert one(cycles["comparisons"], system="flush", metric="cycles_per_op")["cost"] > 1.25
-    assert value(cycles, "tlb_misses_per_op", system="baseline") < 0.1
     misses = added(cycles, "flush", "tlb_misses_per_op")
     assert misses >= 4  # Code and data, of the program and of the kernel.
     assert 10 < added(cycles, "flush", "cycles_per_op") / misses < 40

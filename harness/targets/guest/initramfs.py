@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import random
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -24,7 +23,6 @@ Mode = Literal["held", "marked", "streamed", "console"]
 
 MARKS = DATA / "benchmarks/simulated/marks.h"
 INIT = recipes.for_guest("init", MARKS)
-_PAGES_IN_A_SUPERPAGE = 512
 _PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 
@@ -87,11 +85,7 @@ class Initramfs:
         self, steps: Sequence[Step], seed: int, setting: Setting, modules: Mapping[str, bytes]
     ) -> Iterator[int]:
         """A descriptor with no name, so that nothing is left on disk after a kill."""
-        # Which of the kernel's objects share a superpage can move a short call's cycles by a fifth.
-        # So the seed decides that, alike for each system, and no accident of a patch does.
-        aside = random.Random(seed).randrange(_PAGES_IN_A_SUPERPAGE)
-        aside *= setting.machine == "simulated"
-        strings = [*map(str, (setting.settle_ns, OUTPUT_LIMIT, aside)), setting.machine]
+        strings = [*map(str, (setting.settle_ns, OUTPUT_LIMIT, seed)), setting.machine]
         strings += (text for step in steps for text in self._encoded(step, seed, setting))
         with os.fdopen(linux.memory_file("harness-initramfs"), "wb") as file:
             for part in (self.root, Path(f"/proc/self/fd/{self.shared}")):

@@ -33,6 +33,8 @@ _SETTING = Setting("simulated", 10**9)
 # Enough to boot with the largest root, and for QEMU to learn how long an overlong step is.
 _LEAST_LONG_LIMIT = 5 * 10**9
 _QEMU_BOOT_SECONDS = 600
+# Unpacking beside the rest of the boot would lay memory out by the chances of timing.
+_BOOT_ARGS = ("console=hvc0", "earlycon=sbi", "initramfs_async=0")
 
 
 class GuestSettings(Record):
@@ -48,9 +50,7 @@ def runs_linux(assignment: Assignment) -> bool:
 
 class CoreGuests(LinuxGuests):
     def __init__(self, assignment: Assignment, settings: GuestSettings, max_cycles: int) -> None:
-        super().__init__(
-            assignment, CommandLine(["console=hvc0", "earlycon=sbi", *RISCV64.boot_args])
-        )
+        super().__init__(assignment, CommandLine([*_BOOT_ARGS, *RISCV64.boot_args]))
         self.settings = settings
         self.limits = Limits(max_cycles, max(_LEAST_LONG_LIMIT, max_cycles))
         self.cores: dict[str, Core] = {}

@@ -2,10 +2,10 @@
 
 from harness.targets import Pace
 
-CYCLES_PER_INSTRUCTION = 2.3  # Rocket's, over `syscalls` and `osbench`.
+CYCLES_PER_INSTRUCTION = 2.2  # Rocket's, over `syscalls` and `osbench`.
 BOOT_INSTRUCTIONS = 100e6  # With the smallest root.
 
-OWN = Pace(350_000 / CYCLES_PER_INSTRUCTION, boots=False)
+OWN = Pace(550_000 / CYCLES_PER_INSTRUCTION, boots=False)
 # Chipyard's manual puts its software simulators near 1 kHz.
 CHIPYARD = Pace(1000 / CYCLES_PER_INSTRUCTION, boots=True)
 
