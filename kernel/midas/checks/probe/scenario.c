@@ -94,6 +94,8 @@ static const char *fetch_twice(const struct scenario *scenario, struct object *o
 	cached = read_counter("cached_reads");
 	snapshots = read_counter("snapshots");
 	excerpts = read_counter("excerpts");
+	if (scenario->warms_tlb)
+		memcpy(object->at, object->old, object->size);
 	call_resume(&call);
 	if (call_await_pause(&call)) {
 		cached = read_counter("cached_reads") - cached;

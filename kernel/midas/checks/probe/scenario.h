@@ -32,6 +32,8 @@ struct scenario {
 	void (*finish)(struct object *object);
 	/* Makes the old contents, or the new. */
 	void (*fill)(uint8_t *bytes, size_t size, bool is_new);
+	/* Stores again just before the first fetch, to have a writable entry in the TLB. */
+	bool warms_tlb;
 	bool is_untouched;
 	bool spans_pages;
 	enum test_midas_op reader;

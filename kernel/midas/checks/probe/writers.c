@@ -370,8 +370,8 @@ static void discard(struct object *object)
 }
 
 const struct probe writer_probes[] = {
-	SCENARIO("thread", .write = scenario_store),
-	SCENARIO("two-pages", .spans_pages = true),
+	SCENARIO("thread", .warms_tlb = true),
+	SCENARIO("two-pages", .spans_pages = true, .warms_tlb = true),
 	SCENARIO("process", .map = map_shared, .prepare = start_sharer, .write = release_child),
 	SCENARIO("shared-file", .map = map_ext4, .prepare = store_old),
 	SCENARIO("private-file", .map = map_ext4_privately),

@@ -17,24 +17,31 @@
 /* a7 holds a valid call's number. Clobbers t0 to t2. */
 .macro midas_begin_call
 #ifdef CONFIG_MIDAS
+	/* The policy and the count are interleaved, so that neither waits for its load. */
+	REG_L t2, TASK_TI_MIDAS_CALLS(tp)
 	la t0, midas_policy_64
 	add t0, t0, a7
 	lbu t0, 0(t0)
-	REG_L t2, TASK_TI_MIDAS_CALLS(tp)
-	midas_header sw, t0
 	addi t2, t2, 1
 	REG_S t2, TASK_TI_MIDAS_CALLS(tp)
+	midas_header sw, t0
 #endif
 .endm
 
 /* The call's result must be in its pt_regs. Clobbers what a C function may. */
 .macro midas_end_call
 #ifdef CONFIG_MIDAS
-	midas_header lbu, t0
+	midas_header lw, t0
 	andi t0, t0, TASK_MIDAS_HAS_EXTRAS
-	beqz t0, .Lmidas_released\@
+	bnez t0, midas_end_call_slowly
+.Lmidas_released:
+	midas_header sw, zero
+
+	/* Out of line, so that the usual case takes no branch. */
+	.subsection 1
+midas_end_call_slowly:
 	call midas_release_extras
-.Lmidas_released\@:
-	midas_header sb, zero
+	j .Lmidas_released
+	.previous
 #endif
 .endm
