@@ -7,7 +7,8 @@
 #define BRIEF_H
 
 #include <stdio.h>
-#include <time.h>
+#include <sys/socket.h>
+#include <sys/time.h>
 
 #include "marks.h"
 
@@ -18,15 +19,20 @@ static struct {
 	long rounds, counted_rounds;
 } brief;
 
-/* The kernel's tick comes each few million cycles. It would fall in one brief run and not another. */
+/*
+ * The kernel's tick comes each few million cycles, and would fall in one brief run and not another.
+ * A socket's time-out ends on a tick. Spinning for one would turn the scheduler against us.
+ */
 static inline void await_tick(void)
 {
-	struct timespec first, now;
+	const struct timeval for_deferred_work = { .tv_usec = 50000 };
+	int ends[2];
+	char byte;
 
-	clock_gettime(CLOCK_MONOTONIC_COARSE, &first);
-	do
-		clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-	while (now.tv_nsec == first.tv_nsec);
+	if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends))
+		return; /* A kernel with no sockets is only measured with more noise. */
+	setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &for_deferred_work, sizeof(for_deferred_work));
+	recv(ends[0], &byte, 1, 0);
 }
 
 /* Returns the round at which the phase ends. */

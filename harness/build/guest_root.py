@@ -34,11 +34,12 @@ _LEFT_OUT = (
 def build_root(cache: Cache, arch: Architecture, suite: str, wanted: Iterable[str]) -> Entry:
     """The entry holds `root.cpio`."""
     packages = sorted({*BASE_PACKAGES, *wanted})
+    left_out = (*_LEFT_OUT, *arch.left_out)
     inputs = {
         "arch": arch.name,
         "suite": suite,
         "packages": packages,
-        "left_out": _LEFT_OUT,
+        "left_out": left_out,
         "mmdebstrap": tool_identity("mmdebstrap"),
     }
 
@@ -46,7 +47,7 @@ def build_root(cache: Cache, arch: Architecture, suite: str, wanted: Iterable[st
         label = f"Making a guest root with {', '.join(packages)}"
         with progress.task(label), cache.workspace("root", inputs, keep=False) as work:
             versions = extract(cache, work, cache.new_log("root", inputs), arch, suite, packages)
-            for name in _LEFT_OUT:
+            for name in left_out:
                 remove_tree(work / "root" / name)
             with (out / "root.cpio").open("wb") as file:
                 writer = CpioWriter(file)

@@ -27,6 +27,7 @@ class Architecture:
     qemu_suite: str | None = None  # The Debian release whose QEMU stands in for the host's.
     qemu_firmware: str | None = None  # A file of that release's, which starts the kernel.
     suite: str = "bookworm"  # The Debian release of a guest's packages.
+    left_out: tuple[str, ...] = ()  # Of those packages' files.
     core: str | None = None  # The shipped system whose core runs its Linux on the RTL.
 
     @property
@@ -115,6 +116,8 @@ RISCV64 = Architecture(
     qemu_suite="trixie",
     qemu_firmware="usr/lib/riscv64-linux-gnu/opensbi/generic/fw_dynamic.bin",
     suite="trixie",  # The first that has this architecture.
+    # iconv's modules are most of a small root, which a simulated core is slow to unpack.
+    left_out=("usr/lib/riscv64-linux-gnu/gconv",),
     core="rocket",
 )
 
