@@ -23,6 +23,7 @@ from harness.model.job import Execution
 from harness.model.program import Program
 from harness.model.sample import Metric
 from harness.runner import in_cycles
+from harness.runner.plan import Plan
 from harness.store.reader import Run
 from harness.support.errors import HarnessError
 from harness.targets.guest.console import GuestLost
@@ -46,12 +47,27 @@ def test_the_core_is_rocket_unless_a_system_names_another(project):
     assert project.load("target=qemu").systems["baseline"].core is None
 
 
+def test_a_points_layout_is_the_same_on_every_system_and_moves_with_the_seed(project):
+    project.write(STUDY)
+    plan = Plan(project.load("+systems.other.env.MODE=fast", "+systems.other.setup=true"))
+
+    def layouts(placement, seed):
+        job = SimpleNamespace(seed=seed)
+        return [placement.target.guests.layout_seed(job, p) for p in placement.workload_programs]
+
+    baseline, other = plan.placements
+    assert layouts(baseline, 1) == layouts(other, 1)
+    assert len({*layouts(baseline, 1), *layouts(baseline, 2)}) == 2 * len(baseline.steps)
+
+
 def test_a_dry_run_says_what_would_take_hours(project):
     project.write(STUDY)
     more = ["+workloads.npb=npb-omp", "+workloads.mine.command=true", "dry_run=true"]
     plan = harness(*project.arguments(*more)).stdout
     assert re.search(r"Simulating syscalls takes about \d+ seconds for each sample", plan)
-    assert re.search(r"Simulating 3 of each, \d+ at a time, takes about \d+ hours, and more", plan)
+    assert re.search(
+        r"Simulating each 3 times, \d+ at a time, takes about \d+ hours, and more", plan
+    )
     assert re.search(r"Simulating mine takes about .* for each billion instructions", plan)
     assert re.search(r"npb .* more than target.max_cycles", plan)
 
@@ -121,7 +137,7 @@ def test_a_step_has_the_firmwares_counts_and_only_those_that_the_core_keeps():
     out = f"@harness out {base64.b64encode(b'hi').decode()}"
     counted = f"@firmware counted 0x190 0x64 0x32 0x0 {2**64 - 1:#x} 0x7"
     step = step_from([counted, out, "@harness done exit 0 999 -1 2"])
-    assert (step.fault, step.stdout, step.cycles, step.idle_share) == (None, "hi", 100, 0.75)
+    assert (step.fault, step.stdout, step.cycles, step.idle_share) == (None, "hi", 400, 0.75)
     assert step.events == {"instructions": 50, "tlb_misses": 0, "cache_misses": 7}
     with pytest.raises(GuestLost, match="did not count"):
         step_from(["@harness done exit 0 999 -1 0"])
@@ -157,6 +173,25 @@ def test_times_become_cycles_and_a_workloads_metric_keeps_its_name(printed, head
     assert {(round(metric.value), metric.unit) for metric in found.values()} == {(2000, "cycles")}
 
 
+def compared(tmp_path, images, cost, repeats=5):
+    levels = {"read": lambda block, system: 600 * (cost if system == "new" else 1)}
+    run = make_run(
+        tmp_path / "run", levels, noise=1e-5, repeats=repeats, record={"fidelity": "cycle-accurate"}
+    )
+    for file in run.glob("blocks/*"):
+        file.write_text(file.read_text().replace('"unit": "s"', '"unit": "cycles"'))
+    manifest = json.loads((run / "run.json").read_text())
+    for record, image in zip(manifest["systems"].values(), images, strict=True):
+        record["facts"] = {"image hash": image}
+    (run / "run.json").write_text(json.dumps(manifest))
+    (comparison,) = analyse(Run(run)).comparisons
+    return comparison
+
+
+def test_one_layout_gives_no_verdict(tmp_path):
+    assert compared(tmp_path, "aa", 1.1, repeats=1).verdict == "inconclusive"
+
+
 @pytest.mark.parametrize(
     ("images", "cost", "verdict"),
     [
@@ -167,14 +202,6 @@ def test_times_become_cycles_and_a_workloads_metric_keeps_its_name(printed, head
     ],
 )
 def test_what_moving_a_kernels_code_can_do_gets_no_verdict(tmp_path, images, cost, verdict):
-    levels = {"read": lambda block, system: 600 * (cost if system == "new" else 1)}
-    run = make_run(tmp_path / "run", levels, noise=1e-5, record={"fidelity": "cycle-accurate"})
-    for file in run.glob("blocks/*"):
-        file.write_text(file.read_text().replace('"unit": "s"', '"unit": "cycles"'))
-    manifest = json.loads((run / "run.json").read_text())
-    for record, image in zip(manifest["systems"].values(), images, strict=True):
-        record["facts"] = {"image hash": image}
-    (run / "run.json").write_text(json.dumps(manifest))
-    (comparison,) = analyse(Run(run)).comparisons
+    comparison = compared(tmp_path, images, cost)
     assert comparison.verdict == verdict
     assert ("code lies differently" in str(comparison.withheld)) == (verdict == "inconclusive")

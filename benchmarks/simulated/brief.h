@@ -25,14 +25,14 @@ static struct {
  */
 static inline void await_tick(void)
 {
-	const struct timeval for_deferred_work = { .tv_usec = 50000 };
+	const struct timeval wait = { .tv_usec = 50000 }; /* Deferred work ends meanwhile. */
 	int ends[2];
 	char byte;
 
 	if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends))
 		return; /* A kernel with no sockets is only measured with more noise. */
-	setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &for_deferred_work, sizeof(for_deferred_work));
-	recv(ends[0], &byte, 1, 0);
+	if (!setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &wait, sizeof(wait)))
+		recv(ends[0], &byte, 1, 0);
 }
 
 /* Returns the round at which the phase ends. */

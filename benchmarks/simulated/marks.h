@@ -19,12 +19,13 @@ enum {
 	MARK_STEP_REPORTED,
 };
 
-/* Idle time is in no count. The first-level TLBs and caches are those of code and data alike. */
+/* Cycles include idle time. The first-level TLBs and caches are those of code and data alike. */
 enum { CYCLES, INSTRUCTIONS, TLB_MISSES, PAGE_WALKS, CACHE_MISSES, EVENTS };
 
 #define NOT_COUNTED (~0UL)
 
 #if __STDC_HOSTED__
+#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -57,7 +58,7 @@ static inline void mark(long what)
 #else
 #define is_simulated() 0
 #define mark(what) ((void)(what))
-#define mark_and_count(which, counts) ((void)(counts))
+#define mark_and_count(which, counts) __builtin_memset(counts, 0, EVENTS * sizeof(long))
 #endif
 
 /* Counts from which a later MARK_END's can be taken, to leave out the marks' own traps. */
@@ -87,6 +88,8 @@ static inline void print_counts(const unsigned long *sums, const unsigned long *
 		"metric: cache_misses_per_op %.3f count\n",
 	};
 
+	if (!is_simulated())
+		errx(1, "only a simulated core counts cycles. Use target=verilator.");
 	for (int event = 0; event < EVENTS; event++)
 		if (reading[event] != NOT_COUNTED)
 			printf(formats[event], sums[event] / operations);

@@ -55,6 +55,7 @@ void steps_mark(uint32_t instruction)
 {
 	if (instruction != MARK_CONTROL) {
 		count(&registers[A0]);
+		registers[A0 + CYCLES] = clock_now(); /* A call that waits has not become cheap. */
 		return;
 	}
 	switch (registers[A0]) {

@@ -37,7 +37,7 @@ char *read_file(const char *path, size_t *size);
 
 /* scatter.c: for a simulated core. */
 void scatter_start(unsigned int seed);
-void scatter_objects(void);
+void scatter_objects(unsigned int seed);
 
 /* step.c */
 void step_run(const struct step *step, size_t output_limit);

@@ -5,11 +5,11 @@
  * of instructions.
  *
  * The job is a list of strings, each ended by a NUL: the settling period in
- * nanoseconds, the output limit in bytes, the seed, and the
- * machine ("kvm", "simulated" or any other). Then comes each step: its mode
- * ("held", "marked", "streamed" or "console"), its file of counters, the
- * directory, the command, NAME=VALUE strings and an empty one. A marked step is
- * held, and marks the end of its set-up.
+ * nanoseconds, the output limit in bytes, the seed, and the machine ("kvm",
+ * "simulated" or any other). Then comes each step: its mode ("held", "marked",
+ * "streamed" or "console"), the seed of its layout or 0, its file of counters,
+ * the directory, the command, NAME=VALUE strings and an empty one. A marked
+ * step is held, and marks the end of its set-up.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -87,6 +87,7 @@ int main(void)
 			.marks_set_up = !strcmp(mode, "marked"),
 		};
 
+		seed = atoll(take(&cursor));
 		step.counters = take(&cursor);
 		step.directory = take(&cursor);
 		step.command = take(&cursor);
@@ -95,10 +96,10 @@ int main(void)
 			step_run_on_console(&step);
 		} else {
 			/* Hundreds of forks would scatter memory too, but by the chances of timing. */
-			if (step.is_simulated)
-				scatter_objects();
-			else
+			if (!step.is_simulated)
 				machine_restart_pids();
+			else if (seed)
+				scatter_objects(seed);
 			machine_settle(settle_ns);
 			step_run(&step, output_limit);
 		}

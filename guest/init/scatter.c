@@ -41,12 +41,14 @@ static int wait_to_be_killed(void *unused)
 }
 
 /* Some processes and open files come, and go in another order. The next take their places. */
-void scatter_objects(void)
+void scatter_objects(unsigned int seed)
 {
 	static _Alignas(16) char stacks[MOST_CHILDREN][PAGE];
-	int count = random() % MOST_CHILDREN, files[MOST_CHILDREN];
+	int count, files[MOST_CHILDREN];
 	pid_t children[MOST_CHILDREN];
 
+	srandom(seed);
+	count = random() % MOST_CHILDREN;
 	for (int i = 0; i < count; i++) {
 		files[i] = open("/dev/null", O_RDONLY);
 		children[i] = clone(wait_to_be_killed, stacks[i] + PAGE, CLONE_VM | SIGCHLD, NULL);

@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from harness.analysis.costs import Comparison, Figure, Measurement
+from harness.analysis.placement import code_of
 from harness.model.sample import Profile, point_label
 from harness.store.manifest import Manifest
 
 IDLE_SHARE_LIMIT = 0.01
 MOST_REASONS = 4
+STARTING_CYCLES = 2_000_000  # Those of `true`, under Linux on Rocket.
 
 _FIDELITY_NOTES = {
     "instruction-count": (
@@ -84,6 +86,23 @@ def _unmatched(measurements: Sequence[Measurement]) -> Iterator[str]:
         yield f"Not every system has {some(partial)}. Is a name or a parameter spelt two ways?"
 
 
+def _on_a_core(manifest: Manifest, measurements: Sequence[Measurement]) -> Iterator[str]:
+    shown = [m for m in measurements if m.headline and code_of(manifest.systems[m.system])]
+    waiting = [m for m in shown if (m.idle_share or 0) > IDLE_SHARE_LIMIT]
+    if waiting:
+        yield (
+            f"The core was idle for up to {max(m.idle_share or 0 for m in waiting):.0%} of the "
+            f"time in {some(m.point for m in waiting)}. Their cycles include that waiting."
+        )
+    brief = [m for m in shown if m.metric == "cycles" and m.value < 5 * STARTING_CYCLES]
+    if brief:
+        yield (
+            f"Starting a command takes about {STARTING_CYCLES:,} cycles, which is much of "
+            f"{some(m.point for m in brief)}, and draws a cost towards 1. Do more work, or let "
+            "the program count its own cycles."
+        )
+
+
 def warnings(
     manifest: Manifest, measurements: Sequence[Measurement], comparisons: Sequence[Comparison]
 ) -> Iterator[str]:
@@ -118,13 +137,7 @@ def warnings(
             "include waiting, and so not be instruction counts; only `time_seconds` on one CPU "
             "has it taken out."
         )
-    waiting = [m for m in measurements if m.fidelity == "cycle-accurate" and m.metric != "cycles"]
-    waiting = [m for m in waiting if (m.idle_share or 0) > IDLE_SHARE_LIMIT and m.headline]
-    if waiting:
-        yield (
-            f"The core was idle for up to {max(m.idle_share or 0 for m in waiting):.0%} of the "
-            f"time in {some(m.point for m in waiting)}. A program's own clock includes waiting."
-        )
+    yield from _on_a_core(manifest, measurements)
     if any(c.interval is None and not c.exact for c in comparisons):
         yield "Some costs rest on one repetition, so they have no interval and are inconclusive."
     yield from withheld_verdicts(comparisons)

@@ -121,6 +121,7 @@ def judge(
     baseline_values = [baseline.by_block[block] for block in blocks or baseline.by_block]
     lost, moved = variant.lost + baseline.lost, placement.between(variant.code, baseline.code)
     rounding = _beyond_noise(variant, baseline)
+    exact = exact and not variant.code  # One layout of a kernel's memory says little of another.
     interval, corrected = cost.interval(), cost.interval(corrected_alpha)
     judged = [(cost.value, cost.value)] * 2 if exact else [interval, corrected]
     as_printed = statistics.verdict(judged[0], judged[1], margin)

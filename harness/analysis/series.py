@@ -17,7 +17,6 @@ from harness.store.manifest import Manifest
 STEPS_THAT_OUTWEIGH_A_GUESS = 10
 # No real time ends in four zeros in every sample, unless its clock is coarser than its digits.
 STEPS_IN_A_SURE_TICK = 9999
-_TIMED = ("cycles", "1/s", "B/s")
 
 
 @dataclass(frozen=True)
@@ -143,7 +142,7 @@ class _Gathered:
         target = manifest.systems[first.system].target
         fidelity = manifest.fidelity_of(first.system, first.workload)
         readings = (self.by_block, self.idle_shares, self.resolutions)
-        code = placement.code_of(manifest.systems[first.system]) if unit in _TIMED else None
+        code = placement.code_of(manifest.systems[first.system]) if unit != "B" else None
         is_secondary = chosen not in (None, name)
         return Series(*subject, target, fidelity, *readings, is_secondary, lost, code)
 

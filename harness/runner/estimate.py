@@ -7,13 +7,21 @@ from harness.runner.plan import Placement, Plan, Step
 from harness.targets import Pace, Slow
 from harness.targets.on_core.pace import BOOT_INSTRUCTIONS, in_words
 
+_PROBE_INSTRUCTIONS = 2e6  # To start a shell and one small program.
+
 
 def lines(plan: Plan) -> Iterator[str]:
     for target in plan.targets:
         pace = target.pace() if isinstance(target, Slow) else None
-        placements = [one for one in plan.placements if one.target is target and one.steps]
-        if pace and placements:
-            yield from _on_one_target(placements, pace, plan.experiment.repeats.min)
+        placed = [one for one in plan.placements if one.target is target]
+        measured = [one for one in placed if one.steps]
+        probes = [program for one in placed for program in one.check_programs]
+        if pace and measured:
+            rounds = plan.experiment.repeats.min + plan.experiment.profile
+            yield from _on_one_target(measured, pace, rounds)
+        if pace and probes:
+            instructions = sum(one.instructions or _PROBE_INSTRUCTIONS for one in probes)
+            yield f"Simulating the checks takes {in_words(instructions, pace)} or more"
 
 
 def _instructions(step: Step) -> float | None:
@@ -45,4 +53,4 @@ def _on_one_target(placements: list[Placement], pace: Pace, repeats: int) -> Ite
     if total:
         partial = "" if all(map(all, samples.values())) else ", and more for those with no estimate"
         whole = in_words(total * repeats / at_once, pace)
-        yield f"Simulating {repeats} of each, {at_once} at a time, takes {whole}{partial}"
+        yield f"Simulating each {repeats} times, {at_once} at a time, takes {whole}{partial}"

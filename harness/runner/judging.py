@@ -28,8 +28,6 @@ def read_metrics(
             raise Invalid("the parser gave no metric, or one that is not a finite `Metric`")
         if execution.events is not None:
             metrics = in_cycles.metrics(step, headline, execution, metrics)
-            # After its mark, such a program waits only outside what it counts.
-            idle_share = None if step.program.marks_set_up else idle_share
         if execution.counters:
             metrics = metrics | counters.rises(*execution.counters)
         if headline and headline not in metrics:

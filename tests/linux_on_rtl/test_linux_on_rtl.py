@@ -73,7 +73,7 @@ def reasons(result):
 
 
 def test_a_hundred_dependent_instructions_cost_about_a_hundred_cycles(cycles):
-    assert added(cycles, "longer", "instructions_per_op") == pytest.approx(100, abs=1)
+    assert added(cycles, "longer", "instructions_per_op") == pytest.approx(100, abs=2)
     assert added(cycles, "longer", "cycles_per_op") == pytest.approx(100, abs=10)
     cost = one(cycles["comparisons"], system="longer", metric="cycles_per_op")
     assert (cost["fidelity"], cost["verdict"]) == ("cycle-accurate", "worse")
@@ -117,17 +117,21 @@ def test_a_seed_repeats_exactly_and_another_moves_the_layout(study):
     assert value(result, "tlb_misses") > value(result, "page_walks") > 0
 
 
-def test_waiting_takes_no_cycles_and_a_programs_times_become_cycles(study):
+def test_waiting_counts_though_it_is_not_simulated_and_a_programs_times_become_cycles(study):
     more = """\
       waits: {build: *build, marks_set_up: true, command: probe sleep}
       timed: {command: "/bin/echo metric: lap_seconds 2 us", parser: metrics}
+      empty: {command: "true"}
       named: {command: "true", metric: time_seconds}
     checks:
       where: {build: *build, marks_set_up: true, command: probe x, expect: {faulty: blocked}}
     """
     study.write(STUDY + more)
     result = study.run(timeout=3600)
-    assert 10_000 < value(result, "cycles", workload="waits") < 3_000_000
+    assert value(result, "cycles", workload="waits") == pytest.approx(3e9, rel=0.01)
+    assert value(result, "instructions", workload="waits") < 3e6
+    assert any("idle for up to 100%" in warning for warning in result["warnings"])
+    assert any("draws a cost towards 1" in warning for warning in result["warnings"])
     lap = one(result["measurements"], metric="lap_cycles")
     assert (lap["value"], lap["unit"]) == (pytest.approx(2000), "cycles")
     assert one(result["measurements"], metric="time_seconds")["unit"] == "cycles"

@@ -30,6 +30,7 @@ class Step(NamedTuple):
     program: Program
     mode: Mode
     counters: str = ""
+    layout_seed: int = 0  # On a simulated core, it scatters the kernel's objects first.
 
 
 class Setting(NamedTuple):
@@ -68,7 +69,7 @@ class Initramfs:
 
     def _encoded(self, step: Step, seed: int, setting: Setting) -> list[str]:
         """As `guest/init/main.c` reads it."""
-        program, mode, counters = step
+        program, mode, counters, layout_seed = step
         env = {"HOME": "/root"} | self.layout.environment(program, seed, _PATH)
         if setting.machine == "simulated":
             env["HARNESS_SIMULATED"] = "1"
@@ -78,7 +79,7 @@ class Initramfs:
         command = program.command if mode == "console" else shell.for_sh(program.command)
         if mode == "marked" and command == program.command:  # The shell's exit is slow to simulate.
             command = f"exec {command.strip()}"
-        return [mode, counters, directory, command, *variables, ""]
+        return [mode, str(layout_seed), counters, directory, command, *variables, ""]
 
     @contextlib.contextmanager
     def for_boot(

@@ -42,10 +42,10 @@ class CoreConsole(Console):
         self.is_in_step = False
         if len(self.counted) != 2 + len(EVENTS):
             raise self._lost("the firmware did not count the step")
-        elapsed, cycles, *counts = self.counted
+        elapsed, busy, *counts = self.counted
         events = {name: n for name, n in zip(EVENTS, counts, strict=True) if n != _NOT_COUNTED}
-        idle_share = max(0.0, 1 - cycles / elapsed)
-        return execution._replace(cycles=cycles, events=events, idle_share=idle_share)
+        idle_share = max(0.0, 1 - busy / elapsed)
+        return execution._replace(cycles=elapsed, events=events, idle_share=idle_share)
 
     def _stop_step(self, program: Program) -> None:
         """The guest takes no input. The firmware finds a hang, so this is only a slow step."""

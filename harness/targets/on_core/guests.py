@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
@@ -76,11 +77,18 @@ class CoreGuests(LinuxGuests):
 
     def memory(self, job: Job, programs: Sequence[Program], is_emulated: bool) -> list[Piece]:
         """What a core starts with, to boot and run those programs."""
-        steps = [Step(one, _mode(job, one), self.counters(job)) for one in programs]
+        counters = self.counters(job)
+        steps = [Step(p, _mode(job, p), counters, self.layout_seed(job, p)) for p in programs]
         with self.root(job.system, steps, job.seed, _SETTING) as descriptor:
             root = Path(f"/proc/self/fd/{descriptor}").read_bytes()
         board = self.board._replace(is_emulated=is_emulated)
         return board.boot(self.kernels[job.system], self.boot_args(job.system), root, job.seed)
+
+    def layout_seed(self, job: Job, program: Program) -> int:
+        """The same for one point on every system, whatever else each of them runs."""
+        of_systems = {name for system in self.systems.values() for name in system.env}
+        own = sorted(item for item in program.env.items() if item[0] not in of_systems)
+        return zlib.crc32(ascii((job.seed, program.command, own)).encode()) or 1
 
     def first_boot(self, job: Job, cache: Cache) -> Facts:
         """In QEMU, which offers no more than a core has. So what fails here is never simulated."""

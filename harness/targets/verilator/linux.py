@@ -86,7 +86,7 @@ class LinuxTarget:
         assert rehearsed.events
         instructions = rehearsed.events["instructions"]
         if instructions > self.settings.max_cycles:
-            return rehearsed._replace(fault=self._too_long(instructions))
+            return Execution(self._too_long(instructions))  # What it printed is not in cycles.
         stem = f"{job.log.removesuffix('.log')}-{qemu.steps_done}"
         options = ["--resume", *(self._profiling(job, program, stem) if job.is_profiled else [])]
         try:
