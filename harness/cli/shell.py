@@ -6,6 +6,7 @@ from harness.runner.lifecycle import built
 from harness.runner.plan import Plan
 from harness.support import dry_run
 from harness.support.errors import HarnessError, suggest
+from harness.targets import NO_PROMPT
 
 
 def main(arguments: argparse.Namespace) -> int:
@@ -21,5 +22,7 @@ def main(arguments: argparse.Namespace) -> int:
         return 0
     if not plan.placements:
         raise HarnessError(f"no workload or check runs on {name}, so there is nothing to boot")
+    if plan.placements[0].target.traits.simulates_core:  # Before minutes of building.
+        raise HarnessError(NO_PROMPT)
     with built(plan):
         return plan.placements[0].target.shell(name, systems[name].env, arguments.gdb)

@@ -25,6 +25,10 @@ TARGETS = {
     "verilator": "harness.targets.verilator.target:verilator_target",
 }
 PROCESSORS_FACT = "processors"  # From `inspect`, where a system has other than its target's.
+NO_PROMPT = (
+    "a simulated core has no prompt. For its kernel's, add target=qemu. To see what the core does, "
+    "run on verilator with target.trace=true or target.waveform=true."
+)
 _UNLOADED = "harness.targets:Unloaded"
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from helpers import REPOSITORY, Project, harness, one
 from stand_ins import Checkout
+from test_manual import follow
 
 from harness.build.cache import Cache
 
@@ -180,3 +181,13 @@ def test_a_boot_binary_runs_its_whole_job_under_a_stand_in(study, kind, tmp_path
     with checkout.run_hosts():
         result = study.run(*there, "workloads.probe.params.what=[floats,sleep]", timeout=7200)
     assert [m["value"] for m in result["measurements"] if m["metric"] == "on_rtl"] == [1, 1]
+
+
+def test_the_manuals_program_counts_its_own_cycles_and_fails_elsewhere(project):
+    follow("cycles.md", project.folder)
+    project.file = project.folder / "lap.yaml"
+    result = project.run(timeout=3600)
+    assert 100 < value(result, "instructions_per_op") < value(result, "cycles_per_op") < 400
+    shutil.rmtree(project.run_dir)
+    (failure,) = project.run("target=qemu", status=1, timeout=3600)["failures"]
+    assert "only a simulated core counts cycles" in failure["reason"]

@@ -18,7 +18,7 @@ from harness.model.system import ChipyardCore, Core
 from harness.parsers.tool import Tool
 from harness.support import progress
 from harness.support.errors import HarnessError, ToolError
-from harness.targets import Assignment, BuiltSystem
+from harness.targets import NO_PROMPT, Assignment, BuiltSystem
 from harness.targets.chipyard.bare_jobs import BareJobs
 from harness.targets.chipyard.linux_jobs import LinuxJobs
 from harness.targets.on_core.guests import GuestSettings
@@ -122,7 +122,7 @@ class CheckoutTarget(abc.ABC):
                 raise ToolError(f"building {what} failed: {why}", result.execution.stderr)
 
     def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
-        raise HarnessError("a simulated core has no prompt. Use target=verilator for a trace.")
+        raise HarnessError(NO_PROMPT)
 
     def close(self) -> None:
         self.machine.close()

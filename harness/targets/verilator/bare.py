@@ -11,7 +11,7 @@ from harness.model.job import Execution, Job
 from harness.model.validation import validate
 from harness.support import threads
 from harness.support.errors import HarnessError
-from harness.targets import Assignment, BuiltSystem
+from harness.targets import NO_PROMPT, Assignment, BuiltSystem
 from harness.targets.bare.programs import BarePrograms, core_of
 from harness.targets.verilator.simulation import simulate, take_stacks
 from harness.targets.verilator.simulators import Simulators, VerilatorSettings
@@ -55,7 +55,4 @@ class BareTarget:
             yield execution
 
     def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
-        raise HarnessError(
-            "a simulated core has no prompt. To see what it does, run with target.trace=true or "
-            "target.waveform=true."
-        )
+        raise HarnessError(NO_PROMPT)

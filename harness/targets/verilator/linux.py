@@ -15,7 +15,7 @@ from harness.model.program import Program
 from harness.model.validation import validate
 from harness.support import process, threads
 from harness.support.errors import HarnessError, ToolError
-from harness.targets import Assignment, BuiltSystem, Pace
+from harness.targets import NO_PROMPT, Assignment, BuiltSystem, Pace
 from harness.targets.guest.console import GuestLost
 from harness.targets.guest.linux import naming_log
 from harness.targets.on_core import pace, rehearsal
@@ -138,4 +138,4 @@ class LinuxTarget:
                 yield CoreConsole(simulator.stdout.fileno(), log, job.cancelled, guest)
 
     def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
-        raise HarnessError("a simulated core has no prompt. Add target=qemu for this kernel's.")
+        raise HarnessError(NO_PROMPT)
