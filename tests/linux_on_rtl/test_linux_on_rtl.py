@@ -158,6 +158,12 @@ def test_what_would_take_too_long_is_refused_with_an_estimate(study):
     assert "-simulator" not in (study.run_dir / "logs/0001-faulty.log").read_text()
 
 
+def test_a_set_up_that_fails_is_not_simulated(study):
+    result = study.run("workloads.probe.command=/bin/false", status=1, timeout=3600)
+    assert reasons(result)["floats"].startswith("exit status 1")
+    assert "-simulator" not in (study.run_dir / "logs/0001-faulty.log").read_text()
+
+
 def test_a_core_with_no_page_tables_is_refused(study):
     arguments = study.arguments("+systems.faulty.use=securecells-no-sv39")
     said = harness(*arguments, status=2, timeout=3600).stderr

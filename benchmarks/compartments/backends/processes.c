@@ -23,8 +23,13 @@
 #define MOST		1024
 #define MOST_REGIONS	64
 #define FIRST_USER	60000
+#ifdef __riscv /* Sv39 gives a process only 256 GiB. */
+#define ARENAS		(1L << 36)
+#define ARENA_SIZE	(1L << 26)
+#else
 #define ARENAS		(1L << 44)
 #define ARENA_SIZE	(1L << 30)
+#endif
 #define PAGE		4096L
 
 #define TRY(call) ({ long result_ = (long)(call); result_ == -1 ? cm_fail(#call), 0 : result_; })

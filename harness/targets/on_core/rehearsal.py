@@ -76,11 +76,13 @@ class RehearsalConsole(CoreConsole):
         super().__init__(qemu.console, log, cancelled, guest)
         self.qemu = qemu
         self.latest = State([], [])
+        self.states_kept = 0
 
     def _keep_state(self) -> None:
         try:
             self.qemu.debugger.await_answer()
             self.latest = State(list(_used_pages(self.qemu.memory)), list(self.messages))
+            self.states_kept += 1
             self.qemu.debugger.go_on()
         except OSError as error:
             raise GuestLost(f"QEMU did not give the guest's state: {error}") from None

@@ -79,9 +79,11 @@ class LinuxTarget:
         return pace.OWN._replace(boots=self.settings.boot == "rtl", most_instructions=most)
 
     def _step_twice(self, job: Job, qemu: RehearsalConsole, program: Program) -> Execution:
-        """The RTL is the judge, unless the kernel has already failed, or the step is too long."""
+        """The RTL is the judge, unless the kernel or the set-up has failed, or it is too long."""
+        states_before = qemu.states_kept
         rehearsed = qemu.await_step(program)
-        if qemu.complaint:
+        is_in_set_up = program.marks_set_up and qemu.states_kept - states_before == 1
+        if qemu.complaint or (rehearsed.fault and is_in_set_up):
             return rehearsed
         assert rehearsed.events
         instructions = rehearsed.events["instructions"]
