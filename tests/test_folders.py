@@ -85,6 +85,9 @@ def test_a_shipped_experiment_has_no_secret_and_no_needless_build(name):
 def test_the_rest_works_without_a_mechanism(name, tmp_path):
     folder = MECHANISMS[name].relative_to(REPOSITORY)
     theirs = (f"{folder}/", f"experiments/experiment/{name}", f"notebooks/{name}.")
+    if name == "securecells":  # Its folder has the cores, the baseline among them.
+        on_a_core = ("cycles", "midas-cycles", "mechanisms-rocket")
+        theirs += tuple(f"experiments/experiment/{one}" for one in on_a_core)
     for file in git(REPOSITORY, "ls-files", ":!results", ":!docs", ":!tests").splitlines():
         if not file.startswith(theirs):
             (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)

@@ -38,12 +38,12 @@ jobs:
           - check-hakc-stress
           - check-yardstick
           - test-rtl
-          - test-linux-rtl
           - test-toolchain
           - test-kernels
           - test-kvm
           - test-slurm
           - test-machine
+          - test-linux-rtl
     env:
       HARNESS_CACHE: /tmp/harness-cache
     steps:

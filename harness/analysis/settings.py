@@ -22,7 +22,7 @@ _RESOLVED_IN_FACTS = re.compile(r"(.*\.)?(kernel\.revision|target\.accel)")
 # The defaults of keys that format 1 gained in its time. An earlier run did the same without them.
 _IMPLIED = re.compile(
     r"scale=small|suite=default|profile=false"
-    r"|.*(?<!\.env)\.(static=false|per_system=false|chance=0\.0|suite=bookworm)"
+    r"|.*(?<!\.env)\.(static=false|per_system=false|marks_set_up=false|chance=0\.0|suite=bookworm)"
 )
 _ABSENT: tuple[object, ...] = (None, "", [], {})
 

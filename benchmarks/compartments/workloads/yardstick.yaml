@@ -9,24 +9,28 @@ defaults:
   - /recipe@zlib.build: compartments-program
   - _self_
 
+# Each `instructions` is for its largest point with processes, under Linux on Rocket.
 round-trip:
   description: A call to another compartment and its return, with registers isolated
   build: {inputs: round-trip.c}
   command: program $HARNESS_EFFORT isolated
   parser: metrics
   marks_set_up: true
+  instructions: 5e6
 light-call:
   description: The same with registers and the stack shared, in a build that no probe is tried on
   build: {inputs: [round-trip.c, light-calls.h]}
   command: program $HARNESS_EFFORT shared
   parser: metrics
   marks_set_up: true
+  instructions: 2e5
 handover:
   description: A buffer is handed to a compartment and back
   build: {inputs: handover.c}
   command: program $HARNESS_EFFORT $size
   parser: metrics
   marks_set_up: true
+  instructions: 4e6
   params: {size: [64, 4KiB, 64KiB, 256KiB]}
 create:
   description: Making a compartment with one private page, by how many are made
@@ -34,6 +38,7 @@ create:
   command: program $HARNESS_EFFORT create $compartments
   parser: metrics
   marks_set_up: true
+  instructions: 2.5e7
   params: {compartments: [10, 100]}
 growth:
   description: A call to each compartment in turn, by how many there are
@@ -41,6 +46,7 @@ growth:
   command: program $HARNESS_EFFORT call $compartments
   parser: metrics
   marks_set_up: true
+  instructions: 1.4e7
   timeout: 3600
   params: {compartments: [2, 10, 100, 1000]}
 kvstore:
@@ -50,6 +56,7 @@ kvstore:
   command: program $HARNESS_EFFORT
   parser: metrics
   marks_set_up: true
+  instructions: 1.7e7
 pipeline:
   description: A packet goes to the firewall and to the NAT
   build:
@@ -57,6 +64,7 @@ pipeline:
   command: program $HARNESS_EFFORT $size
   parser: metrics
   marks_set_up: true
+  instructions: 1.5e7
   params: {size: 1472}
 zlib:
   description: zlib in a sandbox deflates 8 KiB, in 16 calls
@@ -66,3 +74,4 @@ zlib:
   command: program $HARNESS_EFFORT
   parser: metrics
   marks_set_up: true
+  instructions: 3e6
