@@ -131,8 +131,10 @@ def judge(
     # A variant that is slower where it works, and fails where its baseline does not, is worse.
     if baseline.lost or (variant.lost and found != "worse"):
         found, withheld = "inconclusive", survivors_only(lost)
+    elif found == "inconclusive" and moved**2 > rounding:  # Unless it is noise that hides it.
+        withheld = placement.could_hide(moved) if found != as_printed else None
     elif found == "inconclusive" and (found != as_printed or rounding > 1 + max(margin, 1) / 100):
-        withheld = placement.could_hide(moved) if moved**2 > rounding else too_coarse(rounding)
+        withheld = too_coarse(rounding)
     return Comparison(
         **subject_of(variant),
         n=min(len(values), len(baseline_values)),
