@@ -1,8 +1,6 @@
 """Runs a boot binary in QEMU, and keeps the states that its firmware saves on the way."""
 
 import contextlib
-import itertools
-import mmap
 import os
 import shlex
 import socket
@@ -19,8 +17,6 @@ from harness.targets.on_core.console import CoreConsole, Guest
 from harness.targets.on_core.elf import Piece
 from harness.targets.qemu.emulator import Emulator
 
-_PAGE = 4096
-_ZERO_PAGE = bytes(_PAGE)
 _ANSWER_SECONDS = 120
 
 
@@ -89,24 +85,13 @@ class RehearsalConsole(CoreConsole):
 
 
 def _used_pages(memory: int) -> Iterator[Piece]:
-    """Runs of pages that are not all zero."""
-    with mmap.mmap(memory, 0, access=mmap.ACCESS_READ) as pages:
-        for extent in _extents(memory):
-            groups = itertools.groupby(extent, lambda at: pages[at : at + _PAGE] != _ZERO_PAGE)
-            for is_used, group in groups:
-                run = list(group)
-                if is_used:
-                    yield Piece(MEMORY_START + run[0], pages[run[0] : run[-1] + _PAGE])
-
-
-def _extents(memory: int) -> Iterator[range]:
-    """Reading a hole would fill it."""
+    """All that the guest has touched. A page that it zeroed is in its last-level cache too."""
     end = 0
     with contextlib.suppress(OSError):  # There is no data after the last.
         while True:
             start = os.lseek(memory, end, os.SEEK_DATA)
             end = os.lseek(memory, start, os.SEEK_HOLE)
-            yield range(start, end, _PAGE)
+            yield Piece(MEMORY_START + start, os.pread(memory, end - start, start))
 
 
 @contextlib.contextmanager
