@@ -19,5 +19,5 @@ class CommandFamily:
         if self.parser:
             return self.parser(execution.stdout), execution.idle_share
         if execution.cycles is not None:
-            return {"cycles": Metric(execution.cycles, "cycles", "lower")}, None
+            return {"cycles": Metric(execution.cycles, "cycles", "lower")}, execution.idle_share
         return {"time_seconds": Metric(execution.seconds, "s", "lower")}, execution.idle_share

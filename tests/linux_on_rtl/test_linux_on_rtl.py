@@ -165,13 +165,14 @@ def test_a_set_up_that_fails_is_not_simulated(study):
 
 
 def test_a_core_with_no_page_tables_is_refused(study):
-    arguments = study.arguments("+systems.faulty.use=securecells-no-sv39")
-    said = harness(*arguments, status=2, timeout=3600).stderr
+    study.write(STUDY.replace("faulty: {", "faulty: {use: securecells-no-sv39, "))
+    said = harness(*study.arguments(), status=2, timeout=3600).stderr
     assert "the core of faulty cannot run Linux: the core has no Sv39" in said
 
 
 def test_linux_runs_on_the_core_with_securecells(study):
-    result = study.run("+systems.faulty.use=securecells", timeout=3600)
+    study.write(STUDY.replace("faulty: {", "faulty: {use: securecells, "))
+    result = study.run(timeout=3600)
     assert value(result, "on_rtl") == 1
 
 

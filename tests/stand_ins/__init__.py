@@ -17,6 +17,7 @@ EM_RISCV, RESET_ADDRESS = 243, 0x8000_0000
 class Checkout:
     def __init__(self, root, simulator=""):
         self.root, self.deploy = root, root / "sims/firesim/deploy"
+        self.simulator = simulator
         for folder in (root / "generators", root / "sims/verilator", self.deploy):
             folder.mkdir(parents=True)
         (root / "generators/Own.scala").write_text("class RocketConfig\n")
@@ -37,8 +38,9 @@ class Checkout:
         """Starts each simulation whose folder is written to `screen`, apart from the harness."""
         os.mkfifo(self.deploy / "screen")
         serve = 'while read -r slot; do (cd "$slot" && exec bash sim-run.sh) & done <>screen'
+        env = os.environ | {"SIMULATOR": self.simulator}
         with subprocess.Popen(
-            ["sh", "-c", serve], cwd=self.deploy, start_new_session=True
+            ["sh", "-c", serve], cwd=self.deploy, env=env, start_new_session=True
         ) as hosts:
             try:
                 yield
