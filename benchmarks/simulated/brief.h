@@ -43,9 +43,12 @@ static inline long brief_begin(int phase, long rounds)
 	if (phase == SET_UP)
 		return rounds / 2;
 	if (phase == WARM_UP) {
-		if (!brief.rounds)
+		if (!brief.rounds) {
 			await_tick();
-		mark(MARK_SET_UP);
+			mark(MARK_SET_UP);
+			/* Waking leaves the TLBs and predictors as a whole boot would: not empty. */
+			await_tick();
+		}
 		return first_counted;
 	}
 	brief.rounds += rounds;

@@ -12,5 +12,5 @@ kernel: {arch: riscv64}
 systems:
   booted: {target: {boot: rtl}}
   restored: {}
-repeats: 3
+repeats: 4
 margin: 2
