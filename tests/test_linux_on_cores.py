@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 from elftools.elf.elffile import ELFFile
-from helpers import harness
+from helpers import REFERENCE, harness
 from hypothesis import given
 from hypothesis import strategies as st
 from made_up import make_run
@@ -205,3 +205,8 @@ def test_what_moving_a_kernels_code_can_do_gets_no_verdict(tmp_path, images, cos
     comparison = compared(tmp_path, images, cost)
     assert comparison.verdict == verdict
     assert ("code lies differently" in str(comparison.withheld)) == (verdict == "inconclusive")
+
+
+def test_the_reference_run_agrees_with_a_whole_boot_as_the_manual_says():
+    costs = [c.cost for c in analyse(Run(REFERENCE / "cycles-agreement")).comparisons if c.headline]
+    assert costs == pytest.approx([1] * 22, abs=0.02)
