@@ -210,3 +210,18 @@ def test_what_moving_a_kernels_code_can_do_gets_no_verdict(tmp_path, images, cos
 def test_the_reference_run_agrees_with_a_whole_boot_as_the_manual_says():
     costs = [c.cost for c in analyse(Run(REFERENCE / "cycles-agreement")).comparisons if c.headline]
     assert costs == pytest.approx([1] * 22, abs=0.02)
+
+
+@pytest.mark.parametrize(("cycles", "warns"), [(300, False), (1e6, True)])
+def test_a_sleep_is_named_only_if_it_shows_in_the_counted_part(tmp_path, cycles, warns):
+    record = {"fidelity": "cycle-accurate", "facts": {"image hash": "a"}}
+    run = make_run(tmp_path / "run", {"call": 1}, record=record)
+    metrics = {
+        "cycles_per_op": {"value": cycles, "unit": "cycles", "better": "lower"},
+        "instructions_per_op": {"value": 200, "unit": "count", "better": "neither"},
+    }
+    for file in run.glob("blocks/*"):
+        lines = map(json.loads, file.read_text().splitlines())
+        changed = [line | {"metrics": metrics, "idle_share": 0.99} for line in lines]
+        file.write_text("".join(f"{json.dumps(line)}\n" for line in changed))
+    assert any("was idle" in text for text in analyse(Run(run)).warnings) == warns

@@ -12,6 +12,7 @@ from harness.store.manifest import Manifest
 IDLE_SHARE_LIMIT = 0.01
 MOST_REASONS = 4
 STARTING_CYCLES = 2_000_000  # Those of `true`, under Linux on Rocket.
+MOST_BUSY_CYCLES = 5  # For an instruction. The shipped workloads take up to 3.8.
 
 _FIDELITY_NOTES = {
     "instruction-count": (
@@ -86,9 +87,20 @@ def _unmatched(measurements: Sequence[Measurement]) -> Iterator[str]:
         yield f"Not every system has {some(partial)}. Is a name or a parameter spelt two ways?"
 
 
+def _busy_where_counted(measurements: Sequence[Measurement]) -> Iterator[tuple[str, str]]:
+    """The idle share is of all that was simulated, and a program may sleep before its own count."""
+    values = {(m.system, m.point, m.metric): m.value for m in measurements}
+    for (system, point, metric), instructions in values.items():
+        cycles = values.get((system, point, "cycles_per_op"), math.inf)
+        if metric == "instructions_per_op" and cycles < MOST_BUSY_CYCLES * instructions:
+            yield system, point
+
+
 def _on_a_core(manifest: Manifest, measurements: Sequence[Measurement]) -> Iterator[str]:
     shown = [m for m in measurements if m.headline and code_of(manifest.systems[m.system])]
-    waiting = [m for m in shown if (m.idle_share or 0) > IDLE_SHARE_LIMIT]
+    busy = set(_busy_where_counted(measurements))
+    idle = [m for m in shown if (m.idle_share or 0) > IDLE_SHARE_LIMIT]
+    waiting = [m for m in idle if (m.system, m.point) not in busy]
     if waiting:
         yield (
             f"The core was idle for up to {max(m.idle_share or 0 for m in waiting):.0%} of the "
