@@ -25,9 +25,10 @@ from harness.model.sample import Metric
 from harness.runner import in_cycles
 from harness.runner.plan import Plan
 from harness.store.reader import Run
+from harness.support import linux
 from harness.support.errors import HarnessError
 from harness.targets.guest.console import GuestLost
-from harness.targets.on_core import boot_binary, elf
+from harness.targets.on_core import boot_binary, elf, rehearsal
 from harness.targets.on_core.console import CoreConsole, Guest
 
 STUDY = """
@@ -225,3 +226,11 @@ def test_a_sleep_is_named_only_if_it_shows_in_the_counted_part(tmp_path, cycles,
         changed = [line | {"metrics": metrics, "idle_share": 0.99} for line in lines]
         file.write_text("".join(f"{json.dumps(line)}\n" for line in changed))
     assert any("was idle" in text for text in analyse(Run(run)).warnings) == warns
+
+
+def test_a_state_has_the_pages_that_the_guest_zeroed_and_none_that_it_never_touched():
+    with os.fdopen(linux.memory_file("memory"), "wb") as memory:
+        memory.truncate(16 << 20)
+        os.pwrite(memory.fileno(), bytes(2 << 20), 4 << 20)
+        (piece,) = rehearsal._used_pages(memory.fileno())
+    assert piece == (rehearsal.MEMORY_START + (4 << 20), bytes(2 << 20))

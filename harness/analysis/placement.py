@@ -2,7 +2,7 @@
 
 from harness.store.manifest import SystemRecord
 
-# Two patches to getppid moved 21 other tests by up to 2.6%, through the branch predictor and the
+# Two patches to getppid moved 21 other tests by up to 2.7%, through the branch predictor and the
 # instruction cache. No seed moves a kernel's code, so repetitions would agree on that.
 FACTOR = 1.03
 
