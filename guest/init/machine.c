@@ -2,6 +2,7 @@
 /* Bringing the machine up, and reading its clocks. */
 #define _GNU_SOURCE
 #include <fcntl.h>
+#include <linux/random.h>
 #include <net/if.h>
 #include <sched.h>
 #include <stdio.h>
@@ -104,6 +105,19 @@ static void start_loopback(void)
 	close(fd);
 }
 
+/*
+ * Linux mixes in a device tree's seed before it reads the boot argument that would trust it. Left
+ * so, the first getrandom() spins for jitter on 5.10, and on 6.1 waits for minutes.
+ */
+static void trust_seed(void)
+{
+	int fd = open("/dev/urandom", O_WRONLY), bits = 256;
+
+	if (fd < 0 || ioctl(fd, RNDADDTOENTCNT, &bits))
+		fail("/dev/urandom");
+	close(fd);
+}
+
 /* Counting instructions stalls a boot that starts several processors itself. */
 static void start_other_cpus(void)
 {
@@ -131,6 +145,7 @@ void machine_start(void)
 	mount_on("/sys/kernel/debug", "debugfs");
 	chmod("/", 0755);
 	sethostname("guest", 5);
+	trust_seed();
 	start_loopback();
 	start_other_cpus();
 	/* BusyBox stands in for each command that no package brought. */

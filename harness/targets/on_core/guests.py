@@ -51,7 +51,7 @@ def runs_linux(assignment: Assignment) -> bool:
 
 class CoreGuests(LinuxGuests):
     def __init__(self, assignment: Assignment, settings: GuestSettings, max_cycles: int) -> None:
-        super().__init__(assignment, CommandLine([*_BOOT_ARGS, *RISCV64.boot_args]))
+        super().__init__(assignment, CommandLine(_BOOT_ARGS))
         self.settings = settings
         self.limits = Limits(max_cycles, max(_LEAST_LONG_LIMIT, max_cycles))
         self.cores: dict[str, Core] = {}
