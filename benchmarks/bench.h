@@ -11,6 +11,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "measured.h"
+
 /* With the folder `simulated` among its inputs, a program sizes itself for a simulated core. */
 #if defined(__riscv) && __has_include("brief.h")
 #include "brief.h"
@@ -53,17 +55,36 @@ static inline double now(void)
 	return time.tv_sec + time.tv_nsec * 1e-9;
 }
 
+static int is_warming_up;
+
+/* The seconds and the events between these two are measured, unless they only warm up. */
+static inline double start_timing(void)
+{
+	if (!is_warming_up)
+		measured_begin();
+	return now();
+}
+
+static inline double seconds_since(double started)
+{
+	double seconds = now() - started;
+
+	if (!is_warming_up)
+		measured_end();
+	return seconds;
+}
+
 /* The seconds that @count runs of the statement take. It may use the index i. */
 #define TIME(count, statement) ({				\
 	double seconds_ = 0;					\
 	if (is_simulated()) {					\
 		BRIEFLY(count, statement);			\
 	} else {						\
-		double started_ = now();			\
+		double started_ = start_timing();		\
 		for (long i = 0; i < (count); i++) {		\
 			statement;				\
 		}						\
-		seconds_ = now() - started_;			\
+		seconds_ = seconds_since(started_);		\
 	}							\
 	seconds_;						\
 })
@@ -91,7 +112,9 @@ static inline pid_t start_child(int launch)
 
 static inline double warm_run(const struct test *test, long operations)
 {
+	is_warming_up = 1;
 	test->run((operations + 9) / 10);
+	is_warming_up = 0;
 	return test->run(operations);
 }
 
@@ -146,6 +169,7 @@ static inline int bench_main(int argc, char **argv, const struct test *tests, si
 		}
 		for (int part = 0; part < test->layouts; part++)
 			seconds += run_part(test, operations / test->layouts);
+		measured_operations(operations);
 		printf("metric: seconds_per_op %#.9g s\n", seconds / operations);
 		return 0;
 	}

@@ -73,16 +73,17 @@ int main(int argc, char **argv)
 		ask(fd, payload);
 
 	others_started = seconds_of_others();
-	started = now();
+	started = start_timing();
 	if (is_simulated())
 		brief_begin(COUNTED, count);
 	for (; i < count; i++)
 		ask(fd, payload);
 	if (is_simulated())
 		brief_end();
-	elapsed = now() - started;
+	elapsed = seconds_since(started);
 	others = seconds_of_others() - others_started;
 
+	measured_operations(count - first_counted);
 	printf("metric: server_seconds_per_request %#.9g s\n", others / (count - first_counted));
 	if (is_simulated())
 		brief_report(count);

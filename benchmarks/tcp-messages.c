@@ -43,11 +43,11 @@ static double stream(size_t size, long count)
 		_exit(0);
 	}
 	receive(ends[0], 1, 0);
-	started = now();
+	started = start_timing();
 	for (long i = 0; i < count; i++)
 		transmit(ends[0], size, i);
 	receive(ends[0], 1, 0);
-	seconds = now() - started;
+	seconds = seconds_since(started);
 	transmit(ends[0], 1, 0);
 	reap(receiver);
 	close(ends[0]);
@@ -61,7 +61,10 @@ int main(int argc, char **argv)
 
 	if (size < 1 || size > LARGEST || count < 1)
 		errx(2, "usage: tcp-messages SIZE, from 1 to %d bytes", LARGEST);
+	is_warming_up = 1;
 	stream(size, count / 10);
+	is_warming_up = 0;
+	measured_operations(count);
 	printf("metric: messages_per_second %#.9g 1/s\n", count / stream(size, count));
 	return 0;
 }

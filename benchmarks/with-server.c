@@ -27,6 +27,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "measured.h"
+
 #define NS_PER_SECOND 1000000000LL
 #define POLL_MICROSECONDS 5000
 #define START_POLLS 12000
@@ -205,8 +207,10 @@ int main(int argc, char **argv)
 		execl("/bin/sh", "sh", "-c", argv[2], NULL);
 
 	server_ns = -visit_descendants(0);
+	measured_begin();
 	if (wait4(start(argv[2], STDOUT_FILENO), &status, 0, &client) < 0)
 		err(1, "wait4");
+	measured_end();
 	server_ns += visit_descendants(0);
 	if (!server_lives())
 		errx(1, "the server ended under load");

@@ -10,15 +10,16 @@
 int main(int argc, char **argv)
 {
 	long operations = argc > 3 ? atol(argv[2]) : 0;
-	double seconds;
+	double started, seconds;
 	int status;
 
 	if (operations <= 0)
 		errx(2, "usage: stopwatch METRIC OPERATIONS COMMAND...");
 
-	seconds = -now();
+	started = start_timing();
 	status = run_command(argv + 3);
-	seconds += now();
+	seconds = seconds_since(started);
+	measured_operations(operations);
 	if (!status)
 		printf("metric: %s %#.9g s\n", argv[1], seconds / operations);
 	return status;

@@ -3,6 +3,7 @@ inputs:
   - ${folder:benchmarks}/applications/measure-idle.c
   - ${folder:benchmarks}/applications/command.h
   - ${folder:benchmarks}/bench.h
+  - ${folder:benchmarks}/measured.h
   - ${folder:guest}/init
 command: $CC $CFLAGS -o measure-idle measure-idle.c machine.c record.c
 products: measure-idle

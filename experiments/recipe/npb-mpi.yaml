@@ -1,5 +1,7 @@
 description: Our implementation of five NPB kernels, for Open MPI
-inputs: ${folder:benchmarks}/npb/src
+inputs:
+  - ${folder:benchmarks}/npb/src
+  - ${folder:benchmarks}/measured.h
 uses: mpi-loopback
 libraries: libopenmpi-dev
 command: |

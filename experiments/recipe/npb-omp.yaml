@@ -1,5 +1,7 @@
 description: Our implementation of five NPB kernels, for OpenMP
-inputs: ${folder:benchmarks}/npb/src
+inputs:
+  - ${folder:benchmarks}/npb/src
+  - ${folder:benchmarks}/measured.h
 # Not $CFLAGS: OpenMP's library is not meant to be linked statically.
 toolchain: gcc
 command: $CC -O2 -Wall -Wextra -fopenmp -o npb-omp *.c team/openmp.c -lm

@@ -1,7 +1,7 @@
 description: Apache serving one static file to ab; an equivalent of pts/apache, not a Phoronix result
 notes: >-
   apache is an equivalent of the Phoronix test pts/apache, and not a Phoronix result. Where it
-  shares a machine with its load generator, judge it by server_seconds_per_request.
+  shares a machine with its load generator, judge it by the server's own cost for a request.
 category: application
 family: server
 packages: [apache2-bin, apache2-utils]

@@ -12,6 +12,7 @@ build:
     inputs:
       - ${folder:benchmarks}/nginx-requests.c
       - ${folder:benchmarks}/bench.h
+      - ${folder:benchmarks}/measured.h
       - ${folder:benchmarks}/simulated
     command: $CC $CFLAGS -o nginx-requests nginx-requests.c
     products: nginx-requests

@@ -6,7 +6,7 @@ category: application
 packages: openssl
 build:
   name: openssl-stop-after
-  inputs: ["${folder:benchmarks}/applications/openssl/stop-after.c", "${folder:benchmarks}/bench.h"]
+  inputs: ["${folder:benchmarks}/applications/openssl/stop-after.c", "${folder:benchmarks}/bench.h", "${folder:benchmarks}/measured.h"]
   command: $CC -O2 -Wall -Wextra -shared -fPIC -o stop-after.so stop-after.c -ldl
   products: stop-after.so
 directory: ${folder:benchmarks}/applications

@@ -2,7 +2,7 @@ description: OSBench's five tests, in our own implementation
 category: micro
 build:
   name: osbench
-  inputs: ["${folder:benchmarks}/osbench.c", "${folder:benchmarks}/bench.h", "${folder:benchmarks}/simulated"]
+  inputs: ["${folder:benchmarks}/osbench.c", "${folder:benchmarks}/bench.h", "${folder:benchmarks}/measured.h", "${folder:benchmarks}/simulated"]
   command: $CC $CFLAGS -o osbench osbench.c
   products: osbench
 command: osbench $test

@@ -4,6 +4,7 @@ notes: >-
   are our own.
 category: application
 packages: python3-minimal
+build: measured
 directory: ${folder:benchmarks}/applications
 # By its path, since a virtual environment may put another Python first.
 command: /usr/bin/python3 -S python/interpreter.py

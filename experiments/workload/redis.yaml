@@ -1,7 +1,7 @@
 description: Redis under redis-benchmark; an equivalent of pts/redis, not a Phoronix result
 notes: >-
   redis is an equivalent of the Phoronix test pts/redis, and not a Phoronix result. Redis shares the
-  machine with its load generator, so judge it by server_seconds_per_request.
+  machine with its load generator, so judge it by the server's own cost for a request.
 category: application
 family: server
 packages: [redis-server, redis-tools]

@@ -8,6 +8,7 @@ build:
   inputs:
     - ${folder:benchmarks}/tcp-messages.c
     - ${folder:benchmarks}/bench.h
+    - ${folder:benchmarks}/measured.h
     - ${folder:benchmarks}/loopback.h
     - ${folder:benchmarks}/simulated
   command: $CC $CFLAGS -o tcp-messages tcp-messages.c

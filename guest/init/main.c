@@ -16,6 +16,7 @@
 #include <sys/reboot.h>
 
 #include "init.h"
+#include "measured.h"
 
 static char *take(char **cursor)
 {
@@ -70,6 +71,7 @@ int main(void)
 	if (!strcmp(machine, "kvm"))
 		machine_touch_memory();
 
+	measured_tell_emulator(MEASURED_BOOTED, 0);
 	/* Booting leaves more deferred work behind than a step does. */
 	machine_settle(NS_PER_SECOND);
 	if (!strcmp(machine, "simulated"))

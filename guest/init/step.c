@@ -18,6 +18,7 @@
 
 #include "init.h"
 #include "marks.h"
+#include "measured.h"
 
 #define MOST_CPUS 256
 #define KEPT_AFTER_OVERFLOW 4096
@@ -212,7 +213,9 @@ void step_run(const struct step *step, size_t output_limit)
 	cpus = step->is_simulated ? 0 : machine_idle(idle_before, MOST_CPUS);
 	tell_firmware(step, step->marks_set_up ? MARK_STEP_WITH_SET_UP : MARK_STEP);
 	started = machine_now();
+	measured_tell_emulator(MEASURED_STEP, step->number);
 	ending = await(step, start(step, outputs), outputs, &status);
+	measured_tell_emulator(MEASURED_STEP_ENDED, step->number);
 	elapsed = machine_now() - started;
 	tell_firmware(step, MARK_STEP_ENDED);
 	if (cpus)

@@ -46,7 +46,7 @@ int EVP_PKEY_sign(void *key, unsigned char *signature, size_t *size, const void 
 	if (!signs) {
 		REAL(alarm)(0);
 		wanted = atol(getenv("SIGNS") ?: "1");
-		started = now();
+		started = start_timing();
 	}
 	if (sign(key, signature, size, text, text_size) <= 0 || *size != SIGNATURE_SIZE)
 		errx(1, "wrong result: OpenSSL made no 4096-bit signature");
@@ -56,7 +56,8 @@ int EVP_PKEY_sign(void *key, unsigned char *signature, size_t *size, const void 
 	if (memcmp(first, signature, SIGNATURE_SIZE))
 		errx(1, "wrong result: two signatures of one text differ");
 	if (++signs >= wanted) {
-		seconds = now() - started;
+		seconds = seconds_since(started);
+		measured_operations(signs);
 		end_loop();
 	}
 	return 1;

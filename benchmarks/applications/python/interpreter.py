@@ -164,7 +164,10 @@ def run_round() -> dict[str, float]:
 
 def main() -> None:
     run_round()  # The interpreter specialises code as it first runs.
-    rounds = [run_round() for _ in range(3 * int(os.environ["HARNESS_EFFORT"]))]
+    count = 3 * int(os.environ["HARNESS_EFFORT"])
+    os.system(f"measured operations {count} && measured begin")
+    rounds = [run_round() for _ in range(count)]
+    os.system("measured end")
     means = {name: sum(one[name] for one in rounds) / len(rounds) for name in rounds[0]}
     for name, seconds in means.items():
         print(f"{name}: {seconds * 1e3:.3f} ms")

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "compartments.h"
+#include "measured.h"
 #ifdef __riscv
 #include "marks.h"
 #endif
@@ -34,22 +35,31 @@ void cm_end_set_up(void)
 }
 #endif
 
-uint64_t cm_clock(void)
+static uint64_t latest_start;
+
+static uint64_t nanoseconds(void)
 {
 	struct timespec time;
 
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return time.tv_sec * 1000000000ULL + time.tv_nsec;
+}
+
+uint64_t cm_clock(void)
+{
 #ifdef __riscv
 	if (is_simulated()) {
 		begin_counting(counts_at_start);
 		return counts_at_start[CYCLES];
 	}
 #endif
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return time.tv_sec * 1000000000ULL + time.tv_nsec;
+	measured_begin();
+	return latest_start = nanoseconds();
 }
 
 void cm_report(uint64_t started, long operations)
 {
+	uint64_t elapsed;
 #ifdef __riscv
 	unsigned long counts[EVENTS], sums[EVENTS];
 
@@ -66,7 +76,13 @@ void cm_report(uint64_t started, long operations)
 		return;
 	}
 #endif
-	printf("metric: seconds_per_op %.3f ns\n", (double)(cm_clock() - started) / operations);
+	elapsed = nanoseconds() - started;
+	/* Events too are known only since the last call of cm_clock(). */
+	if (started == latest_start) {
+		measured_end();
+		measured_operations(operations);
+	}
+	printf("metric: seconds_per_op %.3f ns\n", (double)elapsed / operations);
 }
 
 /* The top of an address may hold a tag or a signature, and the lowest bit may choose Thumb. */

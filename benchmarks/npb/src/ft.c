@@ -222,7 +222,7 @@ struct result run_ft(enum class class)
 		result.verified &= cabs(sums[t] - wanted) <= TOLERANCE * cabs(wanted);
 	}
 	/* For this kernel alone, NPB reports rank 0's time. */
-	result.seconds = now() - started;
+	result.seconds = seconds_since(started);
 
 	for (int t = 0; t < STEPS; t++)
 		SAY(" Checksum %d   %.12e %+.12ei, and NASA's is %.12e %+.12ei\n", t + 1,

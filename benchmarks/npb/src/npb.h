@@ -11,6 +11,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "measured.h"
 #include "random.h"
 #include "team.h"
 
@@ -69,12 +70,25 @@ static inline double now(void)
 static inline double start_together(void)
 {
 	team_barrier();
+	if (team.rank == 0)
+		measured_begin();
 	return now();
+}
+
+static inline double seconds_since(double started)
+{
+	double seconds = now() - started;
+
+	if (team.rank == 0) {
+		measured_end();
+		measured_operations(1);
+	}
+	return seconds;
 }
 
 static inline double slowest_since(double started)
 {
-	return team_max(now() - started);
+	return team_max(seconds_since(started));
 }
 
 /* Prints a result beside NASA's, and says whether they agree. A NaN never does. */

@@ -1,6 +1,6 @@
 description: Apache under ab, with a whole TLS 1.2 handshake of DHE-RSA-AES256-GCM-SHA384 for each request
 notes: >-
-  Apache shares the machine with ab, so judge apache-tls by server_seconds_per_request.
+  Apache shares the machine with ab, so judge apache-tls by the server's own cost for a request.
 category: application
 family: server
 packages: [apache2-bin, apache2-utils]

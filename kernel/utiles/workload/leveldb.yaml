@@ -1,6 +1,6 @@
 description: LevelDB's db_bench, with random writes or reads of 16-byte keys and 100-byte values
 category: application
-build: [leveldb, stopwatch, shell-functions]
+build: [leveldb, stopwatch, measured, shell-functions]
 directory: ../workloads
 command: sh leveldb/run.sh
 parser: metrics

@@ -7,31 +7,37 @@ enter_scratch
 each=$((records / threads))
 [ "$each" -gt 1 ] || fail "records must be at least twice threads"
 
+# Usage: bench OPERATIONS_PER_THREAD OPTION...
 bench() {
-    stopwatch whole 1 "db_bench${TILES:+-tiles}" --db=db "$@" >report 2>progress ||
-        fail "$(cat report progress)"
+    count=$(($1 * threads))
+    shift
+    stopwatch each "$count" "db_bench${TILES:+-tiles}" --db=db "--threads=$threads" "$@" \
+        >report 2>progress || fail "$(cat report progress)"
 }
 
 # Usage: seconds OPERATIONS_PER_THREAD
 seconds() {
     if [ "$test" = write ]; then
-        bench --benchmarks=fillrandom "--threads=$threads" "--num=$1"
+        bench "$1" --benchmarks=fillrandom "--num=$1"
     else
-        bench --benchmarks=readrandom "--threads=$threads" "--num=$records" "--reads=$1" \
-            --use_existing_db=1
+        bench "$1" --benchmarks=readrandom "--num=$records" "--reads=$1" --use_existing_db=1
         expect "the keys found" "$(sed -n 's/.*(\([0-9]*\) of .* found)/\1/p' report)" "$1"
     fi
-    sed -n 's/^metric: whole \(.*\) s$/\1/p' report
+    sed -n 's/^metric: each \(.*\) s$/\1/p' report
 }
 
 case ${test:?} in
-read) bench --benchmarks=fillseq,compact "--num=$records" ;;
+read)
+    "db_bench${TILES:+-tiles}" --db=db --benchmarks=fillseq,compact "--num=$records" \
+        >report 2>&1 || fail "$(cat report)"
+    ;;
 write) ;;
 *) fail "test must be write or read, not '$test'" ;;
 esac
 # Each writer first makes a megabyte of data, which would hide the cost of the writes.
 fixed=$(seconds 1)
+measured subtract
 whole=$(seconds "$each")
 cat report >&2
-awk -v whole="$whole" -v fixed="$fixed" -v count=$(((each - 1) * threads)) \
-    'BEGIN { printf "metric: seconds_per_op %#.9g s\n", (whole - fixed) / count }'
+awk -v whole="$whole" -v fixed="$fixed" -v each="$each" \
+    'BEGIN { printf "metric: seconds_per_op %#.9g s\n", (whole * each - fixed) / (each - 1) }'
