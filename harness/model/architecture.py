@@ -23,9 +23,8 @@ class Architecture:
     kvm_capabilities: tuple[tuple[str, int], ...] = ()  # And these, numbered as in <linux/kvm.h>.
     instruction_count_boot_args: tuple[str, ...] = ()
     one_counted_cpu_boot_args: tuple[str, ...] = ()
-    boot_args: tuple[str, ...] = ()
-    qemu_suite: str | None = None  # The Debian release whose QEMU stands in for the host's.
-    qemu_firmware: str | None = None  # A file of that release's, which starts the kernel.
+    any_qemu_runs_kvm: bool = False  # So the host's does.
+    qemu_firmware: tuple[tuple[str, str], ...] = ()  # Options, each with a path in QEMU's packages.
     suite: str = "bookworm"  # The Debian release of a guest's packages.
     left_out: tuple[str, ...] = ()  # Of those packages' files.
     core: str | None = None  # The shipped system whose core runs its Linux on the RTL.
@@ -56,14 +55,16 @@ X86_64 = Architecture(
     emulated_cpu="qemu64,+smap,+smep,+rdrand,family=23,model=49,stepping=0",
     console="ttyS0",
     kvm_flags=("vmx", "svm"),
+    any_qemu_runs_kvm=True,
+    qemu_firmware=(("-L", "usr/share/seabios"), ("-L", "usr/share/qemu")),
     # The time-stamp counter ticks once for each instruction, so there is nothing to calibrate.
-    instruction_count_boot_args=("tsc=reliable", "tsc_early_khz=1000000", "no_timer_check"),
+    instruction_count_boot_args=(
+        *("tsc=reliable", "tsc_early_khz=1000000", "no_timer_check"),
+        "cryptomgr.notests",  # Those are a third of the boot of Debian's kernel.
+    ),
     # Calibrating the local timer is a busy wait, and most of a boot. One CPU can use the HPET.
     one_counted_cpu_boot_args=("noapictimer",),
 )
-
-# The seed reaches an Arm or RISC-V guest through its device tree.
-_TRUST_SEED = ("random.trust_bootloader=on",)
 
 ARMV7 = Architecture(
     name="armv7l",
@@ -77,7 +78,6 @@ ARMV7 = Architecture(
     machine="virt,highmem=off",  # A kernel with no LPAE cannot reach a device above 4 GiB.
     emulated_cpu="cortex-a15",
     console="ttyAMA0",
-    boot_args=_TRUST_SEED,
 )
 
 ARM64 = Architecture(
@@ -93,10 +93,7 @@ ARM64 = Architecture(
     # QEMU's own hash signs a pointer 20 times as fast as the architecture's cipher.
     emulated_cpu="max,pauth-impdef=on,sve=off,sme=off,lpa2=off",
     console="ttyAMA0",
-    boot_args=_TRUST_SEED,
     kvm_capabilities=(("memory tags (MTE)", 205),),
-    # Debian 12's QEMU 7.2 keeps two memory tags for a page, where each 16 bytes should have one.
-    qemu_suite="trixie",
 )
 
 RISCV64 = Architecture(
@@ -109,12 +106,10 @@ RISCV64 = Architecture(
     qemu="qemu-system-riscv64",
     qemu_package="qemu-system-riscv",
     machine="virt",
-    # It is a Rocket: RV64GC with Sv39. Debian 12's QEMU would let Linux choose five levels.
+    # It is a Rocket: RV64GC with Sv39. QEMU's own would let Linux choose five levels.
     emulated_cpu="sifive-u54",
     console="ttyS0",
-    boot_args=_TRUST_SEED,
-    qemu_suite="trixie",
-    qemu_firmware="usr/lib/riscv64-linux-gnu/opensbi/generic/fw_dynamic.bin",
+    qemu_firmware=(("-bios", "usr/lib/riscv64-linux-gnu/opensbi/generic/fw_dynamic.bin"),),
     suite="trixie",  # The first that has this architecture.
     # iconv's modules are most of a small root, which a simulated core is slow to unpack.
     left_out=("usr/lib/riscv64-linux-gnu/gconv",),

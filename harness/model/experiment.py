@@ -66,6 +66,7 @@ class Experiment(Record):
     effort: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
     only: Texts = ()
 
+    events: bool | None = None  # By default, wherever counting them disturbs no figure.
     profile: bool = False
     notebook: ExistingPath | None = None
 

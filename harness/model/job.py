@@ -29,6 +29,14 @@ class Stacks(NamedTuple):
     amounts: dict[str, float]
 
 
+class Counted(NamedTuple):
+    """The events in an execution's measured part."""
+
+    events: dict[str, float]
+    operations: float = 0  # That the part did. It is 0 where the program did not say.
+    modelled_cycles: float | None = None
+
+
 class Execution(NamedTuple):
     """One program's run. A `fault` says why it does not count, whatever it printed."""
 
@@ -41,6 +49,8 @@ class Execution(NamedTuple):
     cycles: int | None = None  # Where they are counted, `seconds` is only the host's time.
     stacks: Stacks | None = None  # For a profiled job.
     events: dict[str, int] | None = None  # Under Linux on a core, whose clock then counts cycles.
+    counted: Counted | None = None
+    is_idle_share_measured: bool = False  # Over the measured part alone, and not the whole.
 
 
 def fault_of(ending: str, exit_code: int = 0, timeout: float = 0) -> str | None:

@@ -106,16 +106,25 @@ class Program(fields.Record):
         """Its shell text, with nothing of the harness's around it."""
         return self.command
 
+    def under(self, wrapper: str) -> Self:
+        """With its command as the one argument of another program."""
+        return self.but(command=shlex.join([wrapper, shell.for_sh(self.command)]))
+
 
 class ServedProgram(Program):
     """A server and its client. Its command runs both, and a target may set them apart."""
 
     server: fields.Command
     client: fields.Command
+    wrapper: str = ""
 
     def as_written(self) -> str:
         return f"{self.server}\n{self.client}"
 
     def with_client(self, client: str) -> Self:
         command = shlex.join(["with-server", shell.for_sh(self.server), shell.for_sh(client)])
-        return self.but(command=command, client=client)
+        served = self.but(command=command, client=client)
+        return served.under(self.wrapper) if self.wrapper else served
+
+    def under(self, wrapper: str) -> Self:
+        return super().under(wrapper).but(wrapper=wrapper)

@@ -46,7 +46,7 @@ Metrics = dict[str, Metric]
 # Starts the name of a metric that is the rise in one of its system's `counters`.
 COUNTER_PREFIX = "counters."
 # What a simulated core counts beside cycles, in the order of benchmarks/simulated/marks.h.
-EVENTS = ("instructions", "tlb_misses", "page_walks", "cache_misses")
+CORE_EVENTS = ("instructions", "tlb_misses", "page_walks", "cache_misses")
 # The metric that a workload gives in place of its others, where its system cannot do the work.
 UNSUPPORTED = "unsupported"
 

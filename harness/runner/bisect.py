@@ -54,7 +54,7 @@ def _symptom(ends: Contrasted, percent: float) -> _Symptom | None:
     """The surest regression, or else the first failure."""
     regressions = [c for c in ends.comparisons if is_regression(c, percent)]
     if regressions:
-        surest = max(regressions, key=lambda c: least_cost(c) or 0)
+        surest = max(regressions, key=lambda c: (not c.only_explains, least_cost(c) or 0))
         return _Symptom(surest.label, surest)
     failed = next((f.name for f in findings(ends, percent) if f.problem), None)
     return _Symptom(failed, None, _outcomes(ends).get(failed)) if failed else None

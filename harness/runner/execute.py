@@ -11,7 +11,7 @@ from typing import NamedTuple
 from harness.analysis.series import repetitions
 from harness.model.job import Execution, Job
 from harness.model.sample import Sample
-from harness.runner import judging, modelling, watched
+from harness.runner import judging, modelling, real_counters, watched
 from harness.runner.dispatch import Work, dispatch
 from harness.runner.frozen import Frozen, InputsChanged, Watch
 from harness.runner.order import block_seed, system_order
@@ -197,9 +197,12 @@ class Executor:
         if not steps:
             return
         log = f"{self.logs}/{block:04}-{system}.log"
-        job = Job(system, [step.program for step in steps], seed, log, self.cancelled)
+        programs = [program for step in steps for program in step.programs]
+        job = Job(system, programs, seed, log, self.cancelled)
         with contextlib.closing(placement.target.run(job)) as stream:
             for step, execution in zip(steps, stream, strict=True):
+                if step.counting:
+                    execution = real_counters.joined(execution, next(stream))
                 headline = self.plan.workloads[step.workload].metric
                 outcome = judging.read_metrics(step, headline, execution)
                 sample = Sample(block, system, step.workload, step.params, seed, position, *outcome)

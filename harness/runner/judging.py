@@ -3,12 +3,16 @@
 import math
 import re
 
+from harness.model.events import EVENTS
 from harness.model.job import Execution
-from harness.model.sample import Metric, Metrics, Observation, Outcome, Profile
+from harness.model.sample import UNSUPPORTED, Metric, Metrics, Observation, Outcome, Profile
 from harness.parsers import Invalid, counters, outcome
-from harness.runner import in_cycles
+from harness.runner import event_metrics, in_cycles
 from harness.runner.plan import Placement, Probe, Step
 from harness.support.errors import last_lines, suggest
+from harness.workloads import CountsOperations
+
+_NO_EVENT = "That event was not counted. Hardware needs `events=true`, and a counter for it."
 
 
 def _with_output(reason: str, execution: Execution) -> str:
@@ -26,17 +30,38 @@ def read_metrics(
         metrics, idle_share = step.family.read(execution)
         if not metrics or not all(map(_is_sound, metrics.values())):
             raise Invalid("the parser gave no metric, or one that is not a finite `Metric`")
+        if execution.is_idle_share_measured:
+            idle_share = max(idle_share or 0, _idle_outside_marks(metrics, execution))
         if execution.events is not None:
             metrics = in_cycles.metrics(step, headline, execution, metrics)
+        if execution.counted and UNSUPPORTED not in metrics:
+            metrics = metrics | _events(step, execution, taken=metrics)
         if execution.counters:
             metrics = metrics | counters.rises(*execution.counters)
         if headline and headline not in metrics:
-            raise Invalid(f"there is no metric '{headline}'. {suggest(headline, metrics)}")
+            hint = _NO_EVENT if headline in EVENTS else suggest(headline, metrics)
+            raise Invalid(f"there is no metric '{headline}'. {hint}")
     except Invalid as error:
         return _with_output(str(error), execution), {}, execution.idle_share
     except Exception as error:  # A user's parser may raise anything; the output must be kept.
         return _with_output(f"the parser raised {error!r}", execution), {}, execution.idle_share
     return None, metrics, idle_share
+
+
+def _idle_outside_marks(metrics: Metrics, execution: Execution) -> float:
+    """A time that is longer than all of the command's work has waiting in it."""
+    times = [one for one in metrics.values() if (one.unit, one.better) == ("s", "lower")]
+    longest = max((one.value - one.resolution for one in times), default=0)
+    return 1 - (execution.seconds or 0) / longest if longest > 0 else 0
+
+
+def _events(step: Step, execution: Execution, taken: Metrics) -> Metrics:
+    """A program's own metric keeps its name."""
+    counted = execution.counted
+    assert counted
+    if not counted.operations and isinstance(step.family, CountsOperations):
+        counted = counted._replace(operations=step.family.operations(execution))
+    return {name: one for name, one in event_metrics.metrics(counted).items() if name not in taken}
 
 
 def _is_sound(metric: object) -> bool:

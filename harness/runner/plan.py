@@ -14,6 +14,7 @@ from harness.model.program import Program
 from harness.model.sample import HARDWARE_EFFORT, Params
 from harness.model.target import TargetSpec
 from harness.model.validation import validate
+from harness.runner import real_counters
 from harness.store.manifest import Manifest
 from harness.store.secrets import with_secrets
 from harness.support.errors import HarnessError
@@ -31,6 +32,11 @@ class Step(NamedTuple):
     params: Params
     family: Family
     program: Program
+    counting: Program | None = None  # The same again, where real counters count its events.
+
+    @property
+    def programs(self) -> list[Program]:
+        return [self.program, self.counting] if self.counting else [self.program]
 
     @property
     def point(self) -> tuple[str, tuple[object, ...]]:
@@ -65,7 +71,7 @@ class Placement(NamedTuple):
 
     @property
     def programs(self) -> list[Program]:
-        return [*self.workload_programs, *self.check_programs]
+        return [*chain(*(step.programs for step in self.steps)), *self.check_programs]
 
 
 class Plan:
@@ -127,11 +133,13 @@ class Plan:
         env.setdefault("HARNESS_EFFORT", str(effort))
         return program.but(env=env, build=build)
 
-    def _steps(self, system: str, effort: int) -> Iterator[Step]:
+    def _steps(self, system: str, effort: int, is_hardware: bool) -> Iterator[Step]:
         for name, workload, params, family in self._points:
             if not workload.systems or system in workload.systems:
                 program = self._program(family.program(), system, params, effort)
-                yield Step(name, params, family, program)
+                is_counted = is_hardware and self.experiment.events
+                counting = real_counters.around(program) if is_counted else None
+                yield Step(name, params, family, program, counting)
 
     def _probes(self, system: str, key: str, effort: int) -> Iterator[Probe]:
         for name, check in self.checks.items():
@@ -155,24 +163,32 @@ class Plan:
             for spec in specs:
                 users[self._key(spec, name)][name] = spec
         for key, by_system in users.items():
-            placements = self._on_target(key, by_system, self.experiment.effort or 1)
-            # Only a target that has been made knows its fidelity, and so the usual effort.
-            if not self.experiment.effort and placements[0].target.traits.fidelity == "hardware":
-                placements = self._on_target(key, by_system, HARDWARE_EFFORT)
+            placements = self._on_target(key, by_system, is_hardware=False)
+            # Only a target that has been made knows its fidelity, and so what it must run.
+            if placements[0].target.traits.fidelity == "hardware":
+                placements = self._on_target(key, by_system, is_hardware=True)
             yield from placements
 
-    def _on_target(self, key: str, users: dict[str, TargetSpec], effort: int) -> list[Placement]:
+    def _on_target(
+        self, key: str, users: dict[str, TargetSpec], is_hardware: bool
+    ) -> list[Placement]:
         experiment, spec = self.experiment, next(iter(users.values()))
+        effort = experiment.effort or (HARDWARE_EFFORT if is_hardware else 1)
         is_own = {name: self._key(self._spec(name), name) == key for name in users}
-        steps = {name: list(self._steps(name, effort)) if is_own[name] else [] for name in users}
+        steps = {
+            name: list(self._steps(name, effort, is_hardware)) if is_own[name] else []
+            for name in users
+        }
         probes = {name: list(self._probes(name, key, effort)) for name in users}
         all_steps = list(chain(*steps.values()))
-        programs = [step.program for step in all_steps]
+        programs = [program for step in all_steps for program in step.programs]
         for probe in chain(*probes.values()):
             programs += probe.programs
         systems = {name: experiment.systems[name] for name in users}
         will_profile = experiment.profile and bool(all_steps)
         assignment = Assignment(spec.settings, systems, experiment.kernel, programs, will_profile)
+        if all_steps:
+            assignment = assignment._replace(events=experiment.events)
         target = make_target(spec.kind, assignment)
         if will_profile and not target.traits.profiles:
             raise HarnessError(

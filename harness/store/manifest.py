@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from harness.model.events import MODELLED_CYCLES
 from harness.model.fields import Fidelity, Name, Record
 from harness.model.hardware import Hardware
 from harness.store.outline import Outline
@@ -74,8 +75,10 @@ class Manifest(Record):
         latest = {job.part: job for job in self.jobs if self.status == "partial"}
         return [job for job in latest.values() if job.failure]
 
-    def fidelity_of(self, system: str, workload: str) -> Fidelity:
+    def fidelity_of(self, system: str, workload: str, metric: str) -> Fidelity:
         own = self.systems[system].fidelity
+        if (own, metric) == ("instruction-count", MODELLED_CYCLES):
+            return "modelled"
         is_static = self.experiment.workloads[workload].static and own != "modelled"
         return "static" if is_static else own
 

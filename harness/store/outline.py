@@ -22,6 +22,10 @@ class _Part(Record):
     description: str = ""
 
 
+def _members(tree: JsonValue) -> list[JsonValue]:
+    return list(tree.values()) if isinstance(tree, dict) else []
+
+
 class StoredModel(_Part):
     of: str
     metrics: dict[str, str]
@@ -39,9 +43,18 @@ class StoredWorkload(_Part):
     notes: tuple[str, ...] = ()
     category: str | None = None
     static: bool = False
+    family: JsonValue = "command"
+    parser: JsonValue = None
+    cases: JsonValue = None
     metric: str | None = None
     params: Matrix = {}
     choices: Matrix = {}
+
+    @property
+    def has_parser(self) -> bool:
+        """At any of its points."""
+        cases = [case for by_value in _members(self.cases) for case in _members(by_value)]
+        return bool(self.parser) or any(isinstance(c, dict) and c.get("parser") for c in cases)
 
     def points(self) -> list[Params]:
         return points_of(self.params)
@@ -97,6 +110,7 @@ class Outline(_Part):
     margin: Percent = 1.0
     seed: int
     effort: int | None = None
+    events: bool | None = None
     only: tuple[str, ...] = ()
     notebook: Path | None = None
 

@@ -40,6 +40,7 @@ class Assignment(NamedTuple):
     default_kernel: Kernel
     programs: Sequence[Program]
     will_profile: bool = False
+    events: bool | None = False  # As in the experiment.
 
     def architecture(self) -> Architecture:
         """That of the systems' kernels. Systems with different ones never share a target."""

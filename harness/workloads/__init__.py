@@ -1,6 +1,6 @@
 """Workload families: how each is started, awaited and stopped, and how its result is read."""
 
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from harness.model.job import Execution
 from harness.model.program import Program
@@ -24,6 +24,14 @@ class Family(Protocol):
 
     def read(self, execution: Execution) -> tuple[Metrics, float | None]:
         """The metrics, and the idle share of the time that they cover. May raise `Invalid`."""
+
+
+@runtime_checkable
+class CountsOperations(Protocol):
+    """A family whose events are for each of its operations, unless a program counts its own."""
+
+    def operations(self, execution: Execution) -> float:
+        """Called only after `read` has succeeded."""
 
 
 def family_of(workload: Workload) -> Family:

@@ -13,7 +13,7 @@ from harness.workloads.command import CommandFamily
 
 _WITH_SERVER = Recipe(
     name="with-server",
-    inputs=(DATA / "benchmarks/with-server.c",),
+    inputs=(DATA / "benchmarks/with-server.c", DATA / "benchmarks/measured.h"),
     command="$CC $CFLAGS -o with-server with-server.c",
     products=("with-server",),
 )
@@ -27,11 +27,17 @@ class ServerFamily(CommandFamily):
         fields |= {"server": workload.server, "build": (*workload.build, _WITH_SERVER)}
         return ServedProgram.model_construct(**fields).with_client(workload.command)
 
-    def read(self, execution: Execution) -> tuple[Metrics, float | None]:
-        metrics, idle_share = super().read(execution)
-        metrics = _without_test_name(metrics)
+    def _report(self, execution: Execution) -> Metrics:
+        metrics = _without_test_name(super().read(execution)[0])
         if "\nmetric:" in execution.stdout:  # A client's script may add to its report.
             metrics |= metric_lines.parse(execution.stdout)
+        return metrics
+
+    def operations(self, execution: Execution) -> float:
+        return self._report(execution)["requests"].value
+
+    def read(self, execution: Execution) -> tuple[Metrics, float | None]:
+        metrics, idle_share = self._report(execution), execution.idle_share
         usage = _USAGE.search(execution.stderr)
         if "requests" not in metrics or not usage:
             raise Invalid("a server workload needs a parser that gives the metric `requests`")
@@ -44,9 +50,10 @@ class ServerFamily(CommandFamily):
         # Waiting for the server to start and stop is no part of any metric.
         measured = metrics.pop("idle_share", None)
         rate = metrics.get("requests_per_second")
-        if idle_share is not None and measured:
+        is_estimate = idle_share is not None and not execution.is_idle_share_measured
+        if is_estimate and measured:
             idle_share = measured.value
-        elif idle_share is not None and rate:
+        elif is_estimate and idle_share and rate:
             busy_share = (server_seconds + client_seconds) * rate.value / requests.value
             idle_share = min(idle_share, max(0.0, 1 - busy_share))
         per_request = seconds(Printed(server_seconds, 1e-9).per(requests))

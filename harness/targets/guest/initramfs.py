@@ -22,7 +22,8 @@ from harness.targets.layout import Layout
 Mode = Literal["held", "marked", "streamed", "console"]
 
 MARKS = DATA / "benchmarks/simulated/marks.h"
-INIT = recipes.for_guest("init", MARKS)
+MEASURED = DATA / "benchmarks/measured.h"
+INIT = recipes.for_guest("init", MARKS, MEASURED)
 _PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 

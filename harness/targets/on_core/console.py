@@ -8,7 +8,7 @@ from typing import BinaryIO, NamedTuple
 
 from harness.model.job import Execution, fault_of
 from harness.model.program import Program
-from harness.model.sample import EVENTS
+from harness.model.sample import CORE_EVENTS
 from harness.support.errors import last_lines
 from harness.targets.guest.console import Console, GuestLost
 from harness.targets.on_core import elf
@@ -40,10 +40,10 @@ class CoreConsole(Console):
         self.counted, self.is_in_step = [], True
         execution = super().await_step(program, subtract_idle)
         self.is_in_step = False
-        if len(self.counted) != 2 + len(EVENTS):
+        if len(self.counted) != 2 + len(CORE_EVENTS):
             raise self._lost("the firmware did not count the step")
         elapsed, busy, *counts = self.counted
-        events = {name: n for name, n in zip(EVENTS, counts, strict=True) if n != _NOT_COUNTED}
+        events = {name: n for name, n in zip(CORE_EVENTS, counts, strict=True) if n != _NOT_COUNTED}
         idle_share = max(0.0, 1 - busy / elapsed)
         return execution._replace(cycles=elapsed, events=events, idle_share=idle_share)
 

@@ -84,7 +84,7 @@ class Machine:
                 for_counting.append("maxcpus=1")  # Its init starts the rest.
             else:
                 for_counting += self.arch.one_counted_cpu_boot_args
-        first = [f"console={self.arch.console}", *self.arch.boot_args]
+        first = [f"console={self.arch.console}"]
         return CommandLine(first, for_counting, self.settings.cpus)
 
     def options(self, kernel: Path, initrd: str, boot_args: str, seed: int) -> list[str]:
@@ -101,7 +101,7 @@ class Machine:
         ]
 
     @contextlib.contextmanager
-    def started(self, argv: list[str], initrd: int) -> Iterator[subprocess.Popen[bytes]]:
+    def started(self, argv: list[str], inherited: list[int]) -> Iterator[subprocess.Popen[bytes]]:
         """QEMU, with the guest's console on its pipes."""
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         argv = [*argv, "-serial", "stdio"]
@@ -109,7 +109,7 @@ class Machine:
             cpus = []
             if self.accel == "kvm":
                 cpus = stack.enter_context(pinning.reserved(self.settings.cpus, self.host_cpus()))
-            qemu = stack.enter_context(process.spawn(argv, None, pass_fds=[initrd], **pipes))
+            qemu = stack.enter_context(process.spawn(argv, None, pass_fds=inherited, **pipes))
             if cpus:
                 pinning.pin(qemu, cpus, self.settings.boot_timeout)
             yield qemu

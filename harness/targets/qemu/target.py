@@ -15,14 +15,18 @@ from harness.build.tools import Need
 from harness.model.job import Execution, Job
 from harness.model.program import Program
 from harness.model.validation import validate
-from harness.support import process, progress
+from harness.support import process, progress, threads
 from harness.support.errors import HarnessError
 from harness.targets import Assignment, BuiltSystem, emulation
 from harness.targets.guest.console import Console
 from harness.targets.guest.initramfs import Mode, Step
 from harness.targets.guest.linux import LinuxGuests
-from harness.targets.qemu import emulator, sampling
+from harness.targets.qemu import counting, emulator, estimate, sampling
 from harness.targets.qemu.machine import Machine, QemuSettings
+
+
+class _GuestConsole(Console):
+    counter: counting.Counter | None = None
 
 
 class QemuTarget:
@@ -33,26 +37,38 @@ class QemuTarget:
         self.traits = self.machine.traits()
         self.guests = LinuxGuests(assignment, self.machine.command_line())
         self.will_profile = assignment.will_profile
+        self.is_kvm = self.machine.accel == "kvm"
+        self.will_count = self.machine.accel == "icount" and assignment.events is not False
 
     def needs(self) -> set[Need]:
-        return emulator.needs(self.arch) | self.guests.needs()
+        for_events = counting.needs() if self.will_count else set()
+        return emulator.needs(self.arch, self.is_kvm) | self.guests.needs() | for_events
 
     def build(self, cache: Cache) -> dict[str, BuiltSystem]:
-        if self.machine.accel == "kvm":
+        if self.is_kvm:
             self.machine.host_cpus()  # Too few should show before anything is built.
             if emulation.is_proved(cache):  # It emulates AMD's SVM well enough for KVM.
                 self.traits = self.traits._replace(fidelity="emulated")
         helpers = {sampling.PLACE: sampling.SAMPLER} if self.will_profile else {}
-        self.emulator = emulator.find(cache, self.arch)
-        built = self.guests.build(cache, self.settings.suite, self.settings.memory_mib, helpers)
-        shared = {"emulator": self.emulator.identity, "guest": self.machine.summary()}
-        return {name: one._replace(facts=one.facts | shared) for name, one in built.items()}
+        settings = (self.settings.suite, self.settings.memory_mib)
+        build_guests = functools.partial(self.guests.build, cache, *settings, helpers)
+        built, _ = threads.side_by_side([build_guests, functools.partial(self._build_qemu, cache)])
+        return {name: one._replace(facts=one.facts | self.facts) for name, one in built.items()}
+
+    def _build_qemu(self, cache: Cache) -> dict[str, BuiltSystem]:
+        self.emulator = emulator.find(cache, self.arch, self.is_kvm)
+        self.facts = {"emulator": self.emulator.identity, "guest": self.machine.summary()}
+        if self.will_count:
+            plugin = counting.build(cache)
+            self.plugin = plugin.path / "bin/events.so"
+            self.facts |= plugin.facts
+        return {}
 
     def inspect(self, job: Job, cache: Cache) -> Facts:
         machine = [self.emulator.identity, self.machine.cpu, self.machine.summary()]
-        is_kvm = self.machine.accel == "kvm"  # Then the host's microcode and kernel have a say.
         boot = functools.partial(self._boot, job)
-        return self.guests.inspect(job, cache, boot, None if is_kvm else machine)
+        # Under KVM, the host's microcode and kernel have a say.
+        return self.guests.inspect(job, cache, boot, None if self.is_kvm else machine)
 
     def run(self, job: Job) -> Generator[Execution, None, None]:
         if not job.is_profiled:
@@ -64,10 +80,14 @@ class QemuTarget:
             yield from (sampling.read(execution, period) for execution in executions)
 
     def _run(self, job: Job) -> Generator[Execution, None, None]:
+        return self.guests.run(job, functools.partial(self._boot, job), self._step)
+
+    def _step(self, console: _GuestConsole, program: Program) -> Execution:
         # Several CPUs share one clock, so one's idle time holds the others' work.
         subtract_idle = self.machine.accel == "icount" and self.settings.cpus == 1
-        step = functools.partial(Console.await_step, subtract_idle=subtract_idle)
-        return self.guests.run(job, functools.partial(self._boot, job), step)
+        number = console.steps_done
+        execution = console.await_step(program, subtract_idle)
+        return console.counter.with_events(execution, number) if console.counter else execution
 
     @contextlib.contextmanager
     def _command(
@@ -88,27 +108,33 @@ class QemuTarget:
             yield [*self.emulator.command, *self.emulator.firmware, *options], initrd
 
     @contextlib.contextmanager
-    def _boot(self, job: Job, programs: Sequence[Program]) -> Iterator[Console]:
+    def _boot(self, job: Job, programs: Sequence[Program]) -> Iterator[_GuestConsole]:
         mode: Mode = "held" if job.is_timed and self.machine.accel != "tcg" else "streamed"
         steps = [Step(program, mode, self.guests.counters(job)) for program in programs]
         command = self._command(self.machine, job.system, steps, job.seed, [], job.is_timed)
-        with (
-            command as (argv, initrd),
-            Path(job.log).open("ab", buffering=0) as log,
-            self.machine.started(argv, initrd) as qemu,
-        ):
+        with contextlib.ExitStack() as stack:
+            argv, initrd = stack.enter_context(command)
+            inherited, counter = [initrd], None
+            if self.will_count and job.is_timed and job.programs and not job.is_profiled:
+                has_estimate = estimate.is_possible(self.arch, self.settings.cpus)
+                counter = counting.Counter(self.plugin, has_estimate, stack)
+                argv += counter.options
+                inherited += counter.descriptors
+            log = stack.enter_context(Path(job.log).open("ab", buffering=0))
+            qemu = stack.enter_context(self.machine.started(argv, inherited))
             assert qemu.stdin and qemu.stdout
             # A guest that had to wait for us to read would spin, and count other instructions.
             with contextlib.suppress(OSError):
                 fcntl.fcntl(qemu.stdout, fcntl.F_SETPIPE_SZ, 1 << 20)
             log.write(f"{shlex.join(argv)}\n".encode())
-            console = Console(qemu.stdout.fileno(), qemu.stdin.fileno(), log, job.cancelled)
+            console = _GuestConsole(qemu.stdout.fileno(), qemu.stdin.fileno(), log, job.cancelled)
+            console.counter = counter
             self.guests.await_start(job.system, console, self.settings.boot_timeout)
             yield console
 
     def shell(self, system: str, env: Mapping[str, str], gdb: bool) -> int:
         # Where idle time is skipped, a prompt would see hours pass between two keys.
-        accel = "kvm" if self.machine.accel == "kvm" else "tcg"
+        accel = "kvm" if self.is_kvm else "tcg"
         machine = Machine(self.settings.but(accel=accel), self.arch)
         # Input that comes before the guest's prompt is lost, so a pipe's is run as a script.
         is_script = not (gdb or os.isatty(0))
