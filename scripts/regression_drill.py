@@ -1,7 +1,8 @@
 """Does the gate, the dashboard and bisect find a real regression, and nothing else?
 
 It makes a git history of Linux 5.10 in a scratch directory. Twenty commits move code and data about
-and cost nothing, one adds 2% to getppid(), and one does not build. Each commit gets a fresh seed.
+and cost nothing, one adds 2% to getppid(), one adds a TLB flush and next to no instructions, and
+one does not build. Each commit gets a fresh seed.
 """
 
 import argparse
@@ -22,8 +23,9 @@ HARMLESS_FILES = """
     net/socket.c net/unix/af_unix.c net/ipv4/udp.c net/ipv4/tcp.c fs/exec.c mm/mmap.c fs/namei.c
     fs/stat.c kernel/exit.c mm/page_alloc.c mm/filemap.c kernel/pid.c fs/file.c
 """.split()  # noqa: SIM905
-REGRESSION_AFTER, BREAKAGE_AFTER = 12, 10
+BREAKAGE_AFTER, REGRESSION_AFTER, FLUSH_AFTER = 10, 12, 16
 SLOWER = "Add five instructions to getppid"
+FLUSHING = "Flush a page in fstat"
 BROKEN = "Break the build"
 UNUSED_CODE = """
 static volatile char drill_data_{number}[{size}] = {{ 1 }};
@@ -64,6 +66,12 @@ def make_history(tree: Path) -> list[tuple[str, str]]:
             nops = '\n\tasm volatile("nop; nop; nop; nop; nop");\n'
             system_calls.write_text(original.replace(start, start + nops))
             history.append(commit(tree, SLOWER))
+        if number == FLUSH_AFTER:
+            stat = tree / "fs/stat.c"
+            start = "\tint error = vfs_fstat(fd, &stat);\n"
+            flush = '\n\tasm volatile("invlpg (%0)" : : "r"(statbuf));\n'
+            stat.write_text(stat.read_text().replace(start, start + flush))
+            history.append(commit(tree, FLUSHING))
     return history
 
 
@@ -74,6 +82,17 @@ def harness(folder: Path, *arguments: str) -> Any:
     if not done.stdout:
         sys.exit(f"harness {arguments[0]} failed. See {folder}/log.")
     return json.loads(done.stdout)
+
+
+def surest_rises(comparisons: list[Any]) -> str:
+    """Of the headlines, and of the rest."""
+    rises = []
+    for is_headline in (True, False):
+        alike = (c for c in comparisons if c["headline"] == is_headline)
+        worst = max(alike, key=lambda c: c["corrected_interval"][0])
+        name = f"{worst['metric']} of {worst['params']['test']}"
+        rises.append(f"{name} is at least {worst['corrected_interval'][0]:.4f}×")
+    return ", and ".join(rises)
 
 
 def main() -> int:
@@ -92,23 +111,25 @@ def main() -> int:
         if previous:
             gate = harness(folder, "compare", previous, run, "--fail-above", "1")
             alarms += [] if gate["passed"] else [name]
-            worst = max(gate["comparisons"], key=lambda c: c["corrected_interval"][0])
-            least = worst["corrected_interval"][0]
-            print(f"{subject}: {worst['params']['test']} is at least {least:.4f}×", flush=True)
+            print(f"{subject}: {surest_rises(gate['comparisons'])}", flush=True)
         previous = run
     marks = harness(folder, "dashboard", "runs", "--out", "site")["changes"]
-    ends = (history[0][0], history[-1][0])
-    found = harness(folder, "bisect", *ends, *experiment, "run_dir=bisection")
-    culprit = next(name for name, subject in history if subject == SLOWER)
+    commits = {subject: name for name, subject in history}
+    culprits = [commits[SLOWER], commits[FLUSHING]]
+    searches = [(history[0][0], f"{commits[FLUSHING]}~"), (commits[SLOWER], history[-1][0])]
+    suspects = []
+    for number, ends in enumerate(searches, 1):
+        found = harness(folder, "bisect", *ends, *experiment, f"run_dir=bisection-{number}")
+        print(f"bisect tried: {[trial['verdict'] for trial in found['trials']]}")
+        suspects += found["suspects"]
     answers = {
         "The gate fails on": alarms,
-        "The dashboard marks": [mark["after"]["commit"] for mark in marks],
-        "bisect names": found["suspects"],
+        "The dashboard marks": sorted({mark["after"]["commit"] for mark in marks}),
+        "bisect names": suspects,
     }
     for question, names in answers.items():
         print(f"{question}: {[dict(history)[name] for name in names]}")
-    print(f"bisect tried: {[trial['verdict'] for trial in found['trials']]}")
-    return 0 if all(names == [culprit] for names in answers.values()) else 1
+    return 0 if all(sorted(names) == sorted(culprits) for names in answers.values()) else 1
 
 
 if __name__ == "__main__":

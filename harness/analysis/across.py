@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.analysis import series
-from harness.analysis.cautions import some, withheld_verdicts
-from harness.analysis.costs import Comparison, judge, survivors_only
+from harness.analysis.cautions import FLAWS, some, withheld_verdicts
+from harness.analysis.costs import Comparison, corrected_alphas, judge, survivors_only
 from harness.analysis.differences import Difference, between_runs, counterparts
 from harness.analysis.machines import machine_of
 from harness.analysis.result import Failure, noting_failures
@@ -62,6 +62,14 @@ class Contrasted:
 
 def _key(one: Series, system: str) -> object:
     return system, one.workload, frozenset(one.params.items()), one.metric
+
+
+def _matched(new: Series, old: Series) -> _Match:
+    """A figure that has no cost in one run has none between them, and the instructions stand in."""
+    new = replace(new, flaw=new.flaw or old.flaw)
+    if new.is_event and old.headline:
+        new = replace(new, headline=True, is_secondary=False)
+    return _Match(*series.above_floor(new, old)) if new.unit == old.unit else _Match(new, old)
 
 
 def _obstacles(old: Side, new: Side, matches: Sequence[_Match]) -> Iterator[str]:
@@ -156,10 +164,15 @@ def _doubts(old: Side, new: Side, matches: Sequence[_Match]) -> Iterator[tuple[s
             yield match.new.label, survivors_only(lost)
         elif not _is_unbounded(match) and not _is_no_worse(match):
             yield match.new.label, "a sample is zero or below, so it has no cost"
+    replaced = {(m.new.system, m.new.point) for m in matches if m.new.is_event and m.new.headline}
+    for now, then in matches:
+        is_wanted = now.headline or then.headline
+        if now.flaw and is_wanted and (now.system, now.point) not in replaced:
+            yield now.label, f"{FLAWS[now.flaw]}, and the runs share no count of its instructions"
     if _may_be_two_machines(old, new, matches):
         yield "the machine", "its kernel or its system differs, and a run does not identify it"
     was_measured = old.series or new.series
-    if was_measured and not any(match.new.can_have_cost for match in matches):
+    if was_measured and not any(m.new.can_have_cost and not m.new.only_explains for m in matches):
         yield "the workloads", "the runs share no timed figure that is better lower or higher"
 
 
@@ -189,8 +202,11 @@ def _warnings(
     zero = [match.new.label for match in matches if _has_zero(match)]
     if zero:
         yield f"No cost is given for {some(zero)}: a value is not above zero."
-    matched = {id(match.new) for match in matches}
-    added = [one.label for one in new.series if one.can_have_cost and id(one) not in matched]
+    waiting = [m.new.point for m in matches if m.new.flaw == "waiting" and not m.old.flaw]
+    if waiting:
+        yield f"The guest now waits in {some(waiting)}, which a count of instructions leaves out."
+    matched = {match.new.label for match in matches}
+    added = [one.label for one in new.series if one.can_have_cost and one.label not in matched]
     if added:
         yield f"The baseline run has nothing to compare with {some(added)}."
 
@@ -203,7 +219,7 @@ def contrast(old: Side, new: Side, alpha: float = ALPHA) -> Contrasted:
     for one in old.series:
         found = present.get(_key(one, systems.get(one.system, one.system)))
         if found:
-            matches.append(_Match(found, one))
+            matches.append(_matched(found, one))
         elif one.better != "neither":
             missing.append(one.label)
     obstacles = some(_obstacles(old, new, matches))
@@ -218,7 +234,8 @@ def contrast(old: Side, new: Side, alpha: float = ALPHA) -> Contrasted:
             missing.append(check.label)
     costly = [match for match in matches if match.new.can_have_cost and not _has_zero(match)]
     with_zero = list(filter(_has_zero, matches))
-    comparisons = [_compared(m, old.manifest, new.manifest, alpha / len(costly)) for m in costly]
+    alphas = zip(costly, corrected_alphas([match.new for match in costly], alpha), strict=True)
+    comparisons = [_compared(match, old.manifest, new.manifest, own) for match, own in alphas]
     differences = between_runs(old.run, new.run)
     return Contrasted(
         run=str(new.run.path),

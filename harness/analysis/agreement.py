@@ -40,7 +40,7 @@ def _differing_figures(old: Side, new: Side, found: Contrasted) -> Iterator[str]
                 yield f"{name} ({costs[name].cost:.3f}×)"
         elif name in present:
             now = present[name]
-            is_noise = now.fidelity == "emulated" or now.metric.startswith("counters.")
+            is_noise = now.fidelity == "emulated" or now.flaw or now.metric.startswith("counters.")
             if not is_noise and _are_apart(now, then):
                 yield name
         elif (then.system, then.point) in repeated:
@@ -87,7 +87,7 @@ def agreement(original: Path, repeat: Path) -> Agreement:
     doubts = some(_doubts(old, new, found))
     if doubts:
         return Agreement(False, f"It cannot show agreement with the original: {doubts}.")
-    costs = found.comparisons
+    costs = [c for c in found.comparisons if not c.only_explains]
     if costs and not any(c.interval or c.exact for c in costs):
         return Agreement(False, "One noisy repetition cannot show agreement with the original.")
     kinds = Counter(map(_kind_of_agreement, costs))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from harness.analysis.costs import Comparison, Figure, Measurement
 from harness.analysis.placement import code_of
+from harness.model.events import INSTRUCTIONS, MODELLED_ERROR
 from harness.model.sample import Profile, point_label
 from harness.store.manifest import Manifest
 
@@ -16,12 +17,19 @@ MOST_BUSY_CYCLES = 5  # For an instruction. The shipped workloads take up to 3.8
 
 _FIDELITY_NOTES = {
     "instruction-count": (
-        "These are instruction counts: one nanosecond stands for one instruction. They repeat "
-        "exactly for a seed, but cannot see cache and TLB misses, TLB shootdowns, branch "
-        "prediction, idle time, or the price of special instructions such as a page-table switch."
+        "These are counts of instructions and events. They repeat exactly for a seed, but are no "
+        "times: they leave out waiting and branch prediction, and give each instruction one price."
     ),
     "emulated": "Times under plain emulation mean nothing, so no cost is computed from them.",
 }
+FLAWS = {
+    "waiting": "the guest waited, which its clock counts as work",
+    "turns": "where instructions are counted, it shows only how the processes took turns",
+}
+_ESTIMATE = (
+    "Modelled cycles are an estimate for the Rocket core, from the events. Their intervals are "
+    f"widened by {MODELLED_ERROR - 1:.0%}, which held 95% of the RTL's costs in a test."
+)
 _LINUX_ON_A_CORE = (
     "These are cycles of one in-order core, and any rate is for a clock of 1 GHz. They repeat "
     "exactly for a seed, but cannot show TLB shootdowns or anything else between processors."
@@ -31,6 +39,8 @@ _LINUX_ON_A_CORE = (
 def notes(manifest: Manifest, measurements: Sequence[Measurement]) -> list[str]:
     fidelities = sorted({measurement.fidelity for measurement in measurements})
     known = [_FIDELITY_NOTES[name] for name in fidelities if name in _FIDELITY_NOTES]
+    if any(measurement.is_estimate for measurement in measurements):
+        known.append(_ESTIMATE)
     if any("booted in" in record.facts for record in manifest.systems.values()):
         known.append(_LINUX_ON_A_CORE)
     measured = dict.fromkeys(measurement.workload for measurement in measurements)
@@ -52,7 +62,7 @@ def some(names: Iterable[str]) -> str:
 def withheld_verdicts(comparisons: Iterable[Comparison]) -> Iterator[str]:
     by_reason: defaultdict[str, list[str]] = defaultdict(list)
     for c in comparisons:
-        if c.withheld:
+        if c.withheld and not c.only_explains:
             by_reason[c.withheld].append(c.label)
     for reason, names in list(by_reason.items())[:MOST_REASONS]:
         yield f"No verdict is given for {some(names)}: {reason}."
@@ -92,8 +102,41 @@ def _busy_where_counted(measurements: Sequence[Measurement]) -> Iterator[tuple[s
     values = {(m.system, m.point, m.metric): m.value for m in measurements}
     for (system, point, metric), instructions in values.items():
         cycles = values.get((system, point, "cycles_per_op"), math.inf)
-        if metric == "instructions_per_op" and cycles < MOST_BUSY_CYCLES * instructions:
+        if (
+            metric.removesuffix("_per_op") == INSTRUCTIONS
+            and cycles < MOST_BUSY_CYCLES * instructions
+        ):
             yield system, point
+
+
+def _flawed(manifest: Manifest, measurements: Sequence[Measurement]) -> Iterator[str]:
+    flawed = [m for m in measurements if m.flaw and m.better != "neither"]
+    replaced = {m.point for m in measurements if m.headline and m.is_event}
+
+    def remedy(figures: Sequence[Measurement]) -> str:
+        stand_in = " The instructions for each operation stand in."
+        advice = " A program that marks its measured part and counts its operations gets a cost."
+        has_stand_in = any(m.point in replaced for m in figures)
+        return stand_in * has_stand_in + advice * any(m.headline for m in figures)
+
+    waiting = [m for m in flawed if m.flaw == "waiting"]
+    if waiting:
+        yield (
+            f"The guest was idle for up to {max(m.idle_share or 0 for m in waiting):.1%} of the "
+            f"time in {some(m.point for m in waiting)}. Its clock counts that, so no cost is given "
+            f"for {some(m.name for m in waiting)}.{remedy(waiting)}"
+        )
+    # Every load generator reports latencies, and nobody asked for those.
+    workloads = manifest.experiment.workloads
+    turns = [
+        m
+        for m in flawed
+        if m.flaw == "turns"
+        if workloads[m.workload].family != "server" or m.point in replaced or m.headline
+    ]
+    if turns:
+        names = some(m.name for m in turns)
+        yield f"No cost is given for {names}: {FLAWS['turns']}.{remedy(turns)}"
 
 
 def _on_a_core(manifest: Manifest, measurements: Sequence[Measurement]) -> Iterator[str]:
@@ -140,14 +183,11 @@ def warnings(
         original = record.facts.get("stands in for")
         if original:
             yield f"The kernel source is {record.facts.get('source')}, standing in for {original}."
-    counted = [m for m in measurements if m.fidelity == "instruction-count"]
-    idle = [m for m in counted if (m.idle_share or 0) > IDLE_SHARE_LIMIT]
-    if idle:
+    yield from _flawed(manifest, measurements)
+    if experiment.events and measurements and not any(m.is_event for m in measurements):
         yield (
-            f"The guest was idle for up to {max(m.idle_share or 0 for m in idle):.0%} of the time "
-            f"in {some(m.point for m in idle)}. Their times may "
-            "include waiting, and so not be instruction counts; only `time_seconds` on one CPU "
-            "has it taken out."
+            "No event was counted. The machine has no counters, or keeps them from this user: "
+            "see kernel.perf_event_paranoid."
         )
     yield from _on_a_core(manifest, measurements)
     if any(c.interval is None and not c.exact for c in comparisons):
@@ -160,9 +200,10 @@ def warnings(
             f"The interval is wider than the ±{repeats.within:g}% wanted for "
             f"{some(c.point for c in wide)}. More repetitions narrow it."
         )
-    zero = [m for m in measurements if m.better != "neither" and m.n > 1 and not m.interval]
+    directed = [m for m in measurements if m.better != "neither" and not m.is_event]
+    zero = [m for m in directed if m.n > 1 and not m.interval]
     if zero:
-        yield f"No cost is given for {some(m.metric for m in zero)}: a value was not above zero."
+        yield f"No cost is given for {some(m.name for m in zero)}: a value was not above zero."
     expected = {name: check.expect.values() for name, check in experiment.checks.items()}
     unproven = [n for n, e in expected.items() if "blocked" in e and "allowed" not in e]
     if unproven:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeVar
 
+from harness.analysis.cautions import FLAWS
 from harness.analysis.costs import Comparison, Figure, Measurement, survivors_only
 from harness.analysis.statistics import average, geometric_mean, widened
 from harness.model.sample import points_of
@@ -134,6 +135,9 @@ def judge(
         names = {m.metric for m in measurements if m.workload == claim.workload}
         is_unknown = names and claim.metric and claim.metric not in names
         why = f"there is no metric {claim.metric}" if is_unknown else "this run did not measure it"
+        of_claim = (m for m in measurements if m.workload == claim.workload)
+        flaws = [m.flaw for m in of_claim if (m.metric == claim.metric or m.headline) and m.flaw]
+        why = FLAWS[flaws[0]] if flaws else why
         return Judgement(*stated, None, None, "not-comparable", why)
     if not all(math.isfinite(reading.high - reading.low) for reading in found):
         return Judgement(*stated, None, None, "not-comparable", "its values are too large to use")

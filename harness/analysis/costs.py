@@ -1,7 +1,7 @@
 """Absolute values, costs against the baseline, and means of costs."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
@@ -10,6 +10,7 @@ from harness.analysis import placement, statistics
 from harness.analysis.rounding import rounding_factor, undithered_step
 from harness.analysis.series import Pair, Series, Subject, estimate, mean_cost, rounding_between
 from harness.analysis.statistics import ALPHA, Interval, Verdict, average, geometric_mean, widened
+from harness.model.events import EVENTS, MODELLED_ERROR
 from harness.model.fields import Fidelity
 from harness.store.manifest import Manifest
 
@@ -26,6 +27,7 @@ class Figure(Subject):
 class Measurement(Figure):
     idle_share: float | None
     resolution: float  # The step of its output's last digit. 0 if exact, or dithered by noise.
+    negligible: float = 0  # For an event, the most that is too few to matter.
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Comparison(Figure):
     rounding: float  # The factor by which coarse output can have moved it. Both intervals hold it.
     withheld: str | None  # Why it is inconclusive, if that is not noise.
     placement: float = 1  # The part of `rounding` that is for where two kernels' code lies.
+    negligible: float = 0  # For an event, the change that is too small to matter, as a share.
 
     def bounds(self, corrected: bool = False) -> Interval | None:
         """Where the true cost lies, for an exact one too. Survivors do not say."""
@@ -75,7 +78,7 @@ def _with_rounding(interval: Interval | None, factor: float) -> Interval | None:
 
 def measure(series: Series, manifest: Manifest) -> Measurement:
     values = series.by_block.values()
-    step = undithered_step(values, series.printed_step)
+    step = 0 if series.is_event else undithered_step(values, series.printed_step)
     if min(values) > 0:
         logs = {block: math.log(value) for block, value in series.by_block.items()}
         value = geometric_mean(values)
@@ -90,6 +93,7 @@ def measure(series: Series, manifest: Manifest) -> Measurement:
         lost=series.lost,
         idle_share=max(series.idle_shares, default=None),
         resolution=step,
+        negligible=series.negligible,
     )
 
 
@@ -102,9 +106,36 @@ def too_coarse(rounding: float) -> str:
     return f"the output is too coarse: its last digit can hide {100 * (rounding - 1):.3g}%"
 
 
+def _moved(variant: Series, baseline: Series) -> float:
+    if not variant.is_event:
+        return placement.between(variant.code, baseline.code)
+    if not EVENTS[variant.metric].is_miss:
+        return 1
+    fewer = min(average(side.by_block.values()) for side in (variant, baseline))
+    factor = placement.misses_at_most(fewer, baseline.negligible) / fewer
+    return placement.between(variant.kernel, baseline.kernel, factor)
+
+
 def _beyond_noise(variant: Series, baseline: Series) -> float:
     """The factor by which a cost may be out, however often it is measured."""
-    return rounding_between(variant, baseline) * placement.between(variant.code, baseline.code)
+    if variant.is_estimate:
+        return MODELLED_ERROR
+    printed = 1 if variant.is_event else rounding_between(variant, baseline)
+    return printed * _moved(variant, baseline)
+
+
+def _central(series: Series, blocks: Sequence[int] | None) -> float:
+    as_counted = series.unraised or series.by_block
+    values = [as_counted[block] for block in blocks or as_counted]
+    return geometric_mean(values) if min(values) > 0 else average(values)
+
+
+def _of_event(
+    judged: Sequence[Interval | None], moved: float, negligible: float, margin: float
+) -> Verdict:
+    """A negligible change is none. One that placement could have made is never sure."""
+    corrected = _with_rounding(judged[1], moved + negligible)
+    return statistics.verdict(judged[0], corrected, max(margin, 100 * negligible))
 
 
 def judge(
@@ -117,9 +148,7 @@ def judge(
     margin: float,
 ) -> Comparison:
     """The values are over `blocks`, or with None, over all that each side has."""
-    values = [variant.by_block[block] for block in blocks or variant.by_block]
-    baseline_values = [baseline.by_block[block] for block in blocks or baseline.by_block]
-    lost, moved = variant.lost + baseline.lost, placement.between(variant.code, baseline.code)
+    lost, moved = variant.lost + baseline.lost, _moved(variant, baseline)
     rounding = _beyond_noise(variant, baseline)
     exact = exact and not variant.code  # One layout of a kernel's memory says little of another.
     interval, corrected = cost.interval(), cost.interval(corrected_alpha)
@@ -127,22 +156,27 @@ def judge(
     as_printed = statistics.verdict(judged[0], judged[1], margin)
     rounded = [_with_rounding(bounds, rounding) for bounds in judged]
     found = statistics.verdict(rounded[0], rounded[1], margin)
+    negligible = baseline.negligible and baseline.negligible / average(baseline.by_block.values())
+    if variant.is_event:
+        found = _of_event(judged, moved, negligible, margin)
     withheld = None
     # A variant that is slower where it works, and fails where its baseline does not, is worse.
     if baseline.lost or (variant.lost and found != "worse"):
         found, withheld = "inconclusive", survivors_only(lost)
+    elif variant.is_event or variant.is_estimate:
+        pass
     elif found == "inconclusive" and moved**2 > rounding:  # Unless it is noise that hides it.
         withheld = placement.could_hide(moved) if found != as_printed else None
     elif found == "inconclusive" and (found != as_printed or rounding > 1 + max(margin, 1) / 100):
         withheld = too_coarse(rounding)
     return Comparison(
         **subject_of(variant),
-        n=min(len(values), len(baseline_values)),
-        value=geometric_mean(values),
+        n=len(blocks) if blocks else min(len(variant.by_block), len(baseline.by_block)),
+        value=_central(variant, blocks),
         interval=_with_rounding(interval, rounding),
         lost=lost,
         baseline=baseline.system,
-        baseline_value=geometric_mean(baseline_values),
+        baseline_value=_central(baseline, blocks),
         cost=cost.value,
         corrected_interval=_with_rounding(corrected, rounding),
         exact=exact,
@@ -150,16 +184,25 @@ def judge(
         rounding=rounding,
         withheld=withheld,
         placement=moved,
+        negligible=negligible,
     )
 
 
+def corrected_alphas(subjects: Sequence[Subject], alpha: float = ALPHA) -> list[float]:
+    """Bonferroni's correction: the chance of any false `worse` or `better` is `alpha`.
+
+    Figures that only explain the rest are a family of their own.
+    """
+    sizes = Counter(one.only_explains for one in subjects)
+    return [alpha / sizes[one.only_explains] for one in subjects]
+
+
 def compare(pairs: list[Pair], manifest: Manifest) -> list[Comparison]:
-    # Bonferroni's correction: the chance of any false `worse` or `better` in the run is ALPHA.
-    corrected_alpha = ALPHA / max(len(pairs), 1)
+    alphas = corrected_alphas([pair.variant for pair in pairs])
     once = manifest.experiment.repeats.max == 1
     margin = manifest.experiment.margin
     comparisons = []
-    for pair in pairs:
+    for pair, corrected_alpha in zip(pairs, alphas, strict=True):
         variant, baseline, log_costs = pair
         cost = mean_cost([pair], manifest)
         assert cost

@@ -83,7 +83,7 @@ def _constants(run: Run, line: SampleLine, name: str, metric: MetricLine) -> dic
         "workload": line.workload,
         "failure": line.failure,
         "target": record.target,
-        "fidelity": run.manifest.fidelity_of(line.system, line.workload),
+        "fidelity": run.manifest.fidelity_of(line.system, line.workload, name),
     }
 
 

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from harness.analysis import power
 from harness.analysis.across import Contrasted, Side, contrast
 from harness.analysis.cautions import some
+from harness.analysis.costs import Comparison
 from harness.analysis.result import REPORT_FORMAT
 from harness.analysis.statistics import ALPHA
 from harness.support.errors import HarnessError
@@ -64,7 +65,7 @@ class Gate:
             if any((run.run, name) not in remarked for name in run.doubts):
                 return None
             for comparison in run.comparisons:
-                if (run.run, comparison.label) in remarked:
+                if comparison.only_explains or (run.run, comparison.label) in remarked:
                     continue
                 size = power.smallest_visible(comparison, self.fail_above)
                 if size is None:
@@ -92,6 +93,13 @@ class Gate:
         }
 
 
+def _regression(c: Comparison) -> str:
+    if c.is_event and not c.headline:
+        return f"it rose from {c.baseline_value:,.2f} to {c.value:,.2f}"
+    cost, least = power.more(c.cost), power.more(power.least_cost(c) or 1)
+    return f"it costs {cost} more, and at least {least}"
+
+
 def findings(run: Contrasted, fail_above: float | None) -> Iterator[Finding]:
     finding = functools.partial(Finding, run.run)
     for check in run.checks:
@@ -117,8 +125,9 @@ def findings(run: Contrasted, fail_above: float | None) -> Iterator[Finding]:
             yield finding("run", name, doubt=doubt)
     for c in run.comparisons:
         if power.is_regression(c, fail_above):
-            cost, least = power.more(c.cost), power.more(power.least_cost(c) or 1)
-            yield finding("cost", c.label, f"it costs {cost} more, and at least {least}")
+            yield finding("cost", c.label, _regression(c))
+        elif c.only_explains:  # It can show a regression, but nothing rests on its showing none.
+            yield finding("cost", c.label)
         elif c.label in secondary and not power.looks_worse(c, fail_above):
             yield finding("cost", c.label, remark=power.why_blind(c, fail_above))
         else:

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from harness.analysis import placement
 from harness.analysis.change_points import Step, steps
-from harness.analysis.costs import Figure
+from harness.analysis.costs import Figure, Measurement
 from harness.analysis.machines import Machine, machine_of
 from harness.analysis.result import Result
 from harness.analysis.rounding import rounding_factor
 from harness.analysis.states import Places, Row, Sighting, Topic, Visit
 from harness.analysis.statistics import standard_error, widened
+from harness.model.events import EVENTS, MODELLED_ERROR
 from harness.model.sample import point_label
 from harness.store.manifest import Manifest
 from harness.store.outline import Outline
@@ -35,8 +36,10 @@ class Subject(NamedTuple):
 class Line:
     """Arrays, since there may be millions of points. A run is given by its place in the history."""
 
-    def __init__(self, is_headline: bool) -> None:
+    def __init__(self, is_headline: bool, stored_unit: str) -> None:
+        self.stored_unit = stored_unit  # Of its metric, though a cost's line is of ratios.
         self.is_headline = is_headline
+        self.floor = 0.0  # For an event. No change below it matters.
         self.runs, self.values = array("l"), array("d")
         self.factors = array("d")  # From a value to its interval's end.
         self.errors, self.resolutions = array("d"), array("d")
@@ -91,6 +94,18 @@ def _sightings(manifest: Manifest, result: Result) -> Iterator[tuple[Topic, Sigh
         yield Topic("workload", name, failure.system), on(failure.system, "FAILED")
 
 
+def _least_step(m: Measurement, manifest: Manifest) -> float:
+    """A change of this size may be none."""
+    record = manifest.systems[m.system]
+    if m.is_event:
+        moves = EVENTS[m.metric].is_miss and "image hash" in record.facts
+        return placement.misses_at_most(m.value, m.negligible) - m.value if moves else m.negligible
+    if m.is_estimate:
+        return m.value * (MODELLED_ERROR - 1)
+    moves = bool(m.can_have_cost and placement.code_of(record))
+    return max(m.resolution, m.value * (placement.FACTOR - 1) * moves)
+
+
 class History:
     """Of one experiment. Its runs are added in their `order`."""
 
@@ -110,18 +125,18 @@ class History:
             host = machines.get(figure.system) if figure.fidelity == "hardware" else None
             subject = Subject(*what, *kind, *where, against, host)
             if subject not in self.lines:
-                self.lines[subject] = Line(figure.headline)
+                self.lines[subject] = Line(figure.headline, figure.unit)
             return self.lines[subject]
 
         # Survivors give no point. Their workload's row shows the failure.
         for m in result.measurements:
-            if m.fidelity != "emulated" and not m.lost:
+            if m.fidelity != "emulated" and not m.lost and not m.flaw:
                 rounding = rounding_factor(m.value, m.resolution) if m.interval else 1
-                moves = m.can_have_cost and placement.code_of(manifest.systems[m.system])
-                step = max(m.resolution, m.value * (placement.FACTOR - 1) if moves else 0)
-                line_of(m, "").add(run, m, m.value, rounding, step)
+                line = line_of(m, "")
+                line.floor = max(line.floor, m.negligible)
+                line.add(run, m, m.value, rounding, _least_step(m, manifest))
         for c in result.comparisons:
-            if not c.lost:
+            if not c.lost and not (c.is_event and c.only_explains):
                 line_of(c, c.baseline).add(run, c, c.cost, c.rounding, c.cost * (c.rounding - 1))
         used = set(machines.values())
         for topic, seen in _sightings(manifest, result):
@@ -135,7 +150,8 @@ class History:
         for subject, line in self.lines.items():
             found = []
             if subject.better != "neither":
-                found = steps(line.values, line.errors, least_percent, line.resolutions)
+                values = [max(v, line.floor) for v in line.values] if line.floor else line.values
+                found = steps(values, line.errors, least_percent, line.resolutions)
             yield subject, line, found
 
     def rows(self) -> Iterator[Row]:

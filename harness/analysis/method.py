@@ -49,6 +49,8 @@ def _unsaturated_servers(manifest: Manifest, all_series: Sequence[Series]) -> It
         rate = figures.get((system, point, "requests_per_second"))
         if metric != "server_seconds_per_request" or not rate or work.fidelity == "emulated":
             continue
+        if rate.flaw:  # It has no cost, and another warning says why.
+            continue
         # On one busy processor, all that the generator leaves goes to the server.
         is_full = work.idle_shares and max(work.idle_shares) < 1 - LEAST_SERVER_LOAD
         if is_full and str(manifest.experiment.target_of(system).get("cpus", 1)) == "1":
@@ -62,7 +64,7 @@ def _unsaturated_servers(manifest: Manifest, all_series: Sequence[Series]) -> It
         yield (
             f"An unsaturated server: it worked for as little as {min(loads.values()):.0%} of the "
             f"time in {some(loads)}. The rate then shows the load generator's limit, so judge by "
-            "server_seconds_per_request, or add connections or processors."
+            "the server's own cost for a request, or add connections or processors."
         )
 
 

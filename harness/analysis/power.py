@@ -32,7 +32,9 @@ def _is_over(cost: float, percent: float) -> bool:
 
 
 def is_regression(comparison: Comparison, limit_percent: float) -> bool:
-    return _is_over(least_cost(comparison) or 0, limit_percent)
+    # An event must also grow by enough to be worth the limit, beside the instructions.
+    worth = 100 * comparison.negligible * max(limit_percent, 1)
+    return _is_over(least_cost(comparison) or 0, max(limit_percent, worth))
 
 
 def looks_worse(comparison: Comparison, limit_percent: float) -> bool:

@@ -2,14 +2,15 @@
 
 import functools
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from harness.analysis import placement
+from harness.analysis import clock, placement
 from harness.analysis.rounding import apparent_step, rounding_factor, undithered_step
 from harness.analysis.statistics import Estimate, UnpairedEstimate, average, repetitions_needed
+from harness.model import events
 from harness.model.fields import Direction, Fidelity
 from harness.model.sample import Params, Sample, point_label
 from harness.store.manifest import Manifest
@@ -32,18 +33,39 @@ class Subject:
     headline: bool
     target: str
     fidelity: Fidelity
+    flaw: clock.Flaw | None  # What keeps a time or a rate from being a count of work.
 
     @property
     def point(self) -> str:
         return point_label(self.workload, self.params)
 
     @property
+    def name(self) -> str:
+        """Its metric's, for a reader."""
+        is_counted = self.fidelity == "instruction-count"
+        return clock.shown_name(self.metric, self.unit) if is_counted else self.metric
+
+    @property
     def label(self) -> str:
-        return f"{self.metric} of {self.point} on {self.system}"
+        return f"{self.name} of {self.point} on {self.system}"
+
+    @property
+    def is_event(self) -> bool:
+        return events.is_event(self.metric, self.unit)
+
+    @property
+    def is_estimate(self) -> bool:
+        return (self.metric, self.fidelity) == (events.MODELLED_CYCLES, "modelled")
+
+    @property
+    def only_explains(self) -> bool:
+        """It comes with every sample, so it must not weaken the verdicts that were asked for."""
+        return (self.is_event or self.is_estimate) and not self.headline
 
     @property
     def can_have_cost(self) -> bool:
-        return self.better != "neither" and self.fidelity not in ("emulated", "modelled")
+        is_measured = self.fidelity not in ("emulated", "modelled") or self.is_estimate
+        return is_measured and self.better != "neither" and not self.flaw
 
 
 @dataclass(frozen=True)
@@ -54,6 +76,9 @@ class Series(Subject):
     is_secondary: bool  # Its workload's `metric` names another.
     lost: int  # Samples of its point that failed, or that lacked this metric.
     code: str | None = None  # Its kernel, where the figure depends on how that one's code lies.
+    kernel: str | None = None
+    negligible: float = 0  # For an event, the most that is too few to matter.
+    unraised: dict[int, float] | None = None  # `by_block`, where `above_floor` has changed that.
 
     @functools.cached_property
     def printed_step(self) -> float:
@@ -135,16 +160,89 @@ class _Gathered:
     def series(self, manifest: Manifest, lost: int) -> Series:
         first, name = self.first, self.name
         _, unit, better, _ = first.metrics[name]
-        chosen = manifest.experiment.workloads[first.workload].metric
-        directed = [key for key, metric in first.metrics.items() if metric.better != "neither"]
-        is_headline = name == (chosen or next(iter(directed or first.metrics)))
+        workload = manifest.experiment.workloads[first.workload]
+        chosen = workload.metric
+        own = {key: one for key, one in first.metrics.items() if not _is_added(key, one.unit)}
+        directed = [key for key, metric in own.items() if metric.better != "neither"]
+        is_headline = name == (chosen or next(iter(directed or own or first.metrics)))
+        is_total = any(one.unit == events.IN_ALL for one in first.metrics.values())
+        if is_total and workload.has_parser and name not in own and not is_headline:
+            better = (
+                "neither"  # A program that runs for a set time has more of them as it speeds up.
+            )
         subject = (first.system, first.workload, first.params, name, unit, better, is_headline)
-        target = manifest.systems[first.system].target
-        fidelity = manifest.fidelity_of(first.system, first.workload)
+        record = manifest.systems[first.system]
+        fidelity = manifest.fidelity_of(first.system, first.workload, name)
+        flaw = self._flaw(manifest) if fidelity == "instruction-count" else None
         readings = (self.by_block, self.idle_shares, self.resolutions)
-        code = placement.code_of(manifest.systems[first.system]) if unit != "B" else None
-        is_secondary = chosen not in (None, name)
-        return Series(*subject, target, fidelity, *readings, is_secondary, lost, code)
+        code = placement.code_of(record) if unit != "B" else None
+        is_secondary = not is_headline and (chosen is not None or name not in own)
+        kernel = record.facts.get("image hash")
+        where = (record.target, fidelity, flaw)
+        return Series(*subject, *where, *readings, is_secondary, lost, code, kernel)
+
+    def _flaw(self, manifest: Manifest) -> clock.Flaw | None:
+        first, experiment = self.first, manifest.experiment
+        workload = experiment.workloads[first.workload]
+        if not clock.reads_clock(first.metrics[self.name].unit):
+            return None
+        has_one_cpu = str(experiment.target_of(first.system).get("cpus", 1)) == "1"
+        if max(self.idle_shares, default=0) > clock.MOST_IDLE_SHARE:
+            is_counted = any(events.is_event(key, one.unit) for key, one in first.metrics.items())
+            if not clock.leaves_out_waiting(self.name, workload, has_one_cpu or is_counted):
+                return "waiting"
+        return "turns" if clock.depends_on_turns(self.name, workload, has_one_cpu) else None
+
+
+def _is_added(metric: str, unit: str) -> bool:
+    return events.is_event(metric, unit) or metric == events.MODELLED_CYCLES
+
+
+def _with_flaws_shared(of_point: list[Series]) -> list[Series]:
+    """If a headline has no cost on one system, an operation's instructions take its place on all.
+
+    Those of a whole command will not do: they include its set-up, and may be the same at any speed.
+    """
+    flaws = {one.metric: one.flaw for one in of_point if one.flaw}
+    stand_in = (events.INSTRUCTIONS, events.EACH_OPERATION)
+    counted = {one.system for one in of_point if (one.metric, one.unit) == stand_in}
+    replaced = {one.system for one in of_point if one.headline and one.metric in flaws} & counted
+    shared = []
+    for one in of_point:
+        if one.metric in flaws and one.fidelity == "instruction-count":
+            one = replace(one, flaw=flaws[one.metric])
+        if one.system in replaced:
+            is_headline = one.metric == events.INSTRUCTIONS
+            one = replace(one, headline=is_headline, is_secondary=not is_headline)
+        shared.append(one)
+    return shared
+
+
+def _with_negligible(of_point: list[Series]) -> list[Series]:
+    work: defaultdict[str, float] = defaultdict(float)
+    for (
+        one
+    ) in of_point:  # A program's own `instructions` hides ours, and then the larger part does.
+        if one.is_event and one.metric in (events.INSTRUCTIONS, *events.INSTRUCTIONS_BY_MODE):
+            work[one.system] = max(work[one.system], average(one.by_block.values()))
+    return [
+        replace(one, negligible=events.negligible(one.metric, one.unit, work[one.system]))
+        if one.is_event
+        else one
+        for one in of_point
+    ]
+
+
+def above_floor(variant: Series, baseline: Series) -> tuple[Series, Series]:
+    """An event that is too rare to matter counts as just that rare, so that it has a ratio."""
+    if not variant.is_event:
+        return variant, baseline
+
+    def raised(one: Series) -> Series:
+        counts = {block: max(value, baseline.negligible) for block, value in one.by_block.items()}
+        return replace(one, by_block=counts, unraised=one.by_block)
+
+    return raised(variant), raised(baseline)
 
 
 def collect(samples: Iterable[Sample], manifest: Manifest) -> list[Series]:
@@ -171,13 +269,15 @@ def collect(samples: Iterable[Sample], manifest: Manifest) -> list[Series]:
     for name, workload in manifest.experiment.workloads.items():
         order += ((name, tuple(params.values())) for params in workload.points())
     rank = {key: number for number, key in enumerate(order)}
-    result = []
+    by_point: dict[object, list[Series]] = {}
     for place in sorted(found, key=lambda key: (rank.get(key[0], len(rank)), rank.get(key[1], 0))):
         lost = tried[place[:2]] - len(found[place].by_block)
         if manifest.imported:  # A table may simply have more rows of one metric than of another.
             lost = failed[place[:2]]
-        result.append(found[place].series(manifest, lost))
-    return result
+        by_point.setdefault(place[0], []).append(found[place].series(manifest, lost))
+    return [
+        one for alike in by_point.values() for one in _with_negligible(_with_flaws_shared(alike))
+    ]
 
 
 def pairs(all_series: list[Series], manifest: Manifest) -> list[Pair]:
@@ -188,6 +288,7 @@ def pairs(all_series: list[Series], manifest: Manifest) -> list[Pair]:
         baseline = by_system.get((name or "", variant.quantity))
         if not baseline or not variant.can_have_cost:
             continue
+        variant, baseline = above_floor(variant, baseline)
         if min(*variant.by_block.values(), *baseline.by_block.values()) <= 0:
             continue
         sign = 1 if variant.better == "lower" else -1
@@ -207,10 +308,11 @@ def repetitions(samples: Iterable[Sample], manifest: Manifest) -> int:
     first_stage = collect((sample for sample in samples if sample.block <= repeats.min), manifest)
     found = pairs(first_stage, manifest)
     noises = [list(pair.log_costs.values()) for pair in found if pair.variant.headline]
-    paired = {id(side) for pair in found for side in (pair.variant, pair.baseline)}
+    paired = {(side.system, side.quantity) for pair in found for side in (pair[0], pair[1])}
     for one in first_stage:
         # The rest have a cost only against another run, which has the variance of both.
-        if id(one) in paired or not one.can_have_cost or min(one.by_block.values()) <= 0:
+        is_paired = (one.system, one.quantity) in paired
+        if is_paired or not one.can_have_cost or min(one.by_block.values()) <= 0:
             continue
         if not one.is_secondary:  # The gate does not need those.
             noises.append([math.sqrt(2) * math.log(value) for value in one.by_block.values()])

@@ -138,9 +138,9 @@ class Study:
     def costs(self) -> pd.DataFrame:
         columns = ["workload", "metric", "system", "baseline", "cost", "low", "high", "verdict"]
         rows = []
-        for c in self.result.comparisons:
+        for c in (one for one in self.result.comparisons if not one.only_explains):
             cost = (c.cost, *(c.interval or (None, None)), c.verdict)
-            rows.append((c.point, c.metric, c.system, c.baseline, *cost, c.fidelity))
+            rows.append((c.point, c.name, c.system, c.baseline, *cost, c.fidelity))
         return pd.DataFrame(rows, columns=[*columns, "fidelity"])
 
     def cost_figures(self) -> Iterator[tuple[str, Figure]]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from harness.analysis import history
+from harness.analysis import clock, history
 from harness.analysis.change_points import Step
 from harness.analysis.history import History, Line, Subject
 from harness.analysis.machines import Machine, labels
@@ -72,6 +72,7 @@ def _line(subject: Subject, line: Line, steps: list[Step], names: dict[Machine, 
         **subject._asdict(),
         "host": names[subject.host] if subject.host else "",
         "headline": line.is_headline,
+        "stored_unit": line.stored_unit,
         "runs": line.runs.tolist(),
         "values": list(map(_rounded, line.values)),
         "factors": [round(min(factor, 1e6), 5) for factor in line.factors],
@@ -85,6 +86,27 @@ def _line(subject: Subject, line: Line, steps: list[Step], names: dict[Machine, 
             for step in steps
         ],
     }
+
+
+def _for_reader(line: Json) -> Json:
+    """`--json` keeps the stored names."""
+    if line["fidelity"] != "instruction-count":
+        return line
+    unit = line["stored_unit"]
+    named = line | {"metric": clock.shown_name(line["metric"], unit)}
+    if line["against"]:
+        return named
+    values = [_rounded(clock.shown_value(value, unit)) for value in line["values"]]
+    named |= {"unit": clock.shown_unit(unit, None), "values": values}
+    if clock.is_rate(unit):
+        named["better"] = {"higher": "lower", "lower": "higher"}.get(line["better"], "neither")
+        named["steps"] = [step | {"ratio": _inverse(step["ratio"])} for step in line["steps"]]
+    return named
+
+
+def _inverse(ratio: float | None) -> float | None:
+    """None stands for no bound."""
+    return 0 if ratio is None else _rounded(1 / ratio) if ratio else None
 
 
 def _spans(states: dict[int, str]) -> list[list[Any]]:
@@ -162,7 +184,8 @@ def build_site(folder: Path, out: Path, least_percent: float) -> Site:
     if not histories:
         raise HarnessError("\n".join(["no run can be shown.", *left_out[:10]]))
     experiments = [_experiment(name, *histories[name], least_percent) for name in sorted(histories)]
-    data = {"experiments": experiments, "leftOut": left_out, "leastPercent": least_percent}
+    shown = [one | {"lines": list(map(_for_reader, one["lines"]))} for one in experiments]
+    data = {"experiments": shown, "leftOut": left_out, "leastPercent": least_percent}
     # A browser lets a page that is opened as a file load a script, but not fetch JSON.
     text = json.dumps(json.dumps(data, separators=(",", ":")))
     write_atomically(out / "data.js", f"const HISTORY = JSON.parse({text});\n")

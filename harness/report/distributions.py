@@ -8,6 +8,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from harness.analysis.series import Series
+from harness.analysis.shown import figure as as_shown
 from harness.model.sample import describe
 from harness.report import figures
 
@@ -44,7 +45,7 @@ def distributions(
     all_series: Sequence[Series], machines: Mapping[str, str]
 ) -> Iterator[tuple[str, Figure]]:
     systems = list(dict.fromkeys(one.system for one in all_series))
-    positive = [one for one in all_series if min(one.by_block.values()) > 0]
+    positive = [as_shown(one) for one in all_series if min(one.by_block.values()) > 0]
     with matplotlib.rc_context(figures.STYLE):
         for name, shown in figures.comparable_groups(positive, machines):
             yield f"samples-{name}", _plot(shown, systems)

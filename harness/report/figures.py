@@ -18,6 +18,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from harness.analysis.costs import Measurement
 from harness.analysis.result import Result
 from harness.analysis.series import Subject
+from harness.analysis.shown import result as as_shown
 from harness.analysis.statistics import Interval
 from harness.model.sample import UNSUPPORTED
 from harness.report import formats
@@ -255,8 +256,9 @@ def comparable_groups(
             yield workload if number == 1 else f"{workload}-{number}", group
 
 
-def figures(result: Result, with_values: bool = True) -> Iterator[tuple[str, Figure]]:
+def figures(stored: Result, with_values: bool = True) -> Iterator[tuple[str, Figure]]:
     """Each figure with a name for its file: the costs, then each workload's headline metric."""
+    result = as_shown(stored)
     plotter = _Plotter(result)
     baselines = list(dict.fromkeys(c.baseline for c in result.comparisons if c.headline))
     measurements = result.measurements if with_values else []

@@ -4,28 +4,34 @@ import math
 from collections.abc import Collection
 from pathlib import Path
 
+from harness.analysis import clock
 from harness.analysis.costs import Comparison, Mean
 from harness.analysis.result import Failure, Result
 from harness.analysis.statistics import Interval
+from harness.model.events import EACH_OPERATION, IN_ALL
 from harness.model.sample import point_label
 
 _TIME_SCALES = ((1, ""), (1e-3, "m"), (1e-6, "µ"), (1e-9, "n"))
 _COUNT_SCALES = ((1e9, "G"), (1e6, "M"), (1e3, "k"), (1, ""))
 # As each is written after a prefix. Any other is a tool's own, and may have one, as Mop/s does.
 _BASE_UNITS = {"s": "s", "1/s": "/s", "B": "B", "B/s": "B/s", "cycles": " cycles"}
-_BASE_UNITS |= {"count": "", "ratio": ""}
+_BASE_UNITS |= {"count": "", "ratio": "", EACH_OPERATION: "", IN_ALL: ""}
+_BASE_UNITS |= {name: f" {name}" for name in (clock.COUNTED, clock.WITH_WAITING)}
+_WORDS = ("cycles", clock.COUNTED, clock.WITH_WAITING)
 
 
 def scale(value: float, unit: str) -> tuple[float, str]:
     """A divisor that leaves a readable number, and the unit that goes with it."""
-    if unit not in _BASE_UNITS or (unit == "cycles" and abs(value) < 9999.5):
+    if unit not in _BASE_UNITS or (unit in _WORDS and abs(value) < 9999.5):
         return 1, unit
     scales = _TIME_SCALES if unit == "s" else _COUNT_SCALES
     divisor, prefix = next((pair for pair in scales if abs(value) >= pair[0]), scales[-1])
     return divisor, f"{prefix}{_BASE_UNITS[unit]}".strip()
 
 
-def quantity(value: float, unit: str) -> str:
+def quantity(value: float, unit: str, metric: str = "") -> str:
+    if unit == clock.COUNTED and unit in metric:  # Once is enough.
+        return plain(value) if value < 1e6 else quantity(value, "count")
     divisor, shown_unit = scale(value, unit)
     return f"{_digits(value / divisor)} {shown_unit}".rstrip()
 
@@ -38,6 +44,13 @@ def plain(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.4g}"
 
 
+def count(value: float) -> str:
+    """An average number of events."""
+    if value >= 99.95:
+        return f"{value:,.0f}"
+    return f"{value:.1f}" if value >= 0.995 else f"{value:.2f}" if value else "0"
+
+
 def ratio(value: float) -> str:
     return f"{value:.3f}" if 0.01 <= value < 1000 else plain(value)
 
@@ -45,7 +58,10 @@ def ratio(value: float) -> str:
 def cost_interval(figure: Comparison | Mean) -> str:
     if figure.interval:
         return "–".join(map(ratio, figure.interval))
-    return "exact" if isinstance(figure, Comparison) and figure.exact else "none"
+    if not isinstance(figure, Comparison) or not figure.exact:
+        return "none"
+    bounds = figure.bounds() if figure.is_estimate else None
+    return "–".join(map(ratio, bounds)) if bounds else "exact"
 
 
 def is_lost_to_correction(comparison: Comparison) -> bool:
@@ -54,10 +70,12 @@ def is_lost_to_correction(comparison: Comparison) -> bool:
 
 
 def correction_note(result: Result) -> str:
-    if not any(map(is_lost_to_correction, result.comparisons)):
+    asked = [c for c in result.comparisons if not c.only_explains]
+    if not any(map(is_lost_to_correction, asked)):
         return ""
-    count = len(result.comparisons)
-    return f"* Excludes 1, but not once corrected for all {count} costs. Add repetitions to tell."
+    return (
+        f"* Excludes 1, but not once corrected for all {len(asked)} costs. Add repetitions to tell."
+    )
 
 
 def plus_minus(interval: Interval | None) -> str:

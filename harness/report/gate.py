@@ -10,6 +10,7 @@ from harness.analysis.cautions import some
 from harness.analysis.costs import Comparison
 from harness.analysis.gate import Gate
 from harness.analysis.power import ceiling, is_regression, more
+from harness.analysis.shown import figure as as_shown
 from harness.report import formats, terminal
 from harness.report.markup import as_markdown, markdown_text
 from harness.report.tables import Row, Table
@@ -70,8 +71,10 @@ def _fails(gate: Gate, comparison: Comparison) -> bool:
 def _costs(gate: Gate, run: Contrasted, shown: list[Comparison]) -> Iterator[Table]:
     columns = ("Workload", "System", "Metric", "Before", "After", "Cost", "95% interval", "Verdict")
     by_fidelity: defaultdict[str, list[Row]] = defaultdict(list)
-    for c in shown:
-        values = (formats.quantity(c.baseline_value, c.unit), formats.quantity(c.value, c.unit))
+    for c in map(as_shown, shown):
+        if c.only_explains and c.verdict not in ("worse", "better") and not _fails(gate, c):
+            continue
+        values = [formats.quantity(one, c.unit, c.metric) for one in (c.baseline_value, c.value)]
         cost = (f"{formats.ratio(c.cost)}×", formats.cost_interval(c))
         verdict = "FAILED" if _fails(gate, c) else c.verdict
         by_fidelity[c.fidelity].append((c.point, c.system, c.metric, *values, *cost, verdict))
@@ -143,7 +146,9 @@ def markdown(gate: Gate) -> str:
         parts += map(as_markdown, _costs(gate, run, moved[:MOST_PROBLEMS_LISTED]))
     for run in gate.runs:
         folded = {
-            f"All {len(run.comparisons)} costs": _costs(gate, run, run.comparisons),
+            f"All {sum(not c.only_explains for c in run.comparisons)} costs": _costs(
+                gate, run, run.comparisons
+            ),
             "What differs between the runs": _differences(gate, run),
         }
         for title, tables in folded.items():

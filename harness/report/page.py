@@ -8,10 +8,11 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from harness.analysis import shown
 from harness.analysis.profiles import Contrast, contrasts
 from harness.analysis.result import Result
 from harness.model.sample import point_label
-from harness.report import flame, formats, summary, tables
+from harness.report import events, flame, formats, summary, tables
 from harness.report.markup import printable
 from harness.report.table_files import write_tables
 from harness.report.templating import template
@@ -57,13 +58,14 @@ def render(
     overrides = [text for text in manifest.overrides if not text.startswith("seed=")]
     command = ["harness", "check" if manifest.checks_only else "run", *overrides]
     page = template("report.html").render(
-        result=result,
+        result=shown.result(result),
         manifest=manifest,
         experiment=manifest.experiment,
         verdict=summary.lines(result),
         images=images or {},
         flame_graphs=flame_graphs or {},
         home=home,
+        events=events,
         formats=formats,
         tables=tables,
         point_label=point_label,

@@ -31,7 +31,7 @@ def _checks(result: Result) -> Line:
 
 
 def _costs(result: Result, system: str) -> Line:
-    own = [c for c in result.comparisons if c.system == system]
+    own = [c for c in result.comparisons if c.system == system and not c.only_explains]
     headlines = [c for c in own if c.headline] or own
     timed = [c for c in headlines if c.fidelity != "static"] or headlines
     shown = [c for c in timed if not c.lost or c.verdict == "worse"]
@@ -54,7 +54,7 @@ def lines(result: Result) -> Iterator[Line]:
         verdicts: Counter[str] = Counter(claim.verdict for claim in result.claims)
         worst = min(verdicts, key=["differs", "not-comparable", "reproduced"].index)
         yield Line("Claims", "claims", f"{_counted(verdicts)}.", TONES[worst])
-    for system in dict.fromkeys(c.system for c in result.comparisons):
+    for system in dict.fromkeys(c.system for c in result.comparisons if not c.only_explains):
         yield _costs(result, system)
     if result.failures:
         text = f"{len(result.failures)} in all. They give no verdicts."

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.analysis.result import Result, analyse
+from harness.analysis.shown import result as as_shown
 from harness.report import summary, tables
 from harness.report.table_files import flat, write_table
 from harness.report.tables import Row, Table
@@ -42,7 +43,7 @@ def _joined(members: Sequence[Member], kind: Callable[[Result], Iterator[Table]]
     """Tables with the same title become one, with a column for the run."""
     joined: defaultdict[tuple[str, Row], list[Row]] = defaultdict(list)
     for member in members:
-        for table in kind(member.result):
+        for table in kind(as_shown(member.result)):
             joined[table.title, table.columns] += ((member.label, *row) for row in table.rows)
     return [Table(title, ("Run", *columns), rows) for (title, columns), rows in joined.items()]
 

@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from harness.analysis.costs import Measurement
 from harness.analysis.profiles import Attribution
 from harness.analysis.result import Result
-from harness.model.sample import COUNTER_PREFIX, EVENTS, UNSUPPORTED, Params, point_label
+from harness.model.sample import COUNTER_PREFIX, UNSUPPORTED, Params, point_label
 from harness.report import formats
 
 Row = tuple[str, ...]
@@ -98,7 +97,9 @@ def costs(result: Result) -> Iterator[Table]:
     columns = ("Workload", "Metric", "Baseline", "Variant", "Cost", "95% interval", "n", "Verdict")
     groups: defaultdict[str, list[Row]] = defaultdict(list)
     for c in result.comparisons:
-        values = (formats.quantity(c.baseline_value, c.unit), formats.quantity(c.value, c.unit))
+        if c.is_event and not c.headline:
+            continue
+        values = [formats.quantity(one, c.unit, c.metric) for one in (c.baseline_value, c.value)]
         interval = "*" * formats.is_lost_to_correction(c) + formats.cost_interval(c)
         cost = (f"{formats.ratio(c.cost)}×", interval, str(c.n), c.verdict)
         title = f"{c.system} against {c.baseline} ({c.fidelity})"
@@ -123,38 +124,18 @@ def values(result: Result, uncompared_only: bool = False) -> Iterator[Table]:
         compared |= {(c.system, c.point, c.metric), (c.baseline, c.point, c.metric)}
     rows = []
     for m in result.measurements:
-        is_shown_elsewhere = (m.system, m.point, m.metric) in compared or _event_of(m)
-        if (uncompared_only and is_shown_elsewhere) or m.metric.startswith(COUNTER_PREFIX):
+        is_shown_elsewhere = m.metric.startswith(COUNTER_PREFIX) or (m.is_event and not m.headline)
+        is_in_brief = (m.system, m.point, m.metric) not in compared and (m.headline or not m.flaw)
+        if is_shown_elsewhere or (uncompared_only and not is_in_brief):
             continue
-        value = (formats.quantity(m.value, m.unit), formats.plus_minus(m.interval), str(m.n))
+        amount = formats.quantity(m.value, m.unit, m.metric)
+        value = (amount, formats.plus_minus(m.interval), str(m.n))
         if m.metric == UNSUPPORTED:
             value = ("", "", "")
         rows.append((names[m.point], m.metric, m.system, *value, m.fidelity))
     if rows:
         columns = ("Workload", "Metric", "System", "Value", "95% interval", "n", "Fidelity")
         yield Table("Values", columns, rows)
-
-
-def _event_of(measurement: Measurement) -> str | None:
-    name = measurement.metric.removesuffix("_per_op")
-    is_counted = measurement.fidelity == "cycle-accurate" and measurement.better == "neither"
-    return name if is_counted and name in EVENTS else None
-
-
-def events(result: Result) -> Iterator[Table]:
-    """What a simulated core counted beside the cycles, with each point's systems together."""
-    names = point_names(result)
-    found: dict[tuple[str, str], dict[str, str]] = {}
-    order = list(dict.fromkeys(m.point for m in result.measurements))
-    for m in sorted(result.measurements, key=lambda m: order.index(m.point)):
-        if event := _event_of(m):
-            count = f"{m.value:,.0f}" if m.value >= 1000 else f"{m.value:.1f}"
-            found.setdefault((names[m.point], m.system), {})[event] = count
-    rows = [(*row, *(counts.get(one, "") for one in EVENTS)) for row, counts in found.items()]
-    if rows:
-        counted = ("Instructions", "TLB misses", "Page walks", "Cache misses")
-        title = "The core's counters, for each operation (cycle-accurate)"
-        yield Table(title, ("Workload", "System", *counted), rows, counted)
 
 
 def counters(result: Result) -> Iterator[Table]:
