@@ -10,7 +10,7 @@ defaults:
 description: Capacity against unpatched Linux and unchanged programs, on arm64
 notes: >-
   An instruction count prices a signature, a tag and a change of key at one each, and checks tags for
-  nothing. nginx shares the machine with ab, so judge it by server_seconds_per_request.
+  nothing. nginx shares the machine with ab, so judge it by the server's own cost for a request.
 notebook: ${folder:notebooks}/capacity.ipynb
 target: {memory_mib: 768}
 

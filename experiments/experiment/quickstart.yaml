@@ -10,7 +10,19 @@ defaults:
 
 description: Debian's prebuilt kernel, with and without its run-time hardening
 notes: >-
-  Page-table isolation adds a few instructions to each entry to the kernel, but its real price is
-  in TLB misses, and zeroing also evicts cache lines. An instruction count sees neither, so read
-  it as the extra work done and measure the time on hardware.
+  Page-table isolation adds few instructions, but two address-space switches to each entry to the
+  kernel, and the TLB misses that follow. Zeroing adds instructions and cache misses.
+checks:
+  freed-secret:
+    description: A secret can still be read in memory after its process has freed it
+    build: freed-secret
+    command: freed-secret freed
+    twin: freed-secret held
+    reason: wiped
+    expect: {}
+systems:
+  baseline: {expect: {freed-secret: allowed}}
+  hardened: {expect: {freed-secret: blocked}}
+workloads:
+  nginx: {params: {size: 20}, env: {requests: 1000}}
 repeats: {min: 5, max: 8, within: 2}
