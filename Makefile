@@ -3,7 +3,7 @@ BIN := .venv/bin
 export EXPERIMENT
 
 .PHONY: run test test-kernels test-rtl lint actionlint checkpatch benchmark benchmark-history
-.PHONY: test-linux-rtl test-toolchain test-kvm test-slurm test-machine drill fuzz lock dev-setup check-all
+.PHONY: test-events test-linux-rtl test-toolchain test-kvm test-slurm test-machine drill fuzz lock dev-setup check-all
 
 # For `make check-NAME`, the experiments whose checks it runs on their real builds.
 EXPERIMENTS_hardening := hardening
@@ -20,7 +20,7 @@ EXPERIMENTS_yardstick := mechanisms
 ALL_CHECKS := test checkpatch actionlint \
 	check-hardening check-midas check-midas-riscv check-securecells check-utiles check-capacity \
 	check-hakc check-hakc-stress check-yardstick test-rtl test-toolchain test-kernels test-kvm \
-	test-slurm test-machine test-linux-rtl
+	test-slurm test-machine test-linux-rtl test-events
 
 # ARGS holds overrides, as in: make run EXPERIMENT=hardening ARGS='kernel=linux-6.1'
 run:
@@ -66,6 +66,13 @@ test-linux-rtl:
 	@sh scripts/setup.sh requirements-dev.lock experiment=cycles
 	$(BIN)/pytest -m linux_rtl $(ARGS)
 
+# It builds Linux for ARMv7 and for RISC-V in your cache.
+test-events:
+	@set -e; for experiment in utiles-checks capacity-checks midas-riscv-checks; do \
+		sh scripts/setup.sh requirements-dev.lock experiment=$$experiment; \
+	done
+	$(BIN)/pytest -m events $(ARGS)
+
 test-toolchain:
 	@sh scripts/setup.sh requirements-dev.lock experiment=capacity-checks
 	@sh scripts/setup.sh requirements-dev.lock experiment=hakc-checks
@@ -73,7 +80,7 @@ test-toolchain:
 
 # On the host's KVM if that works, and otherwise on KVM inside an emulated guest.
 test-kvm:
-	@ALSO_INSTALL='e2fsprogs kmod' sh scripts/setup.sh requirements-dev.lock experiment=hardening
+	@ALSO_INSTALL='e2fsprogs kmod qemu-system-x86' sh scripts/setup.sh requirements-dev.lock experiment=hardening
 	$(BIN)/pytest -m kvm $(ARGS)
 
 test-slurm:
@@ -82,7 +89,7 @@ test-slurm:
 
 # It compiles two kernels from that guest's config, unless ARGS="-m 'machine and not kernel_build'".
 test-machine:
-	@ALSO_INSTALL='e2fsprogs grub-common kmod openssh-client' \
+	@ALSO_INSTALL='e2fsprogs grub-common kmod openssh-client qemu-system-x86' \
 		sh scripts/setup.sh requirements-dev.lock experiment=hardening
 	$(BIN)/pytest -m machine $(ARGS)
 

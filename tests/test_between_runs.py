@@ -81,10 +81,10 @@ def test_a_coarse_figure_beside_the_workloads_metric_blocks_only_if_worse(tmp_pa
         runs.append(make_run(tmp_path / name, {"t": 1}, experiment={"workloads": workloads}))
         metric = json.dumps({"value": value, "unit": "s", "better": "lower", "resolution": 0.001})
         for block in runs[-1].glob("blocks/*"):
-            block.write_text(block.read_text().replace('{"time"', f'{{"p99": {metric}, "time"'))
+            block.write_text(block.read_text().replace('{"time"', f'{{"setup": {metric}, "time"'))
     gate = compare_runs(runs, 1)
     assert gate.passed == passes
-    assert ("could go unseen in p99" in report.markdown(gate)) == passes
+    assert ("could go unseen in setup" in report.markdown(gate)) == passes
 
 
 def differences(folder, edit):

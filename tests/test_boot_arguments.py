@@ -21,7 +21,7 @@ workloads:
   steps: {{command: "yes | head -1 &> /dev/null\\nfalse | cat\\necho done"}}
 """)
     report = project.run(status=1)
-    assert one(report["comparisons"], workload="syscalls")["cost"] > 1.1
+    assert one(report["comparisons"], workload="syscalls", headline=True)["cost"] > 1.1
     retbleed = one(report["differences"], what="vulnerability retbleed")
     assert retbleed["baseline_value"] == "Vulnerable"
     assert retbleed["value"].startswith("Mitigation: untrained return thunk")

@@ -23,7 +23,7 @@ def values(samples, **wanted):
 
 def test_quickstart_sees_the_hardening(project):
     project.write("use: quickstart\ntarget: {accel: icount}")
-    report = project.run("repeats=2", "seed=1", "workloads.nginx.params.size=20")
+    report = project.run("repeats=2", "seed=1", "workloads.osbench.params.test=files")
     for workload, params in (("osbench", {"test": "files"}), ("nginx", None)):
         chosen = {"params": params} if params else {}
         cost = one(report["comparisons"], workload=workload, headline=True, **chosen)
@@ -33,8 +33,11 @@ def test_quickstart_sees_the_hardening(project):
         m["metric"] for m in report["measurements"]
     }
     assert [difference["what"] for difference in report["differences"]] == ["boot arguments"]
-    assert "TLB" in (project.run_dir / "report.html").read_text()
-    assert [warning.partition(":")[0] for warning in report["warnings"]] == ["Too few repetitions"]
+    assert [check["observed"] for check in report["checks"]] == ["allowed", "blocked"]
+    assert not any("latency" in c["metric"] for c in report["comparisons"])
+    assert "address-space switches" in (project.run_dir / "report.html").read_text()
+    kinds = [warning.partition(":")[0] for warning in report["warnings"]]
+    assert kinds == ["Too few repetitions", "A partial suite"]
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +51,10 @@ workloads:
   layout: {{command: "cat /proc/self/maps; grep -w _text /proc/kallsyms"}}
   work: {{command: "i=0; while [ $i -lt $n ]; do i=$((i+1)); done", params: {{n: [5000, 10000]}}}}
   nap: {{command: sleep 1}}
+  late:
+    command: "sleep 1; measured begin; measured end; echo metric: whole 1.001 s"
+    build: measured
+    parser: metrics
 """)
     report, forward = project.run("repeats=2"), project.stored()
     project.run_dir = project.folder / "reversed"
@@ -80,13 +87,16 @@ def test_order_hardly_moves_a_system_call(twins):
 def test_instructions_follow_work_and_leave_out_idle_time(twins):
     report = twins[0]
     small, large = (
-        one(report["measurements"], system="a", params={"n": n})["value"] for n in (5000, 10000)
+        one(report["measurements"], system="a", params={"n": n}, headline=True)["value"]
+        for n in (5000, 10000)
     )
     assert large / small == pytest.approx(2, abs=0.1)
-    nap = one(report["measurements"], system="a", workload="nap")
+    nap = one(report["measurements"], system="a", workload="nap", headline=True)
     assert nap["value"] < 0.02
     assert nap["idle_share"] > 0.98
-    assert any(re.search("idle for up to .* in nap", warning) for warning in report["warnings"])
+    costly = {c["workload"] for c in report["comparisons"] if c["headline"]}
+    assert costly == {"syscalls", "layout", "work", "nap"}
+    assert any(re.search("idle for up to .* in late", warning) for warning in report["warnings"])
 
 
 def test_every_kind_of_failure_leaves_the_rest_running(project):
@@ -98,6 +108,7 @@ systems:
 workloads:
   exits: {{command: "echo why; exit 3"}}
   missing: {{command: no-such-tool}}
+  subtracts: {{command: "measured begin; measured end; measured subtract", build: measured}}
   slow: {{command: "echo so far; while :; do :; done", timeout: 2}}
   floods: {{command: "head -c 9000000 /dev/zero"}}
   panics: {{command: "echo c > /proc/sysrq-trigger"}}
@@ -110,6 +121,7 @@ workloads:
     for name, reason in {
         "exits": "exit status 3\n    why",
         "missing": "exit status 127.*`packages`",
+        "subtracts": "subtracted more",
         "slow": "timed out after 2 s.*so far",
         "floods": "limit of 8 MiB",
         "panics": r"Kernel panic.*sysrq_handle_crash\+0x.*logs/0001-good.log",
@@ -117,7 +129,9 @@ workloads:
     }.items():
         assert re.search(reason, reasons.pop(name), re.DOTALL)
     assert reasons == {}
-    assert one(report["measurements"], workload="files")["value"] == pytest.approx(0.003)
+    assert one(report["measurements"], workload="files", metric="t")["value"] == pytest.approx(
+        0.003
+    )
     assert one(project.stored(), workload="prepared")["stdout"].endswith("19999\n20000\n")
 
 
@@ -141,7 +155,8 @@ def test_moving_between_processors_does_not_hide_work(project):
     project.write(f"""{DEBIAN}systems: [a]
 workloads: {{w: {{command: "taskset 1 sh w.sh; taskset $mask sh w.sh", params: {{mask: [1, 2]}}}}}}
 """)
-    stays, moves = project.run("repeats=1", "target.cpus=2")["measurements"]
+    measured = project.run("repeats=1", "target.cpus=2")["measurements"]
+    stays, moves = (m for m in measured if m["headline"])
     assert moves["value"] == pytest.approx(stays["value"], rel=0.1)
 
 
@@ -168,7 +183,10 @@ def test_no_emulator_outlives_the_harness(project, number):
     assert project.stored() == []
     if number == signal.SIGKILL:
         report = json.loads(harness("resume", project.run_dir, "--json").stdout)
-        assert (report["status"], one(report["measurements"])["n"]) == ("complete", 2)
+        assert (report["status"], one(report["measurements"], headline=True)["n"]) == (
+            "complete",
+            2,
+        )
 
 
 def test_shell(project):
@@ -226,7 +244,7 @@ workloads:
   syscalls: {{params: {{test: stat}}}}
 """)
     report = project.run()
-    profile, cost = one(report["profiles"]), one(report["comparisons"])["cost"]
+    profile, cost = one(report["profiles"]), one(report["comparisons"], headline=True)["cost"]
     assert profile["functions"][0]["name"].startswith("memset")
     assert profile["extra"] == pytest.approx(cost - 1, rel=0.15)
     assert one(profile["breakdown"], name="zeroing")["extra"] > 0.8 * profile["extra"] > 0.1

@@ -63,7 +63,7 @@ def test_another_option_replaces_an_inherited_one(project, on_base):
         + "systems: {hardened: {use: runtime-hardening-off}}\nworkloads: {nginx: {use: apache}}"
     )
     changed = project.load()
-    assert changed.systems["hardened"] == changed.systems["baseline"]
+    assert changed.systems["hardened"] == changed.systems["baseline"].but(expect={})
     project.write("systems: [a]\nworkloads: [apache]")
     assert changed.workloads["nginx"] == project.load().workloads["apache"]
 

@@ -60,6 +60,22 @@ def test_the_guide_adds_a_back_end_and_a_workload(project):
     assert {name for system, name in seen if system == "hiding"} == set(probes.split(","))
 
 
+@pytest.mark.boot
+def test_page_table_isolation_shows_in_the_events_of_each_null_call(project):
+    follow("events.md", project.folder)
+    project.file = project.folder / "calls.yaml"
+    report = project.run("+workloads.syscalls={use: syscalls, params: {test: null-call}}")
+    for workload in ("calls", "syscalls"):
+        found = {c["metric"]: c for c in report["comparisons"] if c["workload"] == workload}
+        added = {name: c["value"] - c["baseline_value"] for name, c in found.items()}
+        assert added["address_space_switches"] == pytest.approx(2, abs=0.01)
+        assert added["kernel_entries"] == pytest.approx(0, abs=0.01)
+        assert added["tlb_misses"] > 10
+        assert found["address_space_switches"]["verdict"] == "worse"
+        assert found["tlb_misses"]["verdict"] == "worse"
+        assert found["instructions"]["baseline_value"] < 1000  # So the sleep is not in it.
+
+
 @pytest.mark.parametrize("name", ["tuned.yaml", "sized.yaml"])
 def test_the_examples_of_composing_have_a_plan(tmp_path, name):
     follow("composing.md", tmp_path)

@@ -19,9 +19,10 @@ from harness.support.errors import HarnessError
 
 @pytest.mark.parametrize("name", sorted(run.parent.name for run in REFERENCE.glob("*/run.json")))
 def test_each_reference_run_is_whole_and_names_no_path(name):
-    assert name in options("experiment")
+    experiment = name.removesuffix("-counted").removesuffix("-events")
+    assert experiment in options("experiment")
     result = analyse(Run(REFERENCE / name))
-    assert (result.experiment, result.status, result.all_well) == (name, "complete", True)
+    assert (result.experiment, result.status, result.all_well) == (experiment, "complete", True)
     for file in filter(lambda path: path.is_file(), (REFERENCE / name).rglob("*")):
         assert not re.search(r'[" =]/(home|root|work|tmp/[\w-]+/experiments)\b', file.read_text())
 

@@ -77,6 +77,7 @@ def run_with_fault(project, form, kernels, file, right, wrong):
     source = shutil.copytree(REPOSITORY / "benchmarks/npb/src", project.folder / "src") / file
     assert source.read_text().count(right) == 1
     source.write_text(source.read_text().replace(right, wrong))
+    shutil.copy(REPOSITORY / "benchmarks/measured.h", project.folder / "src")
     project.write(f"""{LOCAL}workloads:
   {form}: {{build: {{use: {form}, inputs: src}}, params: {{benchmark: {kernels}}}}}
 """)
@@ -137,6 +138,7 @@ def test_waiting_does_not_swamp_an_instruction_count(project):
         target: {accel: icount}
         systems: [a]
         repeats: 1
+        events: false
         workloads:
           npb-omp: {params: {benchmark: mg, threads: [1, 4]}}
           npb-mpi: {params: {benchmark: mg, ranks: [1, 4]}}

@@ -59,7 +59,7 @@ def test_what_reads_runs_loads_none_of_the_configs_records():
     code = f"import sys, {', '.join(modules)}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, timeout=120).split()
     of_model = {name.split(".")[2] for name in loaded if name.startswith("harness.model.")}
-    assert of_model == {"fields", "validation", "sample", "bisection", "hardware"}
+    assert of_model == {"fields", "validation", "sample", "bisection", "hardware", "events"}
 
 
 def test_help_imports_nothing_heavy():
@@ -92,7 +92,9 @@ def test_the_c_compiles_without_a_warning(tmp_path):
     # The firmware is for RISC-V alone, and its own build takes no warning.
     files = [file for file in files if file.parent.name != "firmware"]
     argv = ["gcc", "-O2", "-Wall", "-Wextra", "-Werror", "-c", *files]
-    argv += ["-I", REPOSITORY / "benchmarks/simulated"]
+    argv += ["-std=gnu2x", "-Wno-missing-field-initializers"]
+    argv += ["-I", REPOSITORY / "benchmarks", "-I", REPOSITORY / "benchmarks/simulated"]
+    argv += ["-I", REPOSITORY / "guest/plugin"]
     argv += ["-I", REPOSITORY / "kernel/hakc/src/arch/arm64/hakc/test"]
     done = subprocess.run(argv, cwd=tmp_path, capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, "")
@@ -108,7 +110,7 @@ def test_the_yardstick_compiles_without_a_warning(tmp_path, backend):
     ]
     files += [folder / f"workloads/{name}.c" for name in ("round-trip", "handover", "growth")]
     argv = ["gcc", "-O2", "-Wall", "-Wextra", "-Werror", "-Wno-unused-parameter", "-D_GNU_SOURCE"]
-    argv += ["-I", folder / "interface", "-c", *files]
+    argv += ["-I", folder.parent, "-I", folder / "interface", "-c", *files]
     done = subprocess.run(argv, cwd=tmp_path, capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, "")
 

@@ -44,6 +44,7 @@ jobs:
           - test-slurm
           - test-machine
           - test-linux-rtl
+          - test-events
     env:
       HARNESS_CACHE: /tmp/harness-cache
     steps:

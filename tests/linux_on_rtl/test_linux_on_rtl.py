@@ -74,7 +74,7 @@ def reasons(result):
 
 
 def test_a_hundred_dependent_instructions_cost_about_a_hundred_cycles(cycles):
-    assert added(cycles, "longer", "instructions_per_op") == pytest.approx(100, abs=2)
+    assert added(cycles, "longer", "instructions") == pytest.approx(100, abs=2)
     assert added(cycles, "longer", "cycles_per_op") == pytest.approx(100, abs=10)
     cost = one(cycles["comparisons"], system="longer", metric="cycles_per_op")
     assert (cost["fidelity"], cost["verdict"]) == ("cycle-accurate", "worse")
@@ -84,10 +84,10 @@ def test_a_flush_is_nearly_free_in_instructions_and_dear_in_cycles(cycles, tmp_p
     counted = shipped(tmp_path, "target=qemu", "profile=false", "~systems.longer")
     assert 1 < one(counted["comparisons"], system="flush")["cost"] < 1.02
     in_qemu = value(counted, "seconds_per_op", system="flush") * 1e9
-    assert value(cycles, "instructions_per_op", system="flush") == pytest.approx(in_qemu, rel=0.02)
+    assert value(cycles, "instructions", system="flush") == pytest.approx(in_qemu, rel=0.02)
 
     assert one(cycles["comparisons"], system="flush", metric="cycles_per_op")["cost"] > 1.25
-    misses = added(cycles, "flush", "tlb_misses_per_op")
+    misses = added(cycles, "flush", "tlb_misses")
     assert misses >= 4  # Code and data, of the program and of the kernel.
     assert 10 < added(cycles, "flush", "cycles_per_op") / misses < 40
 
@@ -194,7 +194,7 @@ def test_the_manuals_program_counts_its_own_cycles_and_fails_elsewhere(project):
     follow("cycles.md", project.folder)
     project.file = project.folder / "lap.yaml"
     result = project.run(timeout=3600)
-    assert 100 < value(result, "instructions_per_op") < value(result, "cycles_per_op") < 400
+    assert 100 < value(result, "instructions") < value(result, "cycles_per_op") < 400
     shutil.rmtree(project.run_dir)
     (failure,) = project.run("target=qemu", status=1, timeout=3600)["failures"]
     assert "only a simulated core counts cycles" in failure["reason"]

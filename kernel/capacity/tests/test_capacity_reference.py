@@ -25,5 +25,6 @@ def test_each_of_capacitys_applications_used_its_domains():
 def test_capacity_draws_its_figures_and_tables(tmp_path):
     shown = executed("capacity", tmp_path)
     assert saved(tmp_path, "figures/*.pdf") == {"table-2", "figure-6", "figure-7"}
-    assert saved(tmp_path, "tables/*.csv") == {"calls", "clients", "monitor", "pointers"}
+    # ssh and wget waited, and that run has no events to stand in, so it has no table of clients.
+    assert saved(tmp_path, "tables/*.csv") == {"calls", "monitor", "pointers"}
     assert "Left out" not in shown
