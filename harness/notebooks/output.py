@@ -11,6 +11,7 @@ import matplotlib
 import pandas as pd
 from matplotlib.figure import Figure
 
+from harness.analysis import clock
 from harness.analysis.profiles import Contrast
 from harness.report import formats
 from harness.report.execution import SAVE_VARIABLE
@@ -22,6 +23,20 @@ from harness.report.tables import Table
 from harness.support.files import write_atomically
 
 _display: Any = IPython.display  # It has no annotations.
+
+
+def _in_instructions(frame: pd.DataFrame) -> pd.DataFrame:
+    """A frame has the stored seconds and rates, which a reader must not take for times."""
+    if not {"unit", "fidelity"} <= set(frame.columns):
+        return frame
+    frame = frame.astype({"unit": str})
+    counted = frame[frame.fidelity == "instruction-count"]
+    for column in {"value", "baseline_value"} & set(frame.columns):
+        frame.loc[counted.index, column] = list(
+            map(clock.shown_value, counted[column], counted.unit)
+        )
+    frame.loc[counted.index, "unit"] = [clock.shown_unit(unit, None) for unit in counted.unit]
+    return frame
 
 
 def _cell(value: Any) -> str:
@@ -56,7 +71,7 @@ class Output:
 
     def table(self, frame: pd.DataFrame, title: str) -> None:
         """Its index is shown if it has names."""
-        frame = frame.reset_index(drop=not any(frame.index.names))
+        frame = _in_instructions(frame.reset_index(drop=not any(frame.index.names)))
         columns = tuple(
             " ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name)
             for name in frame.columns

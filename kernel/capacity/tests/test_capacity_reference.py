@@ -27,4 +27,6 @@ def test_capacity_draws_its_figures_and_tables(tmp_path):
     assert saved(tmp_path, "figures/*.pdf") == {"table-2", "figure-6", "figure-7"}
     # ssh and wget waited, and that run has no events to stand in, so it has no table of clients.
     assert saved(tmp_path, "tables/*.csv") == {"calls", "monitor", "pointers"}
-    assert "Left out" not in shown
+    calls = (tmp_path / "tables/notebook-calls.csv").read_text()
+    assert ",instructions," in calls and ",s," not in calls
+    assert shown.count("Left out") == 1
