@@ -50,6 +50,7 @@ struct decoded {
 	enum event event;
 	enum action action;
 	uint64_t operand;
+	bool may_use_tags;
 };
 
 struct architecture {

@@ -65,18 +65,20 @@ static enum mode mode(void)
 
 static struct decoded decode(const uint8_t *bytes, size_t)
 {
+	struct decoded found = { 0 };
 	uint32_t word;
 
 	memcpy(&word, bytes, sizeof(word));
 	for (size_t i = 0; i < LENGTH(patterns); i++) {
-		struct decoded found = patterns[i].decoded;
-
 		if ((word & patterns[i].mask) == patterns[i].bits) {
-			found.operand = found.action == FLUSHES ? word : BITS(word, 4, 0);
-			return found;
+			found = patterns[i].decoded;
+			break;
 		}
 	}
-	return (struct decoded){ 0 };
+	found.operand = found.action == FLUSHES ? word : BITS(word, 4, 0);
+	/* A load, a store or a dc. */
+	found.may_use_tags = (word & 0x0a000000) == 0x08000000 || (word & 0xfffff000) == 0xd50b7000;
+	return found;
 }
 
 static void read_space(struct space *space)

@@ -32,6 +32,7 @@ union fetch {
 static plugin_id self;
 static bool has_booted;
 
+static size_t qemu_cpu_size;
 static void *last_qemu_cpu;
 static struct processor *cpu;
 
@@ -148,6 +149,17 @@ static void on_zeroing(unsigned int, void *number)
 	on_access_through_tlb(0, 0, guest_register(&architecture->registers[(uintptr_t)number]), NULL);
 }
 
+/*
+ * While its helpers have callbacks, QEMU takes memory for a device's, which has no tags: it would
+ * drop each one that is stored, and check none. Translated code has callbacks of its own.
+ */
+static void on_use_of_tags(unsigned int, void *)
+{
+	struct end_of_cpu *end = (struct end_of_cpu *)((char *)current_cpu + qemu_cpu_size) - 1;
+
+	end->callbacks_for_helpers = NULL;
+}
+
 static void on_space_write(unsigned int, void *)
 {
 	cpu->is_space_stale = true;
@@ -164,6 +176,7 @@ static void on_translation(plugin_id, struct block *block);
 static void start_counting(plugin_id id)
 {
 	has_booted = true;
+	qemu_cpu_size = object_class_by_name("cpu")->type->instance_size;
 	guest_find_memory(architecture->memory_start);
 	qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
 }
@@ -210,6 +223,9 @@ static void watch_instruction(struct instruction *instruction, enum mode mode, s
 						       READS_REGISTERS, (void *)decoded.operand);
 	if (!has_booted)
 		return;
+	if (decoded.may_use_tags)
+		qemu_plugin_register_vcpu_insn_exec_cb(instruction, on_use_of_tags,
+						       READS_NO_REGISTERS, NULL);
 	if (decoded.event)
 		qemu_plugin_register_vcpu_insn_exec_cb(instruction, on_event, READS_NO_REGISTERS,
 						       (void *)(uintptr_t)decoded.event);

@@ -71,4 +71,19 @@ int qemu_ram_foreach_block(int (*call)(struct memory_block *, void *), void *dat
 void *qemu_ram_get_host_addr(struct memory_block *block);
 uintptr_t qemu_ram_get_used_length(struct memory_block *block);
 
+struct object_class {
+	struct {
+		const char *name;
+		size_t class_size, instance_size;
+	} *type;
+};
+
+struct object_class *object_class_by_name(const char *name);
+
+/* How an instance of the class "cpu" ends. */
+struct end_of_cpu {
+	void *callbacks_for_helpers;
+	uint64_t rest[3];
+};
+
 #endif

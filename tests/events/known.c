@@ -2,6 +2,7 @@
 /* known CASE [SIZE]: loops whose events are known by construction. */
 #define _GNU_SOURCE
 #include <sched.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -125,6 +126,32 @@ static void special(void)
 #endif
 }
 
+#ifdef __aarch64__
+static void on_tag_fault(int number)
+{
+	(void)number;
+	exit(0);
+}
+
+/* Counting must change nothing: a tag that was stored is there, and a wrong one faults. */
+static void tags(void)
+{
+	char *memory = mmap(NULL, PAGE, PROT_READ | PROT_WRITE | PROT_MTE,
+			    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), *loaded = memory;
+	char *tagged = memory + (5UL << 56);
+
+	TRY(prctl(PR_SET_TAGGED_ADDR_CTRL, PR_TAGGED_ADDR_ENABLE | PR_MTE_TCF_SYNC, 0, 0, 0));
+	asm volatile(".arch armv8.5-a+memtag; stg %1, [%1]; ldg %0, [%0]"
+		     : "+r"(loaded) : "r"(tagged) : "memory");
+	if (loaded != tagged)
+		errx(1, "the tag was lost");
+	REPEAT(1000, *(volatile char *)tagged = 1);
+	signal(SIGSEGV, on_tag_fault);
+	*(volatile char *)memory = 1;
+	errx(1, "a wrong tag got through");
+}
+#endif
+
 int main(int argc, char **argv)
 {
 	long size = argc > 2 ? atol(argv[2]) : 0;
@@ -138,6 +165,9 @@ int main(int argc, char **argv)
 	CASE("barriers") REPEAT(20000, asm volatile(THREE_BARRIERS));
 	CASE("atomics") REPEAT(20000, __atomic_fetch_add(&shared, 1, __ATOMIC_RELAXED));
 	CASE("special") special();
+#ifdef __aarch64__
+	CASE("tags") tags();
+#endif
 	CASE("pages") pages(size);
 	CASE("lines") lines(size);
 	CASE("turns") turns(size);

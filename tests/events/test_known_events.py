@@ -125,6 +125,11 @@ def test_waiting_is_not_work(counts):
     )
 
 
+def test_memory_tags_still_hold_while_events_are_counted(tmp_path):
+    counts = Counts(tmp_path, "aarch64", "workloads.known.params.case=tags")
+    assert counts("tags", "user_instructions") < 10
+
+
 def test_each_processor_has_its_own_tlb(tmp_path):
     cases = "workloads.known.params.case=[turns 0,turns 16]"
     counts = Counts(tmp_path, "x86_64", "+target.cpus=2", cases)
