@@ -114,7 +114,7 @@ def _flawed(manifest: Manifest, measurements: Sequence[Measurement]) -> Iterator
     replaced = {m.point for m in measurements if m.headline and m.is_event}
 
     def remedy(figures: Sequence[Measurement]) -> str:
-        stand_in = " The instructions for each operation stand in."
+        stand_in = " The event `instructions` stands in."
         advice = " A program that marks its measured part and counts its operations gets a cost."
         has_stand_in = any(m.point in replaced for m in figures)
         return stand_in * has_stand_in + advice * any(m.headline for m in figures)
