@@ -101,8 +101,8 @@ def quickstart(scratch: Path) -> Iterator[Row]:
         watched(["run", "experiment=quickstart"], scratch / name, scratch / "cache")
         for name in ("cold", "warm")
     )
-    yield "`quickstart`, empty cache", "360 s", f"{cold.seconds:.0f} s"
-    yield "`quickstart`, warm", "150 s", f"{warm.seconds:.0f} s"
+    yield "`quickstart`, empty cache", "90 s", f"{cold.seconds:.0f} s"
+    yield "`quickstart`, warm", "90 s", f"{warm.seconds:.0f} s"
     yield "From the command to the first boot, warm", "3 s", f"{warm.first_boot:.1f} s"
     yield "Peak memory in `quickstart`", "300 MB", f"{max(cold.peak_mb, warm.peak_mb):.0f} MB"
 

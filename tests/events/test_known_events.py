@@ -41,10 +41,6 @@ class Counts:
     def __call__(self, case, metric):
         return one(self.result["measurements"], params={"case": case}, metric=metric)["value"]
 
-    def added(self, case, metric):
-        """By reading 16 more pages."""
-        return self(f"{case} 16", metric) - self(f"{case} 0", metric)
-
 
 @pytest.fixture(scope="module", autouse=True)
 def users_cache():
@@ -98,8 +94,10 @@ def test_a_sweep_misses_each_cache_that_is_too_small(counts, kib, first, second)
 def test_a_round_trip_is_two_switches_which_only_asids_survive(counts):
     assert counts("turns 0", "address_space_switches") == approx(2, abs=TICKS)
     assert counts("turns 0", "kernel_entries") == approx(4, abs=TICKS)
-    lost = 0 if counts.arch in ("aarch64", "armv7l") else 16
-    assert counts.added("turns", "page_walks") == approx(lost, abs=0.5)
+    lost = 0 if counts.arch in ("aarch64", "armv7l") else 256
+    added = counts("turns 256", "page_walks") - counts("turns 0", "page_walks")
+    # Rocket's misses on large pages depend on where each process's objects lie in the kernel.
+    assert added == approx(lost, abs=12 if counts.arch == "riscv64" else 1)
 
 
 def test_global_pages_survive_a_switch(counts):

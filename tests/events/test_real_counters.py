@@ -73,6 +73,15 @@ def test_it_gives_the_events_that_the_machine_has_and_no_others(study):
     assert any("No event was counted" in w for w in result["warnings"]) == (len(names) == 1)
 
 
+def test_they_are_counted_over_ssh_too(study, sshd):
+    has_tracepoints = machine_has("raw_syscalls:sys_enter")
+    measured = study.run("target=ssh", "events=true", "repeats=1", *sshd.overrides())[
+        "measurements"
+    ]
+    entries = [m["value"] for m in measured if m["metric"] == "kernel_entries"]
+    assert entries == [pytest.approx(3, abs=0.01)] * has_tracepoints
+
+
 def test_a_failure_of_the_second_execution_fails_the_sample(study):
     study.write(STUDY.replace("calls && echo >>runs", 'test -z "${HARNESS_MARKS-}"'))
     (failure,) = study.run("events=true", status=1)["failures"]
