@@ -32,7 +32,9 @@ def find_runs(places: Places | None = None) -> dict[str, Path]:
     """
     places = places or os.environ.get(RUN_VARIABLE)
     if not places:
-        return newest_runs(REFERENCE) | own_runs()
+        # By their folders, since an experiment may have a run of a few points beside its whole one.
+        shipped = {file.parent.name: file.parent for file in sorted(REFERENCE.glob("*/run.json"))}
+        return shipped | own_runs()
     found = newest_runs(places)
     if not found:
         raise HarnessError(f"there is no run with a figure in {places}")
