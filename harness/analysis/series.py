@@ -220,9 +220,8 @@ def _with_flaws_shared(of_point: list[Series]) -> list[Series]:
 
 def _with_negligible(of_point: list[Series]) -> list[Series]:
     work: defaultdict[str, float] = defaultdict(float)
-    for (
-        one
-    ) in of_point:  # A program's own `instructions` hides ours, and then the larger part does.
+    # If a program has a metric `instructions` of its own, the larger mode's count must serve.
+    for one in of_point:
         if one.is_event and one.metric in (events.INSTRUCTIONS, *events.INSTRUCTIONS_BY_MODE):
             work[one.system] = max(work[one.system], average(one.by_block.values()))
     return [
