@@ -12,7 +12,7 @@ defaults:
 description: The back ends that run on Rocket, bare and under Linux, in cycles of the same core
 notes: >-
   Each cost is against no protection in the same surroundings, bare or under Linux. The cycles
-  themselves can be ranked across all four systems. A point with the metric `unsupported` is one
+  themselves can be ranked across all four systems. A test with the metric `unsupported` is one
   that the mechanism cannot do.
 repeats: 3
 # Starting and ending a thousand processes takes ten minutes to simulate.

@@ -14,7 +14,7 @@ description: Processes and protection keys against no protection, on x86-64
 notes: >-
   Each cost is against the unprotected build on the same target. Those on Rocket are in cycles. The others
   are times under KVM, or else instructions, which leave out the price of a TLB flush or a change of key. So
-  costs on different targets must not be ranked. A point with the metric `unsupported` is one that the mechanism cannot do.
+  costs on different targets must not be ranked. A test with the metric `unsupported` is one that the mechanism cannot do.
 notebook: ${folder:notebooks}/mechanisms.ipynb
 # Without xsaveopt, Linux hangs as it turns xsave on.
 target:
