@@ -2,7 +2,7 @@ EXPERIMENT ?= quickstart
 BIN := .venv/bin
 export EXPERIMENT
 
-.PHONY: run test test-kernels test-rtl lint actionlint checkpatch benchmark benchmark-history
+.PHONY: run docs test test-kernels test-rtl lint actionlint checkpatch benchmark benchmark-history
 .PHONY: test-events test-linux-rtl test-toolchain test-kvm test-slurm test-machine drill fuzz lock dev-setup check-all
 
 # For `make check-NAME`, the experiments whose checks it runs on their real builds.
@@ -50,6 +50,12 @@ check-%:
 		sh scripts/setup.sh requirements-dev.lock experiment=$$experiment; \
 		$(BIN)/python -m harness check experiment=$$experiment; \
 	done
+
+# The manual as a site. A broken link or a page that no list names fails the build.
+docs:
+	@sh scripts/setup.sh requirements-dev.lock
+	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs . build/manual
+	@echo "Open build/manual/docs/index.html"
 
 lint: dev-setup
 	$(BIN)/ruff check
@@ -129,5 +135,5 @@ checkpatch:
 LOCK := uv pip compile --quiet pyproject.toml --universal --python-version 3.10 \
 	--generate-hashes --no-header --no-annotate
 lock:
-	$(LOCK) --output-file requirements.lock
-	$(LOCK) --extra dev --constraint requirements.lock --output-file requirements-dev.lock
+	$(LOCK) --extra dev --output-file requirements-dev.lock
+	$(LOCK) --constraint requirements-dev.lock --output-file requirements.lock
