@@ -9,9 +9,10 @@ defaults:
   - /recipe@zlib.build: compartments-program
   - _self_
 
-# Each `instructions` is for its largest point with processes, under Linux on Rocket.
+# Each `instructions` is for its largest size with processes, under Linux on Rocket.
 round-trip:
   description: A call to another compartment and its return, with registers isolated
+  category: micro
   build: {inputs: round-trip.c}
   command: program $HARNESS_EFFORT isolated
   parser: metrics
@@ -19,6 +20,7 @@ round-trip:
   instructions: 5e6
 light-call:
   description: The same with registers and the stack shared, in a build that no probe is tried on
+  category: micro
   build: {inputs: [round-trip.c, light-calls.h]}
   command: program $HARNESS_EFFORT shared
   parser: metrics
@@ -26,6 +28,7 @@ light-call:
   instructions: 2e5
 handover:
   description: A buffer is handed to a compartment and back
+  category: micro
   build: {inputs: handover.c}
   command: program $HARNESS_EFFORT $size
   parser: metrics
@@ -34,6 +37,7 @@ handover:
   params: {size: [64, 4KiB, 64KiB, 256KiB]}
 create:
   description: Making a compartment with one private page, by how many are made
+  category: micro
   build: &growth {name: growth, inputs: growth.c}
   command: program $HARNESS_EFFORT create $compartments
   parser: metrics
@@ -42,6 +46,7 @@ create:
   params: {compartments: [10, 100]}
 growth:
   description: A call to each compartment in turn, by how many there are
+  category: micro
   build: *growth
   command: program $HARNESS_EFFORT call $compartments
   parser: metrics
@@ -51,6 +56,7 @@ growth:
   params: {compartments: [2, 10, 100, 1000]}
 kvstore:
   description: A GET from the key-value store, with 512 items
+  category: application
   build:
     inputs: [kvstore.c, "${folder:benchmarks}/kvstore"]
   command: program $HARNESS_EFFORT
@@ -59,6 +65,7 @@ kvstore:
   instructions: 1.7e7
 pipeline:
   description: A packet goes to the firewall and to the NAT
+  category: application
   build:
     inputs: [pipeline.c, "${folder:benchmarks}/packets"]
   command: program $HARNESS_EFFORT $size
@@ -68,6 +75,7 @@ pipeline:
   params: {size: 1472}
 zlib:
   description: zlib in a sandbox deflates 8 KiB, in 16 calls
+  category: application
   build:
     uses: [compartments-interface, zlib-source]
     inputs: sandbox.c

@@ -1,4 +1,5 @@
 description: rt_sigprocmask, which reads 8 bytes and does little else
+category: micro
 build: syscalls
 command: syscalls signal-mask
 parser: metrics
