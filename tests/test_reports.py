@@ -14,7 +14,7 @@ from made_up import HOSTILE, make_run
 from harness.analysis.profiles import Contrast, breakdown
 from harness.analysis.result import analyse
 from harness.model.sample import Profile
-from harness.report import figures, flame, formats, markup
+from harness.report import figures, flame, formats, latex, markup
 from harness.report.table_files import write_tables
 from harness.store.reader import Run
 
@@ -78,7 +78,7 @@ def test_any_text_stays_text(text):
     assert number == "-1"
     assert not re.search(r"[|<*_`\[\n]", re.sub(r"\\.", "", markup.markdown_text(text)))
     known = r"\\text[a-z]+\{\}|\\[&%$#_{}]|\{[][*]?\}|\$\\?(times|pm|mu|-)\$"
-    assert not re.search(r"[\\{}$&#^_%~\n]", re.sub(known, "", markup.latex_text(text)))
+    assert not re.search(r"[\\{}$&#^_%~\n]", re.sub(known, "", latex.escaped(text)))
 
 
 def contrast(old, new):

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from harness.analysis import costs, series
+from harness.analysis import costs, means, series
 from harness.analysis.claims import judge
 from harness.analysis.statistics import Estimate, repetitions_needed, verdict
 from harness.model.claim import Claim
@@ -155,7 +155,7 @@ def test_means_are_geometric_keep_categories_apart_and_admit_gaps():
         for name, cost in {"m1": 2, "m2": 8, "a1": 100}.items()
         for system, value in (("a", 1), ("b", cost))
     ]
-    (mean,) = costs.means(pairs_of(samples, manifest), manifest)
+    (mean,) = means.means(pairs_of(samples, manifest), manifest)
     assert (mean.over, mean.count, mean.of) == ("all microbenchmarks", 2, 3)
     assert mean.cost == pytest.approx(4)
 

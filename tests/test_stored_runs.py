@@ -145,7 +145,7 @@ def test_an_experiment_that_cannot_be_analysed_is_damage(run, change):
 def test_a_narrow_terminal_splits_no_cell(run, capsys, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setenv("COLUMNS", "64")
-    print_result(analyse(Run(run)))
+    print_result(Run(run).manifest, analyse(Run(run)))
     screen = re.sub(r"\x1b\[[0-9;]*m", "", capsys.readouterr().out)
     assert re.search(
         r"\ncopy size=16\n seconds_per_op +16 ns +32 ns 2.000× +2.000–2.000 worse\n", screen

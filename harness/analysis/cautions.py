@@ -9,6 +9,7 @@ from harness.analysis.placement import code_of
 from harness.model.events import INSTRUCTIONS, MODELLED_ERROR
 from harness.model.sample import Profile, point_label
 from harness.store.manifest import Manifest
+from harness.store.outline import Outline
 
 IDLE_SHARE_LIMIT = 0.01
 MOST_REASONS = 4
@@ -158,6 +159,12 @@ def _on_a_core(manifest: Manifest, measurements: Sequence[Measurement]) -> Itera
         )
 
 
+def unproven_checks(experiment: Outline) -> list[str]:
+    """Those that are to be blocked somewhere, and allowed nowhere."""
+    expected = {name: check.expect.values() for name, check in experiment.checks.items()}
+    return [name for name, own in expected.items() if "blocked" in own and "allowed" not in own]
+
+
 def warnings(
     manifest: Manifest, measurements: Sequence[Measurement], comparisons: Sequence[Comparison]
 ) -> Iterator[str]:
@@ -204,9 +211,7 @@ def warnings(
     zero = [m for m in directed if m.n > 1 and not m.interval]
     if zero:
         yield f"No cost is given for {some(m.name for m in zero)}: a value was not above zero."
-    expected = {name: check.expect.values() for name, check in experiment.checks.items()}
-    unproven = [n for n, e in expected.items() if "blocked" in e and "allowed" not in e]
-    if unproven:
+    if unproven := unproven_checks(experiment):
         yield (
             f"No system is expected to let {some(unproven)} through, so nothing shows that such "
             "a check can fail."

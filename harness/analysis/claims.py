@@ -3,13 +3,14 @@
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, TypeVar
 
 from harness.analysis.cautions import FLAWS
 from harness.analysis.costs import Comparison, Figure, Measurement, survivors_only
+from harness.analysis.kinds import in_words
 from harness.analysis.statistics import average, geometric_mean, widened
-from harness.model.sample import points_of
+from harness.model.sample import Params, points_of
 from harness.store.manifest import Manifest
 from harness.store.outline import StoredClaim
 
@@ -27,6 +28,14 @@ class Judgement:
     fidelity: str | None
     verdict: _Verdict
     why: str
+    of: str
+    system: str
+    against: str | None  # What a cost, a difference or a crossover is taken against.
+    workload: str
+    params: Params
+    metric: str | None  # With `unit`, as this run stores it. A run that lacks it may know neither.
+    unit: str | None
+    along: str | None
 
 
 class _Reading(NamedTuple):
@@ -113,48 +122,90 @@ def _rounding_decides(claim: StoredClaim, found: Sequence[_Reading]) -> bool:
     return at_low != at_high
 
 
+def _why_unmeasured(claim: StoredClaim, measurements: Sequence[Measurement]) -> str:
+    own = [m for m in measurements if m.workload == claim.workload]
+    flaws = [m.flaw for m in own if (m.metric == claim.metric or m.headline) and m.flaw]
+    if flaws:
+        return FLAWS[flaws[0]]
+    if own and claim.metric and claim.metric not in {m.metric for m in own}:
+        return f"there is no metric {claim.metric}"
+    return "this run did not measure it"
+
+
+def _why_incomparable(claim: StoredClaim, found: Sequence[_Reading], manifest: Manifest) -> str:
+    """Empty if the figures can confirm the claim, or refute it."""
+    fidelity = found[0].figure.fidelity
+    if fidelity != claim.fidelity:
+        return f"it needs {in_words(claim.fidelity)}, and this run has {in_words(fidelity)}"
+    unmet = claim.machine and claim.machine.unmet_by(manifest.systems[claim.system].hardware)
+    if unmet:
+        return unmet
+    workload = manifest.experiment.workloads[claim.workload]
+    suite = points_of(workload.params | workload.choices)
+    planned = sum(claim.params.items() <= point.items() for point in suite)
+    if len(found) < planned:
+        return f"only {len(found)} of its {planned} benchmarks were measured"
+    lost = sum(reading.lost for reading in found)
+    if lost:
+        return survivors_only(lost)
+    if _rounding_decides(claim, found):
+        return f"the output is too coarse for the tolerance of {claim.tolerance:g}%"
+    return ""
+
+
+def _unjudged(name: str, manifest: Manifest, measurements: Sequence[Measurement]) -> Judgement:
+    """What the claim says. Any figure of its metric tells the unit."""
+    claim = manifest.experiment.claims[name]
+    alike = claim.but(params={})
+    example = next(iter(_matching(alike, claim.system, measurements)), None)
+    rival = claim.against or manifest.experiment.baseline_of(claim.system)
+    return Judgement(
+        id=name,
+        source=claim.source,
+        published=claim.published,
+        measured=None,
+        fidelity=None,
+        verdict="not-comparable",
+        why="",
+        of=claim.of,
+        system=claim.system,
+        against=None if claim.of == "value" else rival,
+        workload=claim.workload,
+        params=claim.params,
+        metric=example.metric if example else claim.metric,
+        unit=example.unit if example else None,
+        along=claim.along,
+    )
+
+
 def judge(
     name: str,
     manifest: Manifest,
     measurements: Sequence[Measurement],
     comparisons: Sequence[Comparison],
 ) -> Judgement:
-    experiment = manifest.experiment
-    claim = experiment.claims[name]
-    stated = (name, claim.source, claim.published)
+    claim = manifest.experiment.claims[name]
+    stated = _unjudged(name, manifest, measurements)
     if claim.of not in ("cost", "value", "difference", "crossover"):
-        return Judgement(*stated, None, None, "not-comparable", "this harness lacks its kind")
-    workload = experiment.workloads[claim.workload]
-    suite = points_of(workload.params | workload.choices)
-    planned_points = sum(claim.params.items() <= point.items() for point in suite)
-    rival = claim.against or experiment.baseline_of(claim.system)
-    found = list(_readings(claim, rival, measurements, comparisons))
+        return replace(stated, why="this harness lacks its kind")
+    found = list(_readings(claim, stated.against, measurements, comparisons))
     values = [reading.value for reading in found]
     is_geometric = claim.of in ("cost", "value") and len(values) > 1
     if not values or (is_geometric and min(values) <= 0):
-        names = {m.metric for m in measurements if m.workload == claim.workload}
-        is_unknown = names and claim.metric and claim.metric not in names
-        why = f"there is no metric {claim.metric}" if is_unknown else "this run did not measure it"
-        of_claim = (m for m in measurements if m.workload == claim.workload)
-        flaws = [m.flaw for m in of_claim if (m.metric == claim.metric or m.headline) and m.flaw]
-        why = FLAWS[flaws[0]] if flaws else why
-        return Judgement(*stated, None, None, "not-comparable", why)
+        return replace(stated, why=_why_unmeasured(claim, measurements))
     if not all(math.isfinite(reading.high - reading.low) for reading in found):
-        return Judgement(*stated, None, None, "not-comparable", "its values are too large to use")
+        return replace(stated, why="its values are too large to use")
     measured, verdict, why = _finding(claim, values, found)
-    fidelity = found[0].figure.fidelity
-    lost = sum(reading.lost for reading in found)
-    unmet = claim.machine and claim.machine.unmet_by(manifest.systems[claim.system].hardware)
-    if fidelity != claim.fidelity:
-        verdict, why = "not-comparable", f"it needs {claim.fidelity} fidelity"
-    elif unmet:
-        verdict, why = "not-comparable", unmet
-    elif len(values) < planned_points:
-        verdict = "not-comparable"
-        why = f"only {len(values)} of its {planned_points} points were measured"
-    elif lost:
-        verdict, why = "not-comparable", survivors_only(lost)
-    elif _rounding_decides(claim, found):
-        verdict = "not-comparable"
-        why = f"the output is too coarse for the tolerance of {claim.tolerance:g}%"
-    return Judgement(*stated, measured, fidelity, verdict, why)
+    doubt = _why_incomparable(claim, found, manifest)
+    if doubt:
+        verdict, why = "not-comparable", doubt
+    first = found[0].figure
+    return replace(
+        stated,
+        measured=measured,
+        fidelity=first.fidelity,
+        verdict=verdict,
+        why=why,
+        metric=first.metric,
+        unit=first.unit,
+    )

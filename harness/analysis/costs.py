@@ -1,7 +1,7 @@
-"""Absolute values, costs against the baseline, and means of costs."""
+"""Absolute values, and costs against the baseline."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
@@ -11,7 +11,6 @@ from harness.analysis.rounding import rounding_factor, undithered_step
 from harness.analysis.series import Pair, Series, Subject, estimate, mean_cost, rounding_between
 from harness.analysis.statistics import ALPHA, Interval, Verdict, average, geometric_mean, widened
 from harness.model.events import EVENTS, MODELLED_ERROR
-from harness.model.fields import Fidelity
 from harness.store.manifest import Manifest
 
 
@@ -54,25 +53,11 @@ class Comparison(Figure):
         return self.corrected_interval if corrected else self.interval
 
 
-@dataclass(frozen=True)
-class Mean:
-    """The geometric mean of headline costs over a workload, or over a category of workloads."""
-
-    system: str
-    baseline: str
-    over: str
-    count: int
-    of: int
-    cost: float
-    interval: Interval | None
-    fidelity: Fidelity
-
-
 def subject_of(series: Series) -> dict[str, Any]:
     return {field.name: getattr(series, field.name) for field in fields(Subject)}
 
 
-def _with_rounding(interval: Interval | None, factor: float) -> Interval | None:
+def with_rounding(interval: Interval | None, factor: float) -> Interval | None:
     return widened(interval, factor) if interval else None
 
 
@@ -82,7 +67,7 @@ def measure(series: Series, manifest: Manifest) -> Measurement:
     if min(values) > 0:
         logs = {block: math.log(value) for block, value in series.by_block.items()}
         value = geometric_mean(values)
-        interval = _with_rounding(estimate(logs, manifest).interval(), rounding_factor(value, step))
+        interval = with_rounding(estimate(logs, manifest).interval(), rounding_factor(value, step))
     else:  # A counter may be zero, and then has no geometric mean.
         value, interval = average(values), None
     return Measurement(
@@ -116,7 +101,7 @@ def _moved(variant: Series, baseline: Series) -> float:
     return placement.between(variant.kernel, baseline.kernel, factor)
 
 
-def _beyond_noise(variant: Series, baseline: Series) -> float:
+def beyond_noise(variant: Series, baseline: Series) -> float:
     """The factor by which a cost may be out, however often it is measured."""
     if variant.is_estimate:
         return MODELLED_ERROR
@@ -134,7 +119,7 @@ def _of_event(
     judged: Sequence[Interval | None], moved: float, negligible: float, margin: float
 ) -> Verdict:
     """A negligible change is none. One that placement could have made is never sure."""
-    corrected = _with_rounding(judged[1], moved + negligible)
+    corrected = with_rounding(judged[1], moved + negligible)
     return statistics.verdict(judged[0], corrected, max(margin, 100 * negligible))
 
 
@@ -149,12 +134,12 @@ def judge(
 ) -> Comparison:
     """The values are over `blocks`, or with None, over all that each side has."""
     lost, moved = variant.lost + baseline.lost, _moved(variant, baseline)
-    rounding = _beyond_noise(variant, baseline)
+    rounding = beyond_noise(variant, baseline)
     exact = exact and not variant.code  # One layout of a kernel's memory says little of another.
     interval, corrected = cost.interval(), cost.interval(corrected_alpha)
     judged = [(cost.value, cost.value)] * 2 if exact else [interval, corrected]
     as_printed = statistics.verdict(judged[0], judged[1], margin)
-    rounded = [_with_rounding(bounds, rounding) for bounds in judged]
+    rounded = [with_rounding(bounds, rounding) for bounds in judged]
     found = statistics.verdict(rounded[0], rounded[1], margin)
     negligible = baseline.negligible and baseline.negligible / average(baseline.by_block.values())
     if variant.is_event:
@@ -173,12 +158,12 @@ def judge(
         **subject_of(variant),
         n=len(blocks) if blocks else min(len(variant.by_block), len(baseline.by_block)),
         value=_central(variant, blocks),
-        interval=_with_rounding(interval, rounding),
+        interval=with_rounding(interval, rounding),
         lost=lost,
         baseline=baseline.system,
         baseline_value=_central(baseline, blocks),
         cost=cost.value,
-        corrected_interval=_with_rounding(corrected, rounding),
+        corrected_interval=with_rounding(corrected, rounding),
         exact=exact,
         verdict=found,
         rounding=rounding,
@@ -210,30 +195,3 @@ def compare(pairs: list[Pair], manifest: Manifest) -> list[Comparison]:
         exact = once and manifest.systems[variant.system].deterministic
         comparisons.append(judge(variant, baseline, blocks, cost, corrected_alpha, exact, margin))
     return comparisons
-
-
-def means(pairs: list[Pair], manifest: Manifest) -> list[Mean]:
-    workloads = manifest.experiment.workloads
-    groups = {name: [name] for name in workloads}
-    for category, label in (("micro", "all microbenchmarks"), ("application", "all applications")):
-        members = [name for name, workload in workloads.items() if workload.category == category]
-        if len(members) > 1:
-            groups[label] = members
-    result = []
-    for label, members in groups.items():
-        by_system: defaultdict[str, list[Pair]] = defaultdict(list)
-        for pair in pairs:
-            is_whole = not (pair.variant.lost or pair.baseline.lost)
-            if is_whole and pair.variant.headline and pair.variant.workload in members:
-                by_system[pair.variant.system].append(pair)
-        whole = sum(workloads[name].suite_size for name in members)
-        for system, chosen in by_system.items():
-            cost = mean_cost(chosen, manifest)
-            if len(chosen) < 2 or not cost:
-                continue
-            names = (system, chosen[0].baseline.system, label)
-            fidelity = chosen[0].variant.fidelity
-            rounding = geometric_mean([_beyond_noise(p.variant, p.baseline) for p in chosen])
-            interval = _with_rounding(cost.interval(), rounding)
-            result.append(Mean(*names, len(chosen), whole, cost.value, interval, fidelity))
-    return result

@@ -13,6 +13,7 @@ from harness.analysis.cautions import some
 from harness.analysis.costs import Comparison
 from harness.analysis.result import REPORT_FORMAT
 from harness.analysis.statistics import ALPHA
+from harness.store.damage import RESTORE, Damaged
 from harness.support.errors import HarnessError
 
 Kind = Literal["cost", "check", "workload", "missing", "run"]
@@ -150,6 +151,8 @@ def compare_runs(paths: Sequence[Path | str], fail_above: float | None = None) -
     for path in paths[1:]:
         try:
             sides.append(Side(path))
+        except Damaged as error:  # A gate passes no part of a run.
+            left_out[str(path)] = f"{error.problem} {RESTORE}"
         except HarnessError as error:
             left_out[str(path)] = str(error)
     if not sides:

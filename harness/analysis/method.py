@@ -39,7 +39,7 @@ def _partial_suite(manifest: Manifest, all_series: Sequence[Series]) -> Iterator
         if len(points) < workload.suite_size:
             parts.append(f"{name} ({len(points)} of {workload.suite_size})")
     if parts:
-        yield f"A partial suite: there are no figures for some points of {some(parts)}."
+        yield f"A partial suite: the run covers only some of the benchmarks of {some(parts)}."
 
 
 def _unsaturated_servers(manifest: Manifest, all_series: Sequence[Series]) -> Iterator[str]:

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from harness.analysis import cautions, costs, method, series
+from harness.analysis import cautions, costs, means, method, series
 from harness.analysis.claims import Judgement, judge
 from harness.analysis.differences import Difference, differences
+from harness.analysis.means import Mean
 from harness.analysis.profiles import Attribution, attribute, contrasts
 from harness.analysis.statistics import geometric_mean
 from harness.model.sample import Observation, Params, Sample, point_label
@@ -41,7 +42,8 @@ class Result:
     run: str
     measurements: list[costs.Measurement]
     comparisons: list[costs.Comparison]
-    means: list[costs.Mean]
+    means: list[Mean]
+    overall: list[Mean]
     failures: list[Failure]
     checks: list[Observation]
     claims: list[Judgement]
@@ -95,7 +97,7 @@ def analyse(run: Run, baseline: str | None = None) -> Result:
         is_chosen = not experiment.only or claim.workload in experiment.only
         if is_chosen and not manifest.checks_only:
             claims.append(judge(name, manifest, measurements, comparisons))
-    means, profiles = costs.means(pairs, manifest), run.profiles()
+    profiles = run.profiles()
     warnings = [
         *cautions.warnings(manifest, measurements, comparisons),
         *method.weaknesses(manifest, all_series, comparisons),
@@ -107,7 +109,8 @@ def analyse(run: Run, baseline: str | None = None) -> Result:
         run=str(run.path),
         measurements=measurements,
         comparisons=comparisons,
-        means=means,
+        means=means.means(pairs, manifest),
+        overall=means.overall(pairs, manifest),
         failures=list(failures.values()),
         checks=run.observations(),
         claims=claims,

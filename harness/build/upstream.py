@@ -77,7 +77,7 @@ def _find(directory: Path, candidates: Sequence[Path]) -> Path:
             "Name the directory that holds the binaries."
         ) from None
     if not candidates:
-        raise HarnessError(f"upstream: `binaries` names nothing in {directory} for some points")
+        raise HarnessError(f"upstream: `binaries` names nothing in {directory} for some parameters")
     if not found:
         wanted = " or ".join(path.name for path in candidates)
         holds = ", ".join(held[:12]) + ", ..." * (len(held) > 12)

@@ -94,6 +94,7 @@ def _add_own(command: str, parser: argparse.ArgumentParser) -> None:
             add("--here", action="store_true", help="on this machine, and not on Slurm")
         case "report":
             add("run", type=Path, metavar="RUN", help="a run's or a sweep's directory")
+            add("--plot", action="append", default=[], metavar="METRIC", help="plot this one too")
         case "compare":
             add("baseline", type=Path, metavar="BASELINE_RUN")
             add("runs", type=Path, metavar="RUN", nargs="+")

@@ -1,10 +1,30 @@
 import argparse
+import itertools
+from collections.abc import Collection, Sequence
 
+from harness.analysis import clock
 from harness.cli import shared
 from harness.store.reader import Run, runs_at
+from harness.support.errors import HarnessError, suggest
+
+
+def _require_measured(metrics: Collection[str], runs: Sequence[Run]) -> None:
+    """Each may have the name that is stored, or the one that is shown."""
+    known: set[str] = set()
+    for run in runs:
+        for line in itertools.chain.from_iterable(run.sample_lines()):
+            known |= line.metrics.keys()
+            if run.manifest.systems[line.system].fidelity == "instruction-count":
+                known |= {clock.shown_name(name, one.unit) for name, one in line.metrics.items()}
+    for metric in metrics:
+        if metric not in known:
+            raise HarnessError(f"there is no metric '{metric}'. {suggest(metric, known)}")
 
 
 def main(arguments: argparse.Namespace) -> int:
-    status = max(shared.present(Run(path), arguments.json) for path in runs_at(arguments.run))
-    shared.merge(arguments.run, arguments.json)
+    paths, metrics = runs_at(arguments.run), arguments.plot
+    if metrics:
+        _require_measured(metrics, list(map(Run, paths)))
+    status = max(shared.present(Run(path), arguments.json, metrics=metrics) for path in paths)
+    shared.merge(arguments.run, arguments.json, metrics)
     return status

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from harness.analysis.result import analyse
@@ -25,26 +25,28 @@ def conclude(run: Run, as_json: bool, more: Mapping[str, object] | None = None) 
     return present(run, as_json, more)
 
 
-def present(run: Run, as_json: bool, more: Mapping[str, object] | None = None) -> int:
+def present(
+    run: Run, as_json: bool, more: Mapping[str, object] | None = None, metrics: Collection[str] = ()
+) -> int:
     """Prints the result, with `more` in its JSON, writes the page, and returns the exit status."""
     run = PublishedRun(run.path)
     result = analyse(run)
     try:
-        where = f"Report: {write_page(run, result)}"
+        where = f"Report: {write_page(run, result, metrics)}"
     except OSError as error:
         where = f"Warning: the page was not written ({error}). `harness report` tries again."
     if as_json:
         print_json({**result.as_json(), **(more or {})})
         progress.note(where)
     else:
-        print_result(result)
+        print_result(run.manifest, result)
         print(where, flush=True)
     return 0 if result.all_well else 1
 
 
-def merge(root: Path, as_json: bool) -> None:
+def merge(root: Path, as_json: bool, metrics: Collection[str] = ()) -> None:
     """One page for all the runs of a sweep."""
     with contextlib.suppress(OSError):  # Each run's own page has said so.
-        page = write_sweep_page(root)
+        page = write_sweep_page(root, metrics)
         if page:
             (progress.note if as_json else print)(f"All runs together: {page}")

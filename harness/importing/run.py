@@ -100,8 +100,8 @@ def _require_a_result(measured: Sequence[Measured], systems: list[str]) -> None:
     if len(examples) > 1 and all(len(sharing) == 1 for sharing in points.values()):
         shown = "; ".join([f"{s} has {examples[s]}" for s in systems if s in examples][:2])
         raise HarnessError(
-            f"no two systems have a point in common, so nothing can be compared: {shown}. If they "
-            "differ in what is no parameter, leave that out with --ignore."
+            f"no two systems have a benchmark in common, so nothing can be compared: {shown}. "
+            "If they differ in what is no parameter, leave that out with --ignore."
         )
 
 

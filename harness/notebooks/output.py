@@ -15,11 +15,12 @@ from harness.analysis import clock
 from harness.analysis.profiles import Contrast
 from harness.report import formats
 from harness.report.execution import SAVE_VARIABLE
-from harness.report.figures import STYLE, save
+from harness.report.figure_files import FROM_NOTEBOOK
 from harness.report.markup import as_html, printable
-from harness.report.page import FROM_NOTEBOOK, flame_graph
+from harness.report.page import flame_graph
+from harness.report.plotting import STYLE, save
+from harness.report.table import Table
 from harness.report.table_files import write_table
-from harness.report.tables import Table
 from harness.support.files import write_atomically
 
 _display: Any = IPython.display  # It has no annotations.
@@ -60,7 +61,7 @@ class Output:
     def figure(self, figure: Figure, name: str) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             png = save(figure, self._stem(self.folder or Path(scratch), "figures", name))
-            width = round(100 * figure.get_figwidth())
+            width = min(round(140 * figure.get_figwidth()), 800)
             _display.display(_display.Image(png.read_bytes(), width=width))
 
     def flame_graph(self, contrast: Contrast, name: str) -> None:

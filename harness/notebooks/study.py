@@ -92,6 +92,7 @@ class Study:
             measurements=self._kept(whole.measurements),
             comparisons=self._kept(whole.comparisons),
             means=[] if self.only else whole.means,
+            overall=[] if self.only else whole.overall,
         )
 
     def _open_several(self, paths: list[Path | str], baseline: str | None) -> None:
@@ -129,6 +130,7 @@ class Study:
             measurements=measured,
             comparisons=comparisons,
             means=[],
+            overall=[],
             failures=failures,
             checks=checks,
             warnings=warnings,

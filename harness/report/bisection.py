@@ -2,7 +2,7 @@
 
 from harness.model.bisection import Outcome
 from harness.report import formats
-from harness.report.tables import Table
+from harness.report.table import Table
 from harness.report.terminal import Screen
 
 

@@ -16,6 +16,7 @@ from harness.analysis.result import analyse
 from harness.report import page
 from harness.report.templating import TEMPLATES
 from harness.store import homes
+from harness.store.damage import Damaged
 from harness.store.published import PublishedRun
 from harness.store.reader import Run, runs_under
 from harness.support import progress
@@ -154,6 +155,17 @@ def _order(path: Path) -> tuple[float, int, str]:
         return 0, 0, ""
 
 
+def _why_left_out(error: HarnessError, path: Path) -> str:
+    """Only whole runs are shown, so it is no use to advise salvaging a part of one."""
+    if isinstance(error, Damaged):
+        problem = error.problem
+    elif not (path / "run.json").exists():
+        problem = f"{path} has lost its run.json."
+    else:
+        return str(error)
+    return f"{problem} Replace its folder with a whole copy or with a new run, or move it away."
+
+
 def build_site(folder: Path, out: Path, least_percent: float) -> Site:
     folder, out = folder.expanduser().resolve(), out.expanduser().resolve()
     paths = sorted(runs_under(folder), key=_order)
@@ -172,9 +184,11 @@ def build_site(folder: Path, out: Path, least_percent: float) -> Site:
                 run = PublishedRun(path)
                 result = analyse(run)
                 if result.status == "partial":
-                    raise HarnessError(f"{path} was interrupted, or is still running.")
+                    raise HarnessError(
+                        f"{path} was interrupted, or is still running. Try `harness resume`."
+                    )
             except HarnessError as error:
-                left_out.append(homes.hidden(str(error).replace(str(path), name)))
+                left_out.append(homes.hidden(_why_left_out(error, path).replace(str(path), name)))
                 continue
             found, runs = histories.setdefault(history.title(run.manifest), (History(), []))
             found.add(run.manifest, result)

@@ -7,7 +7,8 @@ from harness.analysis.costs import Comparison
 from harness.analysis.result import Result
 from harness.model.events import EACH_OPERATION, EVENTS, IN_ALL, INSTRUCTIONS, INSTRUCTIONS_BY_MODE
 from harness.report import formats
-from harness.report.tables import Row, Table, point_names
+from harness.report.names import point_names
+from harness.report.table import Row, Table
 
 _OVER = {EACH_OPERATION: "for each operation", IN_ALL: "in all"}
 # The costs already say how the instructions changed.

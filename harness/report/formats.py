@@ -5,7 +5,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from harness.analysis import clock
-from harness.analysis.costs import Comparison, Mean
+from harness.analysis.costs import Comparison
+from harness.analysis.means import CATEGORIES, Mean
 from harness.analysis.result import Failure, Result
 from harness.analysis.statistics import Interval
 from harness.model.events import EACH_OPERATION, IN_ALL
@@ -22,11 +23,12 @@ _WORDS = ("cycles", clock.COUNTED, clock.WITH_WAITING)
 
 def scale(value: float, unit: str) -> tuple[float, str]:
     """A divisor that leaves a readable number, and the unit that goes with it."""
-    if unit not in _BASE_UNITS or (unit in _WORDS and abs(value) < 9999.5):
+    is_a_word = unit in _WORDS or unit.startswith(f"{clock.COUNTED}/")
+    if (unit not in _BASE_UNITS and not is_a_word) or (is_a_word and abs(value) < 9999.5):
         return 1, unit
     scales = _TIME_SCALES if unit == "s" else _COUNT_SCALES
     divisor, prefix = next((pair for pair in scales if abs(value) >= pair[0]), scales[-1])
-    return divisor, f"{prefix}{_BASE_UNITS[unit]}".strip()
+    return divisor, f"{prefix}{_BASE_UNITS.get(unit, f' {unit}')}".strip()
 
 
 def quantity(value: float, unit: str, metric: str = "") -> str:
@@ -52,7 +54,9 @@ def count(value: float) -> str:
 
 
 def ratio(value: float) -> str:
-    return f"{value:.3f}" if 0.01 <= value < 1000 else plain(value)
+    if not 0.01 <= value < 999.95:
+        return plain(value)
+    return f"{value:.{3 if value < 9.9995 else 2 if value < 99.995 else 1}f}"
 
 
 def cost_interval(figure: Comparison | Mean) -> str:
@@ -82,9 +86,20 @@ def plus_minus(interval: Interval | None) -> str:
     return f"±{math.sqrt(interval[1] / interval[0]) - 1:.1%}" if interval else "none"
 
 
+def share(mean: Mean) -> str:
+    """How many benchmarks it is over."""
+    return f"{mean.count}" if mean.count == mean.of else f"only {mean.count} of {mean.of}"
+
+
 def mean_label(mean: Mean) -> str:
-    part = f"{mean.count}" if mean.count == mean.of else f"only {mean.count} of {mean.of}"
-    return f"{mean.over}: geometric mean of {part}"
+    is_of_a_category = mean.over in CATEGORIES.values() and mean.workloads != (mean.over,)
+    if is_of_a_category:
+        return f"{share(mean)} {mean.over}"
+    return f"{mean.over}, {share(mean)} benchmarks"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def short_names(paths: Collection[Path]) -> dict[Path, str]:

@@ -13,7 +13,7 @@ from harness.analysis.power import ceiling, is_regression, more
 from harness.analysis.shown import figure as as_shown
 from harness.report import formats, terminal
 from harness.report.markup import as_markdown, markdown_text
-from harness.report.tables import Row, Table
+from harness.report.table import Row, Table
 from harness.report.templating import template
 
 MOST_PROBLEMS_LISTED = 30

@@ -1,4 +1,4 @@
-"""Tables as CSV, HTML, Markdown and LaTeX. In each, a user's text stays text."""
+"""Tables as CSV, HTML and Markdown. In each, a user's text stays text."""
 
 import csv
 import html
@@ -6,25 +6,10 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from harness.report.tables import TONES, Table
+from harness.report.table import Judged, Table, is_bold, tone_of
 from harness.store import homes
 
 _CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_LATEX = {
-    **{char: f"\\{char}" for char in "&%$#_{}"},
-    **{char: f"{{{char}}}" for char in "[]*"},  # They would be arguments of the row above's `\\`.
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "×": r"$\times$",
-    "±": r"$\pm$",
-    "µ": r"$\mu$",
-    "–": "--",
-    "−": "$-$",
-}
 
 
 def printable(text: str) -> str:
@@ -37,7 +22,7 @@ def publishable(text: str) -> str:
     return homes.hidden(printable(text))
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return " ".join(publishable(text).split())
 
 
@@ -57,51 +42,42 @@ def as_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def as_html(table: Table) -> str:
-    """Not a template, since a dashboard writes millions of cells."""
-    kinds = [' class="number"' * table.is_numeric(n) for n in range(len(table.columns))]
-    tones = {text: f' class="{tone}"' for text, tone in TONES.items()}
+    """Not a template, since a dashboard writes millions of cells.
 
-    def row(tag: str, cells: Sequence[str]) -> str:
-        shown = (
-            f"<{tag}{kind or tones.get(cell, '')}>{html.escape(homes.hidden(cell))}</{tag}>"
-            for kind, cell in zip(kinds, cells, strict=True)
-        )
-        return f"<tr>{''.join(shown)}</tr>\n"
+    Each cell carries its column's name, which a narrow screen shows beside it.
+    """
+    names = [html.escape(homes.hidden(name)) for name in table.columns]
+    kinds = ["number" * table.is_numeric(n) for n in range(len(names))]
 
-    body = "".join(row("td", cells) for cells in table.rows)
-    return f"<table><thead>{row('th', table.columns)}</thead><tbody>\n{body}</tbody></table>"
+    def cell(text: str, name: str, kind: str) -> str:
+        classes = f"{kind} {tone_of(text) or ''}".strip()
+        styled = f' class="{classes}"' if classes else ""
+        judged = f' data-verdict="{text.verdict}"' if isinstance(text, Judged) else ""
+        return f'<td data-name="{name}"{styled}{judged}>{html.escape(homes.hidden(text))}</td>'
+
+    def rows(several: Iterable[Sequence[str]]) -> str:
+        return "".join(f"<tr>{''.join(map(cell, row, names, kinds))}</tr>\n" for row in several)
+
+    head = "".join(
+        f'<th class="{kind}">{name}</th>' for name, kind in zip(names, kinds, strict=True)
+    )
+    parts = f"<thead><tr>{head}</tr></thead><tbody>\n{rows(table.rows)}</tbody>"
+    return f'<table class="named">{parts}<tfoot>{rows(table.footer)}</tfoot></table>'
 
 
 def markdown_text(text: str) -> str:
     special = r"[\\`*_\[\]<>|~&$#!@]|:(?=\S)|^[-+=]|(?<=www)\."
-    return re.sub(special, r"\\\g<0>", _one_line(text))
+    return re.sub(special, r"\\\g<0>", one_line(text))
+
+
+def _markdown_cell(cell: str) -> str:
+    return f"**{markdown_text(cell)}**" if is_bold(cell) else markdown_text(cell)
 
 
 def as_markdown(table: Table) -> str:
     rule = ["---:" if table.is_numeric(n) else "---" for n in range(len(table.columns))]
-    header, *rows = ([*map(markdown_text, row)] for row in (table.columns, *table.rows))
+    every = (table.columns, *table.rows, *table.footer)
+    header, *rows = ([*map(_markdown_cell, row)] for row in every)
     lines = (f"| {' | '.join(cells)} |\n" for cells in (header, rule, *rows))
-    return f"**{markdown_text(table.title)}**\n\n{''.join(lines)}"
-
-
-def latex_text(text: str) -> str:
-    no_dashes = re.sub("-(?=-)", "-\0", _one_line(text))
-    return "".join(_LATEX.get(char, char) for char in no_dashes).replace("\0", "{}")
-
-
-def as_latex(table: Table) -> str:
-    """It needs the package booktabs."""
-    alignment = "".join("r" if table.is_numeric(n) else "l" for n in range(len(table.columns)))
-    header, *rows = (
-        " & ".join(map(latex_text, row)) + r" \\" for row in (table.columns, *table.rows)
-    )
-    lines = [
-        r"\begin{table}",
-        r"\centering",
-        rf"\caption{{{latex_text(table.title)}}}",
-        rf"\begin{{tabular}}{{{alignment}}}",
-        *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-        r"\end{tabular}",
-        r"\end{table}",
-    ]
-    return "\n".join(lines) + "\n"
+    note = f"\n{markdown_text(table.note)}\n" if table.note else ""
+    return f"**{markdown_text(table.title)}**\n\n{''.join(lines)}{note}"

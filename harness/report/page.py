@@ -1,19 +1,20 @@
 """Writes `report.html`, which needs no other file, and the figures and tables beside it."""
 
-import base64
 import html
 import re
 import shlex
-import tempfile
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from harness.analysis import shown
 from harness.analysis.profiles import Contrast, contrasts
 from harness.analysis.result import Result
+from harness.model.fields import param_text
 from harness.model.sample import point_label
-from harness.report import events, flame, formats, summary, tables
+from harness.report import checks, claims, events, flame, formats, matrix, tables
+from harness.report.figure_files import FROM_NOTEBOOK, Image, from_notebook, write_figures
 from harness.report.markup import printable
+from harness.report.summary import summarise
 from harness.report.table_files import write_tables
 from harness.report.templating import template
 from harness.store.homes import folder_namer
@@ -22,8 +23,6 @@ from harness.store.reader import Run
 from harness.support.files import own_folder, write_atomically
 
 MOST_FLAME_GRAPHS = 24
-# Starts the name of each figure that the experiment's notebook drew.
-FROM_NOTEBOOK = "notebook-"
 
 
 def flame_graph(contrast: Contrast) -> str:
@@ -47,42 +46,71 @@ def _save_flame_graphs(run: Run, result: Result, folder: Path) -> dict[int, str]
     return graphs
 
 
+def _sections(
+    manifest: Manifest, result: Result, images: Collection[str], table_files: Sequence[str]
+) -> dict[str, str]:
+    """The name of each that the page has, by its anchor."""
+    possible = (
+        ("warnings", formats.counted(len(result.warnings), "warning"), result.warnings),
+        ("failures", "Failures", result.failures),
+        ("checks", "Checks", result.checks),
+        ("costs", "Costs", result.comparisons),
+        ("claims", "Published figures", result.claims),
+        ("notebook", "Notebook", any(name.startswith(FROM_NOTEBOOK) for name in images)),
+        ("events", "Events", any(m.is_event for m in result.measurements)),
+        ("profiles", "Profiles", result.profiles),
+        ("values", "Absolute values", result.measurements),
+        ("systems", "What was run", True),
+        ("files", "Tables and figures for a paper", table_files),
+        ("repeat", "How to repeat it", not manifest.imported),
+    )
+    return {anchor: name for anchor, name, is_there in possible if is_there}
+
+
+def _parameters(manifest: Manifest) -> dict[str, str]:
+    """A benchmark's name leaves out those that do not vary."""
+    return {
+        name: " ".join(
+            f"{key}={','.join(map(param_text, values))}" for key, values in own.params.items()
+        )
+        for name, own in manifest.experiment.workloads.items()
+        if own.params
+    }
+
+
 def render(
     manifest: Manifest,
-    result: Result,
-    images: Mapping[str, str] | None = None,
+    stored: Result,
+    images: Mapping[str, Image] | None = None,
     flame_graphs: Mapping[int, str] | None = None,
+    table_files: Sequence[str] = (),
     home: str | None = None,
 ) -> str:
-    """`images` are PNGs in base64. `home` is a page to link back to."""
+    """`home` is a page to link back to."""
+    result = shown.result(stored)
     overrides = [text for text in manifest.overrides if not text.startswith("seed=")]
     command = ["harness", "check" if manifest.checks_only else "run", *overrides]
     page = template("report.html").render(
-        result=shown.result(result),
+        result=result,
         manifest=manifest,
         experiment=manifest.experiment,
-        verdict=summary.lines(result),
+        summary=summarise(manifest, result),
+        sections=_sections(manifest, result, images or {}, table_files),
+        parameters=_parameters(manifest),
         images=images or {},
         flame_graphs=flame_graphs or {},
+        table_files=table_files,
         home=home,
+        checks=checks,
+        claims=claims,
         events=events,
         formats=formats,
+        matrix=matrix,
         tables=tables,
         point_label=point_label,
         command=shlex.join([*command, f"seed={manifest.experiment.seed}"]),
     )
     return _without_folders(page, manifest)
-
-
-def _save_figures(result: Result, folder: Path) -> list[Path]:
-    """Returns the PNGs. They are drawn apart, since Matplotlib would write through a link."""
-    from harness.report.figures import figures, save  # It is slow to import.
-
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as drafts:
-        images = [save(figure, Path(drafts, name)) for name, figure in figures(result)]
-        for draft in list(Path(drafts).iterdir()):
-            draft.replace(folder / draft.name)
-    return [folder / image.name for image in images]
 
 
 def _without_folders(page: str, manifest: Manifest) -> str:
@@ -93,13 +121,12 @@ def _without_folders(page: str, manifest: Manifest) -> str:
     return folder_namer({html.escape(roots[name]): f"&lt;{name}&gt;" for name in roots})(page)
 
 
-def write_page(run: Run, result: Result) -> Path:
+def write_page(run: Run, result: Result, metrics: Collection[str] = ()) -> Path:
+    """`metrics` are plotted besides each workload's main one."""
     folder = own_folder(run.path / "figures")
-    files = _save_figures(result, folder)
-    drawn = sorted(folder.glob(f"{FROM_NOTEBOOK}*.png"))
-    files += (file for file in drawn if file.is_file() and not file.is_symlink())
-    images = {file.stem: base64.b64encode(file.read_bytes()).decode() for file in files}
-    write_tables(result, run.path / "tables")
-    page = render(run.manifest, result, images, _save_flame_graphs(run, result, folder))
+    images = write_figures(result, folder, metrics) | from_notebook(folder)
+    flame_graphs = _save_flame_graphs(run, result, folder)
+    table_files = write_tables(result, run.path / "tables")
+    page = render(run.manifest, result, images, flame_graphs, table_files)
     write_atomically(run.path / "report.html", page)
     return run.path / "report.html"

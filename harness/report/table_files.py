@@ -7,10 +7,11 @@ from typing import Any
 
 from harness.analysis import clock
 from harness.analysis.result import Result
+from harness.analysis.series import Subject
 from harness.analysis.shown import result as as_shown
 from harness.model.sample import describe
-from harness.report import events, markup, tables
-from harness.report.tables import Table
+from harness.report import checks, claims, events, latex, markup, matrix, tables
+from harness.report.table import Table
 from harness.support.files import own_folder, write_atomically
 
 
@@ -21,9 +22,11 @@ def flat(record: Any) -> dict[str, object]:
         if name.endswith("interval"):
             stem = name.removesuffix("interval") or "cost_" * ("cost" in fields)
             row[f"{stem}low"], row[f"{stem}high"] = value or (None, None)
+        elif name == "workloads":
+            row[name] = " ".join(value)
         else:
             row[name] = describe(value) if name == "params" else value
-    if "unit" in fields:  # The stored names stay, for programs.
+    if isinstance(record, Subject):  # The stored names stay, for programs.
         is_count = record.fidelity == "instruction-count" and not record.flaw
         is_count &= clock.shown_unit(record.unit, None) != record.unit
         for name in (name for name in fields if name.endswith("value")):
@@ -32,28 +35,62 @@ def flat(record: Any) -> dict[str, object]:
     return row
 
 
-def write_table(stem: Path, shown: Iterable[Table], rows: Sequence[dict[str, object]]) -> None:
+def write_table(
+    stem: Path, shown: Iterable[Table], rows: Sequence[dict[str, object]], label: str = ""
+) -> None:
+    """`label` starts the LaTeX labels, so that several runs' tables can stand in one paper."""
     shown = list(shown)
     own_folder(stem.parent)
     texts = {
         "csv": markup.as_csv(list(rows[0]) if rows else [], (list(row.values()) for row in rows)),
         "md": "\n".join(map(markup.as_markdown, shown)),
-        "tex": "\n".join(map(markup.as_latex, shown)),
+        "tex": latex.as_latex(shown, f"{label} {stem.name}"),
     }
     for suffix, text in texts.items():
         write_atomically(stem.with_name(f"{stem.name}.{suffix}"), text)
 
 
-def write_tables(result: Result, folder: Path) -> None:
+def _cost_matrix(result: Result) -> list[dict[str, object]]:
+    """A system's name may be that of another column, so each has a prefix."""
+    headlines = [one for one in result.comparisons if one.headline]
+    empty = {f"{part}.{c.system}": None for c in headlines for part in ("cost", "low", "high")}
+    rows: dict[tuple[str, ...], dict[str, object]] = {}
+    for c in headlines:
+        what = {"workload": c.workload, "params": describe(c.params), "metric": c.metric}
+        what |= {"baseline": c.baseline, "fidelity": c.fidelity}
+        row = rows.setdefault(tuple(what.values()), {**what, **empty})
+        if not c.lost:
+            low, high = c.interval or (None, None)
+            row |= {f"cost.{c.system}": c.cost, f"low.{c.system}": low, f"high.{c.system}": high}
+    return list(rows.values())
+
+
+def _check_matrix(result: Result) -> list[dict[str, object]]:
+    empty = {f"observed.{check.system}": None for check in result.checks}
+    rows: dict[str, dict[str, object]] = {}
+    for check in result.checks:
+        row = rows.setdefault(check.name, {"name": check.name, **empty})
+        row[f"observed.{check.system}"] = check.observed
+    return list(rows.values())
+
+
+def write_tables(result: Result, folder: Path) -> list[str]:
+    """Returns the names of those that the run has."""
     for_reader = as_shown(result)
-    kinds: dict[str, tuple[Iterable[Table], Sequence[object]]] = {
-        "checks": (tables.checks(result, in_full=True), result.checks),
-        "claims": (tables.claims(result), result.claims),
-        "costs": (tables.costs(for_reader), result.comparisons),
-        "events": (events.counts(result), [m for m in result.measurements if m.is_event]),
-        "means": (tables.means(result), result.means),
-        "values": (tables.values(for_reader, uncompared_only=False), result.measurements),
+    counted = (m for m in result.measurements if m.is_event)
+    kinds: dict[str, tuple[Iterable[Table], Iterable[dict[str, object]]]] = {
+        "check-matrix": (checks.matrix(result), _check_matrix(result)),
+        "checks": (checks.outcomes(result), map(flat, result.checks)),
+        "cost-matrix": (matrix.costs(for_reader), _cost_matrix(result)),
+        "means": (tables.means(result), map(flat, result.means)),
+        "costs": (tables.costs(for_reader), map(flat, result.comparisons)),
+        "claims": ([*claims.judged(result), *claims.unjudged(result)], map(flat, result.claims)),
+        "events": (events.counts(result), map(flat, counted)),
+        "values": (tables.values(for_reader), map(flat, result.measurements)),
     }
+    written = []
     for name, (shown, records) in kinds.items():
-        if records:
-            write_table(folder / name, shown, list(map(flat, records)))
+        if rows := list(records):
+            write_table(folder / name, shown, rows, result.experiment)
+            written.append(name)
+    return written

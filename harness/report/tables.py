@@ -1,95 +1,14 @@
-"""A result as tables of text, which the terminal and the page both show."""
+"""A result's costs, values, profiles and differences, as tables."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from harness.analysis.profiles import Attribution
 from harness.analysis.result import Result
-from harness.model.sample import COUNTER_PREFIX, UNSUPPORTED, Params, point_label
+from harness.model.sample import COUNTER_PREFIX, UNSUPPORTED, point_label
 from harness.report import formats
-
-Row = tuple[str, ...]
-
-
-class Table(NamedTuple):
-    title: str
-    columns: tuple[str, ...]
-    rows: Sequence[Row]
-    numbers: tuple[str, ...] = ()  # Columns of numbers, besides the usual ones.
-
-    def is_numeric(self, column: int) -> bool:
-        return self.columns[column] in NUMERIC_COLUMNS or self.columns[column] in self.numbers
-
-
-MAX_LISTED_CHECKS = 24
-NUMERIC_COLUMNS = {"Baseline", "Variant", "Before", "After", "Published", "Measured"}
-NUMERIC_COLUMNS |= {"Value", "Cost", "95% interval", "n", "Extra"}
-# How a cell with this text stands out.
-TONES = {
-    **dict.fromkeys(("worse", "FAILED", "differs"), "bad"),
-    **dict.fromkeys(("better", "ok", "reproduced"), "good"),
-    **dict.fromkeys(("inconclusive", "not-comparable"), "unsure"),
-}
-
-
-def point_names(result: Result) -> dict[str, str]:
-    """For each point's label, a shorter one without the parameters that never vary."""
-    points: defaultdict[str, list[Params]] = defaultdict(list)
-    for measurement in result.measurements:
-        points[measurement.workload].append(measurement.params)
-    names = {}
-    for workload, all_params in points.items():
-        varying = [k for k in all_params[0] if len({params.get(k) for params in all_params}) > 1]
-        for params in all_params:
-            shown = {key: params[key] for key in varying or params if key in params}
-            names[point_label(workload, params)] = point_label(workload, shown)
-    return names
-
-
-def check_overview(result: Result) -> Iterator[Table]:
-    """A row for each check and a column for each system, where a list would be too long to read."""
-    if len(result.checks) <= MAX_LISTED_CHECKS:
-        return
-    systems = list(dict.fromkeys(check.system for check in result.checks))
-    cells = {(c.name, c.system): c.observed if c.ok else "FAILED" for c in result.checks}
-    rows = [
-        (name, *(cells.get((name, system), "") for system in systems))
-        for name in dict.fromkeys(check.name for check in result.checks)
-    ]
-    fidelities = ", ".join(sorted({check.fidelity for check in result.checks}))
-    count = f"{sum(check.ok for check in result.checks)} of {len(result.checks)}"
-    title = f"Checks: {count} outcomes are as expected ({fidelities})"
-    yield Table(title, ("Check", *systems), rows)
-
-
-def checks(result: Result, in_full: bool = False) -> Iterator[Table]:
-    """Beside an overview, only those that failed or that count their attempts."""
-    rows = []
-    is_brief = not in_full and len(result.checks) > MAX_LISTED_CHECKS
-    for check in result.checks:
-        if is_brief and check.ok and check.attempts is None:
-            continue
-        detail = check.detail.partition("\n")[0]
-        if check.attempts is not None:
-            share = f"{check.successes or 0} of {check.attempts} got through"
-            detail = f"{share}; {detail}" if detail else share
-        outcome = (check.expected, check.observed, "ok" if check.ok else "FAILED")
-        rows.append((check.name, check.system, *outcome, check.fidelity, detail))
-    if rows:
-        columns = ("Check", "System", "Expected", "Observed", "Result", "Fidelity", "Detail")
-        yield Table("Checks", columns, rows)
-
-
-def claims(result: Result) -> Iterator[Table]:
-    rows = []
-    for claim in result.claims:
-        measured = "" if claim.measured is None else formats.plain(claim.measured)
-        figures = (formats.plain(claim.published), measured, claim.fidelity or "")
-        rows.append((claim.id, claim.source, *figures, claim.verdict, claim.why))
-    if rows:
-        columns = ("Claim", "Source", "Published", "Measured", "Fidelity", "Verdict", "Why")
-        yield Table("Claims", columns, rows)
+from harness.report.names import point_names
+from harness.report.table import KIND, Row, Table
 
 
 def costs(result: Result) -> Iterator[Table]:
@@ -104,7 +23,9 @@ def costs(result: Result) -> Iterator[Table]:
         cost = (f"{formats.ratio(c.cost)}×", interval, str(c.n), c.verdict)
         title = f"{c.system} against {c.baseline} ({c.fidelity})"
         groups[title].append((names[c.point], c.metric, *values, *cost))
-    return (Table(title, columns, rows) for title, rows in groups.items())
+    for title, rows in groups.items():
+        is_starred = any(row[columns.index("95% interval")].startswith("*") for row in rows)
+        yield Table(title, columns, rows, note=formats.correction_note(result) * is_starred)
 
 
 def means(result: Result) -> Iterator[Table]:
@@ -113,8 +34,8 @@ def means(result: Result) -> Iterator[Table]:
         cost = (f"{formats.ratio(m.cost)}×", formats.cost_interval(m))
         rows.append((formats.mean_label(m), m.system, m.baseline, *cost, m.fidelity))
     if rows:
-        columns = ("Over", "System", "Against", "Cost", "95% interval", "Fidelity")
-        yield Table("Means", columns, rows)
+        columns = ("Over", "System", "Against", "Cost", "95% interval", KIND)
+        yield Table("Geometric means of the costs", columns, rows)
 
 
 def values(result: Result, uncompared_only: bool = False) -> Iterator[Table]:
@@ -134,8 +55,8 @@ def values(result: Result, uncompared_only: bool = False) -> Iterator[Table]:
             value = ("", "", "")
         rows.append((names[m.point], m.metric, m.system, *value, m.fidelity))
     if rows:
-        columns = ("Workload", "Metric", "System", "Value", "95% interval", "n", "Fidelity")
-        yield Table("Values", columns, rows)
+        columns = ("Workload", "Metric", "System", "Value", "95% interval", "n", KIND)
+        yield Table("Absolute values", columns, rows)
 
 
 def counters(result: Result) -> Iterator[Table]:

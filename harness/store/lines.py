@@ -11,12 +11,12 @@ import msgspec
 
 from harness.model.fields import Direction
 from harness.model.sample import Params
+from harness.store.damage import SALVAGE, Damaged
 from harness.support.errors import HarnessError
 
 T = TypeVar("T")
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
 
-SALVAGE = "To use the rest, or to resume, set the status in its run.json to partial."
 _CHUNK_BYTES = 64 << 10
 _decoder: Callable[[type], msgspec.json.Decoder[Any]] = functools.cache(msgspec.json.Decoder)
 
@@ -92,6 +92,5 @@ def _one_by_one(record: type[T], file: str, offset: int, chunk: bytes) -> Iterat
                 return  # The harness was killed as it wrote this, or is writing it now.
             with Path(file).open("rb") as stream:
                 number += stream.read(offset).count(b"\n") + 1
-            raise HarnessError(
-                f"{file}:{number} is damaged ({error}). Delete that line. {SALVAGE}"
-            ) from None
+            problem = f"{file}:{number} is damaged ({error})."
+            raise Damaged(problem, f"Delete that line. {SALVAGE}") from None

@@ -12,7 +12,8 @@ from msgspec.structs import astuple
 from harness.model.sample import Metric, Observation, Profile, Sample
 from harness.model.validation import validate
 from harness.store import lines, links
-from harness.store.lines import SALVAGE, SampleLine
+from harness.store.damage import SALVAGE, Damaged
+from harness.store.lines import SampleLine
 from harness.store.manifest import FORMAT, Inputs, Manifest
 from harness.support import progress
 from harness.support.errors import HarnessError
@@ -106,12 +107,12 @@ class Run:
                     f"{FORMAT}. Upgrade the harness."
                 )
         except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
-            raise HarnessError(f"{file} is damaged: {error!r}") from None
+            raise Damaged(f"{file} is damaged: {error!r}.") from None
         try:
             self.manifest = validate(Manifest, stored)
             _require_sound_names(self.manifest)
         except HarnessError as error:
-            raise HarnessError(f"{file} is damaged: {error}") from None
+            raise Damaged(f"{file} is damaged: {str(error).rstrip('.')}.") from None
 
     def sample_lines(self) -> Iterator[list[SampleLine]]:
         """Samples as they are stored, in batches, for a reader of very many."""
@@ -121,9 +122,10 @@ class Run:
             for batch in lines.read(SampleLine, f"{folder}/{name}"):
                 for line in batch:
                     if line.system not in systems or line.workload not in workloads:
-                        raise HarnessError(
+                        raise Damaged(
                             f"{folder}/{name} is damaged: the run has no {line.workload} on "
-                            f"{line.system}. Delete those lines. {SALVAGE}"
+                            f"{line.system}.",
+                            f"Delete those lines. {SALVAGE}",
                         )
                 count += len(batch)
                 yield batch
@@ -131,8 +133,8 @@ class Run:
 
     def _require_all(self, what: str, found: int, stored: int | None) -> None:
         if self.manifest.status != "partial" and found < (stored or 0):
-            raise HarnessError(
-                f"{self.path} is damaged: it has {found} of its {stored} {what}. {SALVAGE}"
+            raise Damaged(
+                f"{self.path} is damaged: it has {found} of its {stored} {what}.", SALVAGE
             )
 
     def samples(self) -> Iterator[Sample]:

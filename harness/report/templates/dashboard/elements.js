@@ -60,7 +60,7 @@ function paged(holder, outer, items, pageSize, draw) {
 function pagedTable(columns, items, pageSize, cells) {
   const body = html("tbody");
   const head = html("thead", {}, html("tr", {}, columns.map((name) => html("th", {}, name))));
-  const outer = html("div", { class: "scroll" }, html("table", {}, head, body));
-  const row = (item) => html("tr", {}, cells(item).map((cell) => html("td", {}, cell)));
+  const outer = html("div", { class: "scroll" }, html("table", { class: "named" }, head, body));
+  const row = (item) => html("tr", {}, cells(item).map((cell, n) => html("td", { "data-name": columns[n] }, cell)));
   return paged(body, outer, items, pageSize, row);
 }
