@@ -29,7 +29,7 @@ run:
 
 TEST_PACKAGES := apache2-bin apache2-utils ccache chromium-driver dpkg-dev git libmemcached-tools \
 	libopenmpi-dev linux-perf lz4 memcached nginx openmpi-bin openssh-client openssh-server patch \
-	procps redis-server redis-tools wrk zstd
+	procps redis-server redis-tools texlive-latex-recommended wrk zstd
 
 dev-setup:
 	@ALSO_INSTALL='$(TEST_PACKAGES)' \

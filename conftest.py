@@ -6,6 +6,8 @@ import pytest
 from helpers import Project
 from sshd import Server
 
+pytest_plugins = ["in_browser"]
+
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis.settings.load_profile("seeded")
 

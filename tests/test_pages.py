@@ -1,79 +1,18 @@
-"""The dashboard and the report, in headless Chromium."""
+"""The dashboard, in headless Chromium."""
 
 import json
 import shutil
 
 import pytest
-from helpers import REPOSITORY, harness, one, wait_until
+from helpers import harness, one, wait_until
+from in_browser import DESKTOP, PHONE, assert_sound, texts, visit
 from made_up import HOSTILE, make_run
 from selenium import webdriver
 from selenium.webdriver.support.select import Select
 
-from harness.build import toolchains, tools
-from harness.build.cache import Cache
-from harness.model.architecture import host_architecture
 from harness.report.dashboard import build_site
 
-DESKTOP, PHONE = 1280, 375
-QUIET = [
-    "disable-background-networking",
-    "disable-component-update",
-    "disable-sync",
-    "disable-quic",
-]
 SLOWER_FROM, GUARD_LOST_AT = 8, 11
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    """Ubuntu's own is a snap, which cannot read the tests' folders, so Debian's stands in."""
-    driver = shutil.which("chromedriver")
-    if driver and not tools.operating_system().startswith("Ubuntu"):
-        return shutil.which("chromium"), driver
-    (commands,) = toolchains.pinned(Cache(), [["chromium-driver"]], host_architecture()).folders
-    return f"{commands}/../tree/usr/lib/chromium/chromium", f"{commands}/chromedriver"
-
-
-@pytest.fixture(scope="module")
-def browser(chromium):
-    options = webdriver.ChromeOptions()
-    options.binary_location, driver_path = chromium
-    for flag in ("headless", "disable-gpu", "disable-dev-shm-usage", "no-first-run", *QUIET):
-        options.add_argument(f"--{flag}")
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
-    # It needs privileges that containers and Ubuntu withhold, and the pages are our own.
-    options.add_argument("--no-sandbox")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(driver_path)) as driver:
-        driver.set_page_load_timeout(120)
-        yield driver
-
-
-@pytest.fixture(autouse=True)
-def no_console_errors(browser):
-    yield
-    assert browser.get_log("browser") == []
-
-
-def visit(browser, file, width=DESKTOP):
-    metrics = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
-    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-    browser.get("about:blank")
-    browser.get(file.as_uri())
-
-
-def texts(browser, selector):
-    script = "return [...document.querySelectorAll(arguments[0])].map((node) => node.textContent)"
-    return browser.execute_script(script, selector)
-
-
-def assert_sound(browser):
-    """Nothing sticks out of the window, nothing is fetched, and no text became markup."""
-    page = "document.documentElement"
-    assert browser.execute_script(f"return {page}.scrollWidth <= {page}.clientWidth")
-    assert not browser.execute_script(
-        "return document.querySelector('img[src=x], [href*=\"//\"], [src^=http]')"
-    )
 
 
 @pytest.fixture(scope="module")
@@ -169,30 +108,18 @@ def test_it_overwrites_only_its_own_files(site, tmp_path):
     assert "there is no run" in harness("dashboard", tmp_path, "--out", "x", status=2).stderr
 
 
-@pytest.fixture(scope="module")
-def reports(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("reports")
-    for name in ("midas-breakdown", "securecells-instructions"):
-        harness("report", shutil.copytree(REPOSITORY / "results/reference" / name, folder / name))
-    levels = {HOSTILE: 1, "broken": HOSTILE}
-    harness("report", make_run(folder / "odd", levels, checks={"guard": "error"}), status=1)
-    return folder
-
-
-@pytest.mark.parametrize("width", [DESKTOP, PHONE])
-def test_the_report_opens_with_its_verdict(browser, reports, width):
-    visit(browser, reports / "securecells-instructions/report.html", width)
-    assert_sound(browser)
-    assert texts(browser, ".verdict dt")[:2] == ["Checks", "Claims"]
-    sections = browser.execute_script(
-        "return [...document.querySelectorAll('h2')].map((h) => h.id)"
+@pytest.mark.parametrize("damage", ["line", "block", "manifest", "no manifest"])
+def test_the_advice_on_a_damaged_run_works(tmp_path, damage):
+    for commit in range(2):
+        run = make_run(tmp_path / f"runs/{commit}", {"read": 1}, commit=commit)
+    copy = shutil.copytree(run, tmp_path / "copy")
+    file = run / ("run.json" if "manifest" in damage else "blocks/0000002.jsonl")
+    file.unlink() if damage in ("block", "no manifest") else file.write_text("{\n")
+    (reason,) = build_site(tmp_path / "runs", tmp_path / "site", 1).left_out
+    assert reason.endswith(
+        "Replace its folder with a whole copy or with a new run, or move it away."
     )
-    assert sections == ["checks", "claims", "costs", "values", "systems", "repeat"]
-    visit(browser, reports / "midas-breakdown/report.html", width)
-    browser.execute_script("document.querySelectorAll('details').forEach((d) => (d.open = true))")
-    assert_sound(browser)
-    assert any(hint.startswith("midas_protect:") for hint in texts(browser, ".flame title"))
-    visit(browser, reports / "odd/report.html", width)
-    assert_sound(browser)
-    assert f"calls test={HOSTILE}" in texts(browser, "td")
-    assert texts(browser, ".verdict .bad")[0] == "1 of 1 outcomes are not as expected."
+    assert "partial" not in reason  # The dashboard would leave that out too.
+    shutil.rmtree(run)
+    shutil.copytree(copy, run)
+    assert build_site(tmp_path / "runs", tmp_path / "site", 1)[1:] == (2, [], [])

@@ -67,7 +67,8 @@ def test_tables_keep_their_numbers_and_their_text(tmp_path):
         (row,) = csv.DictReader(file)
     assert (row["params"], float(row["cost"])) == (f"test={HOSTILE}", pytest.approx(1.1))
     assert f",'{HOSTILE}," in (run / "tables/checks.csv").read_text()
-    assert r"\$x\_1\$ \textbackslash{}input\{a\}" in (run / "tables/costs.tex").read_text()
+    typeset = (run / "tables/costs.tex").read_text()
+    assert r"\$x\_1\$" in typeset and r"\textbackslash{}input\{a\}" in typeset
     assert r"\<img src=x" in (run / "tables/costs.md").read_text()
 
 

@@ -19,6 +19,7 @@ _FONT = r"\fontsize{8}{9.6}\selectfont"
 # Text is not wrapped in less than this, and a number never unless it is wider than the second.
 _NARROWEST_TEXT, _WIDEST_NUMBER = 52, 130
 _MOST_LINES_IN_A_CELL = 12
+_LONGEST_CAPTION = 700  # Characters.
 _FLOATS_AT_ONCE = 16  # LaTeX gives up when too many wait for a page.
 _MAY_MOVE_TO_CAPTION = (KIND, "n", "Against", "System", "Source", "Metric", "Result", "Why")
 _MAY_BE_EMPTY = ("Measured", "Detail")
@@ -212,9 +213,9 @@ def _floats(table: Table, columns: Sequence[_Column], caption: str) -> Iterator[
 
 
 def _caption(text: str) -> str:
-    """TeX cannot break a long name, and would leave the line before it too empty."""
-    words = (_lines(word, 60) for word in one_line(text)[:700].split())
-    return " ".join(r"\hspace{0pt plus 1em}".join(map(escaped, parts)) for parts in words)
+    """TeX finds no place to break a long name."""
+    words = (_lines(word, _WIDEST_NUMBER) for word in one_line(text)[:_LONGEST_CAPTION].split())
+    return " ".join(r"\allowbreak{}".join(map(escaped, parts)) for parts in words)
 
 
 def _without_repetition(table: Table) -> Table:
@@ -241,6 +242,7 @@ def as_latex(tables: Iterable[Table], label: str) -> str:
             number = len(written) + 1
             lines = [
                 rf"\begin{{{environment}}}",
+                r"\emergencystretch=\hsize",
                 rf"\caption{{{_caption(f'{table.title} (continued).' if part else caption)}}}",
                 rf"\label{{{stem if number == 1 else f'{stem}-{number}'}}}",
                 rf"\smallskip\centering{_FONT}\setlength{{\tabcolsep}}{{{_GAP / 2}pt}}",

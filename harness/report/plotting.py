@@ -120,7 +120,7 @@ def round_ticks(low: float, high: float, gap: float) -> list[float]:
 
 def spread_out(places: Sequence[float], position: Callable[[float], float]) -> list[float]:
     """Those of the sorted places whose labels do not touch, with both ends."""
-    gap = 0.75 * _TICK_GAP["x"] * (position(places[-1]) - position(places[0]))
+    gap = 0.8 * _TICK_GAP["x"] * (position(places[-1]) - position(places[0]))
     kept = [places[0]]
     for place in places[1:-1]:
         at = position(place)

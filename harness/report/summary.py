@@ -14,7 +14,7 @@ from harness.store.manifest import Manifest
 
 # As many as fit on one screen.
 MOST_COSTS = 12
-MOST_DEAREST = 2
+MOST_COSTLIEST = 2
 MOST_SYSTEMS_NAMED = 10
 
 
@@ -33,7 +33,7 @@ class Cost(NamedTuple):
     cost: str
     interval: str
     verdicts: str
-    dearest: list[str]
+    costliest: list[str]
 
 
 class Summary(NamedTuple):
@@ -82,14 +82,14 @@ def _checks(manifest: Manifest, result: Result) -> Answer:
     return Answer(text, "good", seen)
 
 
-def _dearest(members: Sequence[Comparison], names: dict[str, str]) -> list[str]:
+def _costliest(members: Sequence[Comparison], names: dict[str, str]) -> list[str]:
     """A cost that may be noise is named too, since it may as well be real."""
     doubtful = [c for c in members if c.verdict == "inconclusive" and c.cost > 1 and not c.lost]
     chosen = [c for c in members if c.verdict == "worse"] + doubtful
     chosen.sort(key=lambda c: -c.cost)
     return [
         f"{names[c.point]}: {formats.ratio(c.cost)}×" + " (inconclusive)" * (c.verdict != "worse")
-        for c in chosen[:MOST_DEAREST]
+        for c in chosen[:MOST_COSTLIEST]
     ]
 
 
@@ -103,9 +103,9 @@ def _verdicts(members: Sequence[Comparison]) -> str:
 def _cost(mean: Mean, members: Sequence[Comparison], names: dict[str, str]) -> Cost:
     is_alone = len(members) == 1
     over = names[members[0].point] if is_alone else formats.mean_label(mean)
-    dearest = [] if is_alone else _dearest(members, names)
+    costliest = [] if is_alone else _costliest(members, names)
     if len(mean.workloads) == 1:  # The row has its name already.
-        dearest = [text.removeprefix(f"{mean.over} ") for text in dearest]
+        costliest = [text.removeprefix(f"{mean.over} ") for text in costliest]
     is_exact = not mean.interval and all(one.exact for one in members)
     return Cost(
         system=mean.system,
@@ -114,12 +114,12 @@ def _cost(mean: Mean, members: Sequence[Comparison], names: dict[str, str]) -> C
         cost=f"{formats.ratio(mean.cost)}×",
         interval="exact" if is_exact else formats.cost_interval(mean),
         verdicts=_verdicts(members),
-        dearest=dearest,
+        costliest=costliest,
     )
 
 
 def _costs_of(system: str, result: Result, names: dict[str, str]) -> Iterator[Cost]:
-    """The categories come first, and then the dearest of the other workloads."""
+    """The categories come first, and then the costliest of the other workloads."""
     own = [c for c in result.comparisons if c.system == system and not c.only_explains]
     headlines = [c for c in own if c.headline]
     means = [mean for mean in result.overall if mean.system == system]
@@ -134,7 +134,7 @@ def _costs_of(system: str, result: Result, names: dict[str, str]) -> Iterator[Co
     for workload, members in rest.items():
         why = "samples failed" if any(c.lost for c in members) else "the main metric has no cost"
         yield Cost(
-            system, members[0].baseline, workload, "unknown", "", why, _dearest(members, names)
+            system, members[0].baseline, workload, "unknown", "", why, _costliest(members, names)
         )
 
 

@@ -1,0 +1,146 @@
+"""The three answers that open a report, and the claims behind the third."""
+
+import json
+import math
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+from helpers import harness
+from made_up import make_run
+
+from harness.analysis import shown
+from harness.analysis.result import analyse
+from harness.report import claims, matrix
+from harness.report.summary import summarise
+from harness.store.reader import Run
+
+BOTH_SIDES = {"expect": {"old": "allowed", "new": "blocked"}}
+CLAIM = {"source": "Table 1", "tolerance": 1, "system": "new", "workload": "calls"}
+
+
+def summary_of(path):
+    run = Run(path)
+    return summarise(run.manifest, shown.result(analyse(run)))
+
+
+@pytest.mark.parametrize(
+    ("planned", "seen", "status", "tone", "words"),
+    [
+        ({}, {}, "complete", None, "There is no check"),
+        ({"a": BOTH_SIDES}, {}, "complete", None, "does not show that a defence holds"),
+        ({"a": BOTH_SIDES}, {"a": "blocked"}, "complete", "good", "as expected"),
+        ({"a": BOTH_SIDES}, {"a": "allowed"}, "failed", "bad", "No: 1 of 1"),
+        ({"a": BOTH_SIDES}, {"a": "blocked"}, "partial", "unsure", "unfinished"),
+        (dict.fromkeys("ab", BOTH_SIDES), {"a": "blocked"}, "complete", "unsure", "1 of the 2"),
+        ({"a": {"expect": {"new": "blocked"}}}, {"a": "blocked"}, "complete", "unsure", "can fail"),
+    ],
+)
+def test_only_whole_and_two_sided_checks_are_good(tmp_path, planned, seen, status, tone, words):
+    make_run(tmp_path, {"x": 1}, checks=seen, status=status, experiment={"checks": planned})
+    answer = summary_of(tmp_path).checks
+    assert answer.tone == tone
+    assert words in answer.text
+
+
+def with_workloads(path, costs, categories):
+    """Each benchmark becomes a workload of its own."""
+    levels = {
+        name: lambda _, system, cost=cost: cost ** (system == "new") for name, cost in costs.items()
+    }
+    workloads = {name: {"category": categories.get(name)} for name in costs}
+    make_run(path, levels, noise=1e-5, experiment={"workloads": workloads})
+    for file in path.glob("blocks/*"):
+        lines = map(json.loads, file.read_text().splitlines())
+        moved = (line | {"workload": line["params"]["test"], "params": {}} for line in lines)
+        file.write_text("".join(f"{json.dumps(line)}\n" for line in moved))
+    return path
+
+
+def test_no_mean_pools_microbenchmarks_applications_or_what_could_be_either(tmp_path):
+    costs = {"a": 2, "b": 8, "c": 1, "d": 1.21, "e": 3, "f": 5}
+    categories = dict.fromkeys("ab", "micro") | dict.fromkeys("cd", "application")
+    rows = summary_of(with_workloads(tmp_path, costs, categories)).rows
+    assert [(row.over, row.cost, row.costliest) for row in rows] == [
+        ("2 microbenchmarks", "4.000×", ["b: 8.000×", "a: 2.000×"]),
+        ("2 applications", "1.100×", ["d: 1.210×"]),
+        ("f", "5.000×", []),
+        ("e", "3.000×", []),
+    ]
+
+
+def test_the_costliest_means_stay_when_not_all_fit(tmp_path):
+    summary = summary_of(with_workloads(tmp_path, {f"w{n}": n for n in range(2, 22)}, {}))
+    assert [row.over for row in summary.rows] == [f"w{n}" for n in range(21, 9, -1)]
+    assert "8 more means" in summary.costs.more
+
+
+def test_survivors_give_no_cost_on_the_first_screen_or_in_the_matrix(tmp_path):
+    make_run(tmp_path, {"x": lambda block, system: "died" if (block, system) == (1, "new") else 1})
+    summary = summary_of(tmp_path)
+    assert (summary.costs.tone, summary.rows[0].cost) == ("bad", "unknown")
+    (table,) = matrix.costs(analyse(Run(tmp_path)))
+    assert table.rows[0][2] == "samples failed"
+
+
+def test_a_noisy_cost_is_named_as_inconclusive(tmp_path):
+    def noisy(block, system):
+        return math.exp(block % 2) if system == "new" else 1
+
+    (row,) = summary_of(make_run(tmp_path, {"noisy": noisy, "steady": 1}, noise=0)).rows
+    assert row.costliest == ["noisy: 1.822× (inconclusive)", "steady: 1.100×"]
+
+
+def test_a_claim_names_its_system_metric_and_unit(tmp_path):
+    stated = {
+        "cost": CLAIM | {"published": 1.1, "fidelity": "instruction-count"},
+        "wrong": CLAIM | {"published": 2, "fidelity": "instruction-count"},
+        "time": CLAIM | {"published": 3e-6, "fidelity": "hardware", "of": "value"},
+    }
+    make_run(tmp_path, {"x": 2e-6}, noise=0, experiment={"claims": stated})
+    result = analyse(Run(tmp_path))
+    (judged,), (unjudged,) = claims.judged(result), claims.unjudged(result)
+    assert judged.rows[0][:8] == (
+        *("wrong", "Table 1", "new", "calls", "time, against old"),
+        *("2.000×", "1.100× in instructions", "differs"),
+    )
+    assert unjudged.rows[0][-3:] == ("time", "3 µs", "2200 instructions")
+    assert "needs times on hardware" in unjudged.title
+    answer = summary_of(tmp_path).claims
+    assert answer == (
+        "Of 3 in all: 1 reproduced, 1 different, 1 not comparable.",
+        "bad",
+        "Different: wrong.",
+    )
+
+
+def test_the_machine_is_named(tmp_path):
+    make_run(tmp_path, {"x": 1}, host={"processor": "4 × Any", "memory": "8 GiB"})
+    assert summary_of(tmp_path).setting == (
+        "Measured in QEMU (qemu64) as instruction counts, with 5 repetitions. "
+        "Machine: 4 × Any, 8 GiB."
+    )
+
+
+def on_a_terminal(run, lines):
+    ours, theirs = pty.openpty()
+    env = os.environ | {"COLUMNS": "80", "LINES": str(lines), "TERM": "xterm", "NO_COLOR": "1"}
+    command = [sys.executable, "-m", "harness", "report", run]
+    with subprocess.Popen(command, stdout=theirs, stdin=subprocess.DEVNULL, env=env):
+        os.close(theirs)
+        text = b""
+        with os.fdopen(ours, "rb", buffering=0) as screen, pytest.raises(OSError):
+            while True:  # Linux ends a terminal's output with an error.
+                text += screen.read(65536)
+    return text.decode().splitlines()
+
+
+def test_the_answers_are_in_sight_in_a_terminal(tmp_path):
+    run = make_run(tmp_path, {f"test{number}": 1 for number in range(12)})
+    piped = harness("report", run).stdout.splitlines()
+    for screen in (piped[:12], on_a_terminal(run, 24)[-24:]):
+        text = "\n".join(screen)
+        assert all(words in text for words in ("Does it hold?", "1.100× (", "figures stand?"))
+    assert sum("Does it hold?" in line for line in piped) == 1
