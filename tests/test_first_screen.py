@@ -64,8 +64,8 @@ def test_no_mean_pools_microbenchmarks_applications_or_what_could_be_either(tmp_
     categories = dict.fromkeys("ab", "micro") | dict.fromkeys("cd", "application")
     rows = summary_of(with_workloads(tmp_path, costs, categories)).rows
     assert [(row.over, row.cost, row.costliest) for row in rows] == [
-        ("2 microbenchmarks", "4.000×", ["b: 8.000×", "a: 2.000×"]),
-        ("2 applications", "1.100×", ["d: 1.210×"]),
+        ("2 microbenchmarks", "4.000×", ["b (8.000×)", "a (2.000×)"]),
+        ("2 applications", "1.100×", ["d (1.210×)"]),
         ("f", "5.000×", []),
         ("e", "3.000×", []),
     ]
@@ -90,7 +90,7 @@ def test_a_noisy_cost_is_named_as_inconclusive(tmp_path):
         return math.exp(block % 2) if system == "new" else 1
 
     (row,) = summary_of(make_run(tmp_path, {"noisy": noisy, "steady": 1}, noise=0)).rows
-    assert row.costliest == ["noisy: 1.822× (inconclusive)", "steady: 1.100×"]
+    assert row.costliest == ["noisy (1.822×, inconclusive)", "steady (1.100×)"]
 
 
 def test_a_claim_names_its_system_metric_and_unit(tmp_path):

@@ -2,17 +2,19 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import platformdirs
 import pytest
-from helpers import REPOSITORY, harness, one
+from helpers import REPOSITORY, harness, one, wait_until
+from in_browser import texts
 
 import harness as library
 
-PATTERNS = ("*.md", "*/*.md", "kernel/*/*.md", "benchmarks/*/*.md", "results/reference/*.md")
+PATTERNS = ("*.md", "docs/*.md", "chipyard-config/*.md", "kernel/*/*.md", "benchmarks/*/*.md", "results/reference/*.md")
 PAGES = [page for pattern in PATTERNS for page in REPOSITORY.glob(pattern)]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
@@ -21,7 +23,7 @@ def follow(page, folder):
     """Saves each block whose first line names a file, and returns the blocks of commands."""
     blocks = BLOCK.findall((REPOSITORY / "docs" / page).read_text())
     for _, text in blocks:
-        if named := re.match(r"(?:#|//) (\S+\.\w+)\n", text):
+        if named := re.match(r"(?:#|//|%) (\S+\.\w+)\n", text):
             (folder / named[1]).write_text(text)
     return [text for language, text in blocks if language == "sh"]
 
@@ -76,17 +78,49 @@ def test_page_table_isolation_shows_in_the_events_of_each_null_call(project):
         assert found["instructions"]["baseline_value"] < 1000  # So the sleep is not in it.
 
 
-@pytest.mark.parametrize("name", ["tuned.yaml", "sized.yaml"])
-def test_the_examples_of_composing_have_a_plan(tmp_path, name):
-    follow("composing.md", tmp_path)
-    assert "Workload" in harness("run", f"experiment={name}", "dry_run=true", cwd=tmp_path).stdout
+EXPERIMENTS = [
+    (page.relative_to(REPOSITORY), name)
+    for page in PAGES
+    for name in re.findall(r"^```yaml\n# ([\w-]+\.yaml)\n", page.read_text(), re.MULTILINE)
+    if page.parent.name == "docs"
+]
+
+
+@pytest.mark.parametrize(("page", "name"), EXPERIMENTS, ids=str)
+def test_each_experiment_that_is_shown_is_valid(project, page, name):
+    follow(page.name, project.folder)
+    project.file = project.folder / name
+    experiment = project.load()
+    assert experiment.workloads or experiment.checks
 
 
 def test_the_tutorial_has_a_plan(tmp_path):
     follow("tutorial.md", tmp_path)
-    assert (
-        "hide.patch" in harness("run", "experiment=hide.yaml", "dry_run=true", cwd=tmp_path).stdout
-    )
+    plan = harness("run", "experiment=hide.yaml", "dry_run=true", cwd=tmp_path).stdout
+    assert "hide.patch" in plan
+
+
+def test_the_paper_of_the_guide_compiles(tmp_path):
+    run = shutil.copytree(REPOSITORY / "results/reference/quickstart", tmp_path / "run")
+    harness("report", run)
+    follow("reports.md", run)
+    for _ in range(2):  # The second pass has the labels.
+        command = ["pdflatex", "-interaction=nonstopmode", "paper"]
+        log = subprocess.run(command, cwd=run, capture_output=True, check=True, timeout=300).stdout
+    assert b"Overfull" not in log and b"undefined" not in log
+
+
+def test_the_page_of_commands_has_each_one():
+    listed = set(re.findall(r"^  ([a-z]+)  ", harness("--help").stdout, re.MULTILINE))
+    page = (REPOSITORY / "docs/commands.md").read_text()
+    assert set(re.findall(r"^\| `harness (\w+)", page, re.MULTILINE)) == listed
+
+
+def test_the_site_builds_with_no_warning_and_can_be_searched(browser, tmp_path):
+    command = [sys.executable, "-m", "sphinx", "--fail-on-warning", "--quiet", "--conf-dir", "docs"]
+    subprocess.run([*command, ".", tmp_path], cwd=REPOSITORY, check=True, timeout=600)
+    browser.get(f"{(tmp_path / 'search.html').as_uri()}?q=booktabs")
+    wait_until(lambda: any("Reports" in text for text in texts(browser, ".search li > a")), 60)
 
 
 @pytest.mark.kernel_build

@@ -16,6 +16,7 @@ from harness.store.manifest import Manifest
 MOST_COSTS = 12
 MOST_COSTLIEST = 2
 MOST_SYSTEMS_NAMED = 10
+FEW_SYSTEMS = 4  # Among so few, those that blocked nothing are named too.
 
 
 class Answer(NamedTuple):
@@ -49,10 +50,11 @@ def _blocked_by_system(result: Result) -> str:
     blocked = Counter(check.system for check in result.checks if check.observed == "blocked")
     if not blocked:
         return "None of them saw an access blocked."
-    named = [f"{name} {blocked[name]} of {tried[name]}" for name in tried if blocked[name]]
+    chosen = [name for name in tried if blocked[name] or len(tried) <= FEW_SYSTEMS]
+    named = [f"{name} {blocked[name]} of {tried[name]}" for name in chosen]
     rest = len(named) - MOST_SYSTEMS_NAMED
     listed = ", ".join(named[:MOST_SYSTEMS_NAMED]) + f" and {rest} more" * (rest > 0)
-    return f"Accesses blocked: {listed}" + "; elsewhere none" * (len(named) < len(tried)) + "."
+    return f"Accesses blocked: {listed}" + "; other systems none" * (len(named) < len(tried)) + "."
 
 
 def _checks(manifest: Manifest, result: Result) -> Answer:
@@ -76,9 +78,13 @@ def _checks(manifest: Manifest, result: Result) -> Answer:
     if taken < planned:
         text = f"Only {taken} of the {planned} checks were run. Their outcomes are as expected."
         return Answer(text, "unsure", seen)
-    text = f"Every outcome of {formats.counted(taken, 'check')} is as expected."
+    text = (
+        f"All {taken} checks came out as expected."
+        if taken > 1
+        else "The check came out as expected."
+    )
     if unproven := len(unproven_checks(manifest.experiment)):
-        return Answer(f"{text} For {unproven}, nothing shows that it can fail.", "unsure", seen)
+        return Answer(f"{text} Nothing shows that {unproven} of them can fail.", "unsure", seen)
     return Answer(text, "good", seen)
 
 
@@ -87,8 +93,9 @@ def _costliest(members: Sequence[Comparison], names: dict[str, str]) -> list[str
     doubtful = [c for c in members if c.verdict == "inconclusive" and c.cost > 1 and not c.lost]
     chosen = [c for c in members if c.verdict == "worse"] + doubtful
     chosen.sort(key=lambda c: -c.cost)
+    remarks = {"worse": "", "inconclusive": ", inconclusive"}
     return [
-        f"{names[c.point]}: {formats.ratio(c.cost)}×" + " (inconclusive)" * (c.verdict != "worse")
+        f"{names[c.point]} ({formats.ratio(c.cost)}×{remarks[c.verdict]})"
         for c in chosen[:MOST_COSTLIEST]
     ]
 

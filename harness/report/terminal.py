@@ -60,7 +60,9 @@ def _cost_lines(rows: Sequence[Cost], room: int) -> Iterator[Text]:
         name = _text(row.over)
         name.pad_right(name_width - cell_len(row.over))
         line = Text(2 * _INDENT) + name + _text(f"  {figure:{figure_width}}  ", "bold")
-        remarks = [f"costliest: {', '.join(row.costliest[:n])}" for n in range(len(row.costliest), 0, -1)]
+        remarks = [
+            f"costliest: {', '.join(row.costliest[:n])}" for n in range(len(row.costliest), 0, -1)
+        ]
         remarks = remarks or [row.verdicts * bool(row.interval)]
         fitting = [remark for remark in remarks if line.cell_len + cell_len(remark) <= room]
         line += _text(next(iter(fitting), ""))
