@@ -146,9 +146,7 @@ def markdown(gate: Gate) -> str:
         parts += map(as_markdown, _costs(gate, run, moved[:MOST_PROBLEMS_LISTED]))
     for run in gate.runs:
         folded = {
-            f"All {sum(not c.only_explains for c in run.comparisons)} costs": _costs(
-                gate, run, run.comparisons
-            ),
+            "All costs": _costs(gate, run, run.comparisons),
             "What differs between the runs": _differences(gate, run),
         }
         for title, tables in folded.items():

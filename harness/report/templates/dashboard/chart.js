@@ -7,7 +7,8 @@ const MOST_DOTS = 60;
 // A divisor that leaves a readable number, and the unit that goes with it.
 function scaleFor(value, unit) {
   // A tool's own unit may have a prefix already.
-  if (!["s", "1/s", "B", "B/s", "cycles", "instructions", "count", "ratio"].includes(unit)) return [1, unit];
+  const isCounted = /^(instructions|events)($|\/)/.test(unit);
+  if (!isCounted && !["s", "1/s", "B", "B/s", "cycles", "count", "ratio"].includes(unit)) return [1, unit];
   const scales = unit === "s"
     ? [[1, "s"], [1e-3, "ms"], [1e-6, "µs"], [1e-9, "ns"]]
     : [[1e9, "G"], [1e6, "M"], [1e4, "k", 1e3], [0, "", 1]];
