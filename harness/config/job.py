@@ -28,11 +28,35 @@ class Options(Record):
     """Overrides that steer the command, and are no part of the experiment."""
 
     experiment: ExistingPath
+    """This is the experiment to run. Give the path of its file, or a name that `harness list`
+    shows."""
+
     run_dir: Path | None = None
+    """The run is stored in this directory, which must not already hold a run.
+
+    Default: a new directory in `results/runs`.
+    """
+
     dry_run: bool = False
+    """If this is true, the harness prints its plan and stops, without building or running
+    anything."""
+
     system: str | None = None
+    """This says which system `harness shell` boots. Other commands refuse it.
+
+    Default: the first system.
+    """
+
     repository: ExistingPath | None = None
+    """The run records the commit of this git repository, and `harness bisect` searches its history.
+
+    Default: the kernel's repository if that is on this machine, and otherwise the one that holds
+    the experiment's file.
+    """
+
     config_dir: ExistingPath | None = None
+    """This folder is added to [the search path](composing.md#the-search-path). `--config-dir DIR`
+    means the same."""
 
 
 _KEYS = [*Experiment.model_fields, *Options.model_fields, "vars"]

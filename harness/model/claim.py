@@ -17,18 +17,58 @@ class Claim(Record):
     """Several matching points of the workload are judged by their geometric mean."""
 
     description: str = ""
+    """This text says what the claim is about, for a reader of the file."""
+
     source: str
+    """This says where the figure was published, such as `Table 3`."""
+
     published: float
+    """This is the published figure. The key `of` says what kind of figure it is."""
+
     of: Literal["cost", "value", "difference", "crossover"] = "cost"
+    """This says [what `published` is](experiments.md#claims): a cost, an absolute value in base
+    units, a difference between two systems, or the value of a parameter at which one system
+    overtakes another."""
+
     tolerance: Percent
+    """The claim is reproduced if the measured figure is within this percentage of `published`."""
+
     fidelity: Fidelity
+    """This is the kind of measurement that the published figure was. In a run of any other kind,
+    the claim is `not-comparable`."""
+
     machine: NeededMachine | None = None
+    """This describes the machine on which a published time was taken. On any other machine, the
+    claim is `not-comparable`. It needs `fidelity: hardware`."""
+
     system: Name
+    """The claim is about this system."""
+
     workload: Name
+    """The claim is about this workload."""
+
     params: dict[Variable, Param] = {}
+    """The claim covers the workload's benchmarks that have these values. If any of those was not
+    measured, the claim is `not-comparable`.
+
+    Default: all of the workload's benchmarks.
+    """
+
     metric: str | None = None
-    against: Name | None = None  # For a difference or a crossover, in place of the baseline.
-    along: Variable | None = None  # The parameter whose value a crossover is.
+    """The claim is about this metric.
+
+    Default: the workload's main metric.
+    """
+
+    against: Name | None = None
+    """For a `difference` or a `crossover`, this is the other system.
+
+    Default: the baseline of `system`.
+    """
+
+    along: Variable | None = None
+    """For a `crossover`, which needs it, this is the parameter whose value `published` is. The
+    parameter's values must be numbers."""
 
     @field_validator("params")
     @classmethod

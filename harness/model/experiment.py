@@ -24,8 +24,15 @@ class Repeats(Record):
     """Between `min` and `max` repetitions: as many as bring each cost within ± `within` percent."""
 
     min: Count = 5
+    """The run has at least this many repetitions. It must be 2 or more unless `max` is 1 too, since
+    one repetition shows no noise."""
+
     max: Count = 20
+    """The run stops at this many repetitions, even if some intervals are still too wide."""
+
     within: Annotated[Percent, Field(ge=0.001)] = 1.0
+    """The harness aims to know the cost of each main metric to within this percentage, either way.
+    In an experiment with one system, the aim applies to a cost between two such runs."""
 
     @model_validator(mode="before")
     @classmethod
@@ -49,26 +56,86 @@ def _require(kind: str, where: str, names: Iterable[str | None], known: Collecti
 
 class Experiment(Record):
     name: str
+    """This names the experiment in the report, and in the name of a new run's directory.
+
+    Default: the name of the file, without its extension.
+    """
+
     description: str = ""
+    """The report shows this text under its title."""
+
     notes: Texts = ()
+    """The report prints each of these as a note on the method."""
+
     scale: Name = DEFAULT_SCALE
+    """This chooses one of the experiment's `scales`. The scale is applied after the suite."""
+
     suite: Name = DEFAULT_SUITE
+    """This chooses one of the experiment's `suites`."""
+
     target: TargetSpec
+    """This says where the systems run. [Targets](targets.md) helps you to choose.
+
+    Default: `qemu`.
+    """
+
     kernel: Kernel
+    """Every system starts from this kernel, unless it names another. [Kernels](kernels.md)
+    describes the sources.
+
+    Default: `linux-5.10`.
+    """
+
     systems: Annotated[dict[Name, System], Field(min_length=1)]
+    """These are the things that you compare. The first is the baseline."""
+
     workloads: dict[Name, Workload] = {}
+    """These are the programs to measure. An experiment needs at least one workload or one check."""
+
     checks: dict[Name, Check] = {}
+    """These are the tests of whether a defence holds."""
+
     claims: dict[Name, Claim] = {}
+    """These are published figures, which the report judges against the run."""
 
     repeats: Repeats = Repeats()
-    margin: Percent = 1.0
-    seed: Annotated[int, Field(ge=0, lt=2**31)]
-    effort: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
-    only: Texts = ()
+    """This says how many repetitions to run. Give a range, or a plain number such as `repeats: 3`
+    to fix the count."""
 
-    events: bool | None = None  # By default, wherever counting them disturbs no figure.
+    margin: Percent = 1.0
+    """A cost gets the verdict `same` if its whole interval lies within this percentage of 1."""
+
+    seed: Annotated[int, Field(ge=0, lt=2**31)]
+    """The seed fixes the order in which the systems run, and the seed of each boot. The run records
+    it.
+
+    Default: a random number.
+    """
+
+    effort: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
+    """This multiplies the number of operations in each shipped workload. Your own commands get it
+    as `HARNESS_EFFORT`.
+
+    Default: `50` on hardware, and `1` elsewhere.
+    """
+
+    only: Texts = ()
+    """If this is set, the harness runs just the workloads and checks of these names."""
+
+    events: bool | None = None
+    """This says whether to count [events](events.md), such as TLB misses, with each sample. On
+    hardware, counting them runs each benchmark a second time.
+
+    Default: `true` where QEMU counts instructions, and `false` on hardware.
+    """
+
     profile: bool = False
+    """If this is true, the harness also profiles each benchmark, to show
+    [where the cost goes](reports.md#where-the-cost-goes)."""
+
     notebook: ExistingPath | None = None
+    """The harness executes this [notebook](reports.md#notebooks) at the end of the run. To skip an
+    experiment's notebook, add `notebook=null` to the command."""
 
     @field_validator("checks")
     @classmethod

@@ -17,8 +17,14 @@ class NeededMachine(Record):
     """What is left out may be anything."""
 
     arch: str | None = None
+    """The machine must have this architecture: `x86_64`, `armv7l`, `aarch64` or `riscv64`."""
+
     processors: Annotated[int, Field(ge=1)] | None = None
+    """A workload must have exactly this many processors to use, so on a larger machine, set
+    `target.pin`. Each thread of a core counts as one."""
+
     bare_metal: bool = False
+    """If this is true, a virtual machine will not do."""
 
     def unmet_by(self, found: Hardware | None) -> str | None:
         if not found:

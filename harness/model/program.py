@@ -17,21 +17,67 @@ class Recipe(fields.Record):
     """A build that the cache runs, in a copy of its inputs. Its products go on the PATH."""
 
     name: fields.Name
+    """This names the recipe in messages and in the run's record.
+
+    Default: the name of the recipe's own file, or of whatever the recipe is written in, such as a
+    workload.
+    """
+
     description: str = ""
+    """`harness list` shows this text beside the recipe's name."""
+
     inputs: fields.Paths = ()
-    uses: Annotated[tuple["Recipe", ...], fields.OneOrMany] = ()  # Their products are inputs too.
+    """These files and directories are copied into the fresh directory where the command runs."""
+
+    uses: Annotated[tuple["Recipe", ...], fields.OneOrMany] = ()
+    """These other recipes are built first, and their products are copied in beside the inputs."""
+
     tools: fields.Texts = ()
+    """These are the other programs that the command runs. The harness checks for them before it
+    builds, and the run records them."""
+
     packages: fields.Packages = ()
-    toolchain: fields.Packages = ()  # From the cache, for it and for each recipe that uses it.
-    kernel: Kernel | None = None  # Whose source the command may read.
-    debian_source: fields.Package | None = None  # Likewise.
-    upstream: Tarball | None = None  # Stands in for it once Debian has archived its suite.
-    libraries: fields.Packages = ()  # Debian's, for the target's architecture.
-    suite: fields.Name = "bookworm"  # Of the source and the libraries.
-    per_system: bool = False  # It is built for each system, with that one's `build_with`.
+    """The build needs these packages on the host, such as libraries. The harness checks for them
+    before it builds, and the run records them."""
+
+    toolchain: fields.Packages = ()
+    """These packages, such as `[clang-14, lld-14]`, come
+    [from Debian 12](experiments.md#a-fixed-toolchain) and not from the host. Their commands come
+    first on the `PATH` of this recipe, and of each recipe that uses it."""
+
+    kernel: Kernel | None = None
+    """The command may read this kernel's source tree at `$KERNEL_SOURCE`, and must not write there.
+    A prebuilt kernel is refused, since it has no source."""
+
+    debian_source: fields.Package | None = None
+    """The command may read this source package at `$SOURCE`, with Debian's patches applied, and
+    must not write there. The harness takes the newest version whose files the mirror has."""
+
+    upstream: Tarball | None = None
+    """This tarball takes the place of `debian_source` once the mirror no longer has the package."""
+
+    libraries: fields.Packages = ()
+    """These packages, and all that they depend on, are unpacked at `$SYSROOT` for the target's
+    architecture."""
+
+    suite: fields.Name = "bookworm"
+    """`debian_source` and `libraries` come from this release of Debian. For `riscv64`, which
+    `bookworm` lacks, the libraries come from `trixie` in its place."""
+
+    per_system: bool = False
+    """If this is true, the recipe is built again for each system that has a `build_with`, with that
+    system's additions."""
+
     command: fields.Command
+    """This command does the build. It gets `CC`, `CFLAGS` (which links statically) and `JOBS`, and
+    little else of your environment."""
+
     products: fields.Names
+    """The command must leave these files in its directory. They go on the `PATH` of the workload or
+    the check."""
+
     timeout: fields.Seconds = 3600
+    """The build fails if it takes longer than this."""
 
     @field_validator("kernel")
     @classmethod
@@ -59,9 +105,17 @@ class Additions(fields.Record):
     """What a system adds to each recipe that is built for it alone."""
 
     inputs: fields.Paths = ()
+    """These are added to the recipe's `inputs`."""
+
     uses: Recipes = ()
+    """These are added to the recipe's `uses`."""
+
     tools: fields.Texts = ()
-    first: fields.Command | None = None  # It runs in the same shell, so it may set variables.
+    """These are added to the recipe's `tools`."""
+
+    first: fields.Command | None = None
+    """This command runs before the recipe's own. It runs in the same shell, so it may set
+    variables."""
 
     def added_to(self, recipe: Recipe, system: str) -> Recipe:
         if not recipe.per_system:
@@ -77,22 +131,55 @@ class Additions(fields.Record):
 
 class Program(fields.Record):
     command: fields.Command
+    """This is [the command](experiments.md#commands) to run. It also gets the variables
+    `HARNESS_SEED` and `HARNESS_EFFORT`."""
+
     directory: fields.ExistingPath = Path()
+    """The command runs in this directory.
+
+    Default: the directory of the file that gives the command.
+    """
+
     files: fields.Texts = ()
+    """These files, directories or patterns under `directory` are copied into a guest, or to another
+    machine. A file that the command names is copied without being listed here, but a directory is
+    not."""
+
     env: dict[fields.Variable, str] = {}
+    """The command gets these variables. If a system's `env` sets the same variable, the system's
+    value wins."""
+
     build: Recipes = ()
+    """These [build recipes](experiments.md#recipes) are built first, and their products go on the
+    command's `PATH`."""
+
     packages: fields.Packages = ()
+    """The command needs these packages. They are unpacked into a guest. On the `local` and `ssh`
+    targets, they must be installed already."""
+
     timeout: fields.Seconds = 600
+    """The command is stopped, and fails, after this long on the host's clock."""
 
-    # Under Linux on a simulated core.
-    marks_set_up: bool = False  # It says where its set-up ends, and that part is left to QEMU.
-    instructions: Annotated[float, Field(ge=1, le=1e18)] | None = None  # Roughly, for a dry run.
+    marks_set_up: bool = False
+    """This is for [Linux on a simulated core](cycles.md#your-own-workload). It says that the
+    program marks where its set-up ends, so that the set-up can be left to QEMU."""
 
-    upstream: fields.ExistingPath | None = None  # A directory of the user's own binaries.
-    # The names that the one to run may have there, each with the variables' values that it is for.
+    instructions: Annotated[float, Field(ge=1, le=1e18)] | None = None
+    """This is roughly how many instructions one sample takes at an `effort` of 1. A dry run uses it
+    to estimate the time on a simulated core."""
+
+    upstream: fields.ExistingPath | None = None
+    """This directory holds [your own binaries](npb.md#upstream-binaries) of a benchmark suite,
+    which run in place of the program that the harness would build. It needs `binaries`."""
+
     binaries: dict[str, dict[fields.Variable, str]] = {}
-    # What a guest needs for a binary that is linked with a library, where a copy will not do.
+    """These are the file names to look for in `upstream`. A name may hold parameters, and comes
+    with the parameters' values that it is for, as in `{mem_alloc: {test: allocations}}`. The first
+    that applies and exists is the command's `$BINARY`."""
+
     library_packages: dict[str, fields.Packages] = {}
+    """A guest normally gets a copy of each shared library that a binary from `upstream` needs. For
+    a library that is named here, it gets these packages instead."""
 
     _choose_implementation = model_validator(mode="before")(choose_implementation)
 

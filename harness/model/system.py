@@ -16,49 +16,133 @@ __all__ = ["Core", "Kernel", "Model", "System"]
 
 
 class ChipyardCore(fields.Record):
-    # Chipyard splits a name into several at its underscores, and FireSim at hyphens.
     config: Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9]*$")]
+    """This is the name of the core's config in Chipyard, such as `RocketConfig`. It may hold only
+    letters and digits, since Chipyard splits a name into several at its underscores, and FireSim at
+    hyphens."""
+
     firesim_config: Annotated[str, Field(pattern=r"^[A-Za-z][\w.]*$")] | None = None
-    files: Recipe | None = None  # A tar of what must be added to the checkout.
+    """This is the core's `TARGET_CONFIG` in FireSim.
+
+    Default: `config`, with FireSim's default bridges and config tweaks on top.
+    """
+
+    files: Recipe | None = None
+    """This recipe makes a tar archive of the files that `harness install` must add to the
+    checkout."""
 
 
 class Core(fields.Record):
     """A processor design. Each recipe's first product is the one that is meant."""
 
     simulator: Recipe | None = None
-    firmware: Recipe | None = None  # Starts a program that is not linked at the reset address.
-    variant: fields.Name | None = None  # For the program NAME, run NAME.VARIANT where that exists.
+    """The first product of this recipe is the core's simulator, which the `verilator` target needs.
+    If the target has `waveform: true`, the recipe gets the variable `WAVEFORM=1`."""
+
+    firmware: Recipe | None = None
+    """The first product of this recipe starts any bare program that is not linked at the reset
+    address."""
+
+    variant: fields.Name | None = None
+    """When a command names the program `NAME`, this core runs the file `NAME.VARIANT` instead, if
+    there is one."""
+
     chipyard: ChipyardCore | None = None
+    """This names the core's configs for [the `chipyard` and `firesim` targets](chipyard.md)."""
 
 
 class Model(fields.Record):
     """For a system that nothing runs: each metric as a formula of another system's metrics."""
 
     of: fields.Name
+    """The figures are worked out from those of this system, which must be one that is run."""
+
     metrics: Annotated[dict[str, Formula], Field(min_length=1)]
+    """This restates some of the other system's metrics, each by a formula, as in
+    `{cycles: cycles + 508}`. A formula may hold numbers, the names of the other system's metrics,
+    `+ - * /` and brackets."""
 
 
 class System(fields.Record):
     description: str = ""
+    """The report shows this text for the system."""
+
     baseline: fields.Name | None = None
+    """The system's costs are taken against the system of this name. Give its own name to compare it
+    with nothing.
+
+    Default: the first system.
+    """
+
     target: TargetSpec | None = None
+    """This is another target for this system alone, or changes to the experiment's target, such as
+    `{cpus: 2}`."""
+
     env: dict[fields.Variable, str] = {}
+    """Every command on this system gets these variables, and so does each
+    [build recipe](experiments.md#recipes) that reads them."""
+
     build_with: Additions | None = None
-    expect: dict[fields.Name, Expected] = {}  # By check. Each adds to that check's own `expect`.
+    """This is what the system adds to each build recipe that has `per_system: true`."""
+
+    expect: dict[fields.Name, Expected] = {}
+    """This gives the outcome that the system must have in each check named, as in
+    `{read: blocked}`. It adds to the check's own `expect`."""
+
     counters: fields.TargetPath | None = None
-    breakdown: dict[str, fields.Regex] = {}  # A profile's kinds of work, by their functions.
+    """This file on the target has a name and a number on each line, as `/proc/vmstat` does. The
+    harness reads its first 16 KiB before and after each workload, so the workload's set-up and
+    warm-up are included. Each rise is stored as the metric `counters.NAME`, and shown in
+    `report.html`."""
+
+    breakdown: dict[str, fields.Regex] = {}
+    """This sorts [a profile](reports.md#where-the-cost-goes) into kinds of work. For each kind,
+    give an expression that matches the whole names of its functions."""
 
     core: Core | None = None
+    """This is the processor design that a simulated target runs. See
+    [Your own core](targets.md#your-own-core).
+
+    Default: the core of the shipped system `rocket` if the kernel is for RISC-V, and otherwise
+    none.
+    """
+
     model: Model | None = None
+    """A system with a model is not run. Its figures are worked out from another system's, are
+    marked `modelled`, and get no cost. Such a system cannot be the first, and takes no other key
+    except `description`."""
 
     kernel: Kernel | None = None
+    """This is another kernel for this system alone, or changes to the settings of the experiment's
+    kernel."""
+
     overlay: fields.Paths = ()
+    """These directories are laid out like the kernel's tree. Their files are added to the source,
+    or replace its files, before any patch is applied. Symbolic links are followed."""
+
     patches: fields.Paths = ()
+    """These [patch files, mailboxes or directories](kernels.md#patches) are applied to the source,
+    in order."""
+
     config: fields.Paths = ()
+    """These fragments of a kernel config apply to this system alone. They hold lines such as
+    `CONFIG_NAME=y` and `# CONFIG_NAME is not set`."""
+
     boot_args: fields.Texts = ()
+    """These are [arguments for the kernel's command line](kernels.md#boot-arguments), including the
+    parameters of the system's `modules`. The harness refuses an argument that the kernel does not
+    take."""
+
     modules: fields.Names = ()
+    """These kernel modules are loaded at boot, with the modules that they depend on."""
+
     setup: fields.Command | None = None
+    """This command, such as `sysctl -w ...`, runs once in each boot. Any process that it leaves
+    running is killed."""
+
     boot_log_has: fields.Regexes = ()
+    """The boot log must match each of these expressions. The line that echoes the boot arguments
+    does not count. Use this to prove that a feature is really on."""
 
     @model_validator(mode="after")
     def _model_stands_alone(self) -> Self:

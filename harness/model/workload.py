@@ -34,24 +34,74 @@ class Case(fields.Record):
     """What one value of a parameter changes in its workload."""
 
     command: fields.Command | None = None
+    """This replaces the workload's `command`."""
+
     parser: ParserSpec | None = None
+    """This replaces the workload's `parser`."""
+
     build: Recipes = ()
+    """These are added to the workload's `build`."""
+
     packages: fields.Packages = ()
+    """These are added to the workload's `packages`."""
 
 
 class Workload(Program):
     description: str = ""
+    """The report shows this text for the workload."""
+
     notes: fields.Texts = ()
+    """The report prints each of these as a note on the method, if the workload was measured."""
+
     category: Literal["micro", "application"] | None = None
-    static: bool = False  # Its figures are sizes or the like, which nothing timed.
+    """Workloads of one category share one mean on the first screen of a report. A workload with no
+    category gets a mean of its own there."""
+
+    static: bool = False
+    """Set this if the workload's figures are sizes or the like, which nothing timed. Their kind of
+    measurement is then `static` on any target. Such a workload cannot have a `category`."""
+
     family: fields.Plugin = "command"
+    """This says how the workload is run. `command` runs the command to its end. `server` first
+    starts [a server](experiments.md#servers), which the command then loads. `FILE.py:NAME` names a
+    family of your own."""
+
     server: fields.Command | None = None
+    """With `family: server`, this command starts the server. The server must listen on
+    `$SERVER_ADDRESS:$PORT`, and may keep its files in `$SERVER_DIR`."""
+
     parser: ParserSpec | None = None
+    """This reads the metrics from the command's standard output. It is
+    [`metrics`](experiments.md#parsers), [the name of a tool](importing.md), a declared parser, or
+    `FILE.py:NAME` for a function of your own. Without a parser, the harness times the command, and
+    the metric is `time_seconds`."""
+
     metric: str | None = None
+    """This is the main metric, which decides the number of repetitions and goes into the plots and
+    the means. If you name it, [the gate](method.md#the-gates-power) treats the workload's other
+    figures as secondary.
+
+    Default: the first metric for which lower or higher is better.
+    """
+
     params: dict[fields.Variable, Values] = {}
+    """Every combination of these values is one benchmark, and the command gets each parameter as a
+    variable. A parameter called `size` is in bytes, and its values may end in `kB`, `MB`, `GB`,
+    `KiB`, `MiB` or `GiB`."""
+
     choices: dict[fields.Variable, Values] = {}
+    """This lists every valid value of a parameter, and any other value is refused. If a mean is
+    over fewer than all of them, the report says so."""
+
     cases: dict[fields.Variable, dict[str, Case]] = {}
+    """For each value of a parameter, this says what changes in the workload. Every value that is
+    run needs an entry, which may be `{}`."""
+
     systems: fields.Names = ()
+    """Only these systems run the workload.
+
+    Default: all of them.
+    """
 
     @field_validator("params", "choices")
     @classmethod

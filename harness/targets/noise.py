@@ -40,9 +40,25 @@ Processors = Annotated[tuple[int, ...], BeforeValidator(cpu_list)]
 
 class Noise(Record):
     governor: Annotated[str, Field(pattern=r"^\w+$")] | None = None
+    """Every processor gets this frequency governor, such as `performance`.
+
+    Default: left as it is.
+    """
+
     turbo: bool | None = None
+    """This turns the processors' turbo frequencies on or off.
+
+    Default: left as it is.
+    """
+
     smt: bool | None = None
+    """This turns simultaneous multithreading on or off.
+
+    Default: left as it is.
+    """
+
     pin: Processors = ()
+    """Workloads may use only these processors. This setting needs no privilege."""
 
     def tuning(self) -> dict[str, str]:
         """SMT is first, since it decides which processors have a governor."""

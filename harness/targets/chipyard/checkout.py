@@ -43,9 +43,18 @@ def from_home(path: str, home: str) -> str:
 
 class CheckoutSettings(MachineSettings):
     checkout: PathFromHome
+    """This is the root of your checkout of Chipyard, on the machine that has it. The path must
+    start with `/` or `~/`, and hold no space."""
+
     directory: Annotated[TargetPath, AfterValidator(_fit_for_make)] = "/var/tmp"
+    """The harness makes its folder in this directory on the machine. The directory must allow
+    programs to run, and its path must hold no space."""
+
     max_cycles: Cycles | None = None
+    """A program fails if it has not ended after this many cycles."""
+
     build_timeout: Seconds = 24 * 3600
+    """The build of a simulator or a bitstream fails if it takes longer than this."""
 
 
 class CheckoutTarget(abc.ABC):

@@ -61,22 +61,62 @@ def _bitstream(place: str) -> str:
 
 class FiresimSettings(CheckoutSettings):
     metasimulation: Literal["verilator", "vcs"] | None = None
+    """FireSim runs in this software simulator, which needs no bitstream.
+
+    Default: none, so FireSim runs on FPGAs.
+    """
+
     platform: str = "xilinx_alveo_u250"
+    """This is FireSim's platform: `f2`, `rhsresearch_nitefury_ii`, `xilinx_alveo_u200`,
+    `xilinx_alveo_u250`, `xilinx_alveo_u280` or `xilinx_vcu118`. FireSim's `vitis` is not supported.
+    """
+
     hosts: Annotated[dict[HostName, Count], Field(min_length=1)] = {"localhost": 1}
+    """These are your own run hosts, each with its number of slots."""
+
     simulation_directory: PathFromHome = "~/firesim-runs"
+    """Simulations run in this directory on the run hosts. The path must start with `/` or `~/`, and
+    hold no space."""
+
     cloud: dict[str, Count] = {}
+    """These EC2 hosts take the place of `hosts`. Give the number of each type, as in
+    `{f2.6xlarge: 2}`. This needs `platform: f2` and `start_paid_hosts`."""
+
     start_paid_hosts: bool = False
+    """This allows the harness to use AWS, which charges for it. You need it for `cloud`, and to
+    build a bitstream for `f2`."""
+
     setup_timeout: Seconds = 2 * 3600
-    # None, since on an FPGA each request to the host waits for tens of millions of cycles.
+    """Launching the hosts, building the driver and setting the hosts up may each take this long."""
+
     max_cycles: Cycles | None = None
+    """A program fails if it takes more cycles than this. Under Linux, the limit is for each sample.
+    The program's `timeout` applies too.
+
+    Default: no limit, since on an FPGA each request to the host can wait for tens of millions of
+    cycles.
+    """
 
     bitstreams: dict[Name, Annotated[str, AfterValidator(_bitstream)]] = {}
+    """This gives a ready bitstream for each system named. For `f2`, give an AGFI. For another
+    platform, give an absolute path, or a URI with no password or query."""
+
     build_bitstream: bool = False
+    """If this is true, the harness builds the bitstreams that are missing. A bitstream is used
+    again until there is a change to the design, to Chipyard's commit, to any of its Scala or
+    Verilog, or to `frequency` or `strategy`."""
+
     build_host: HostName = "localhost"
+    """Bitstreams are built on this machine of yours, which has Vivado. No build farm is
+    launched."""
+
     frequency: Annotated[float, Field(gt=0, le=300)] = 60
+    """A bitstream is built for this clock frequency, in MHz."""
+
     strategy: Literal[
         "BASIC", "AREA", "TIMING", "EXPLORE", "CONGESTION", "NORETIMING", "DEFAULT"
     ] = "TIMING"
+    """Vivado builds a bitstream with this strategy."""
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

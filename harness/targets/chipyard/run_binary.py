@@ -18,11 +18,17 @@ from harness.targets.on_core.guests import GuestSettings, runs_linux
 
 class ChipyardSettings(CheckoutSettings):
     simulator: Literal["verilator", "vcs", "xcelium"] = "verilator"
+    """This says which of Chipyard's software simulators to build and run."""
+
     max_cycles: Cycles = 50_000_000
+    """A program fails if it has not ended after this many cycles. Under Linux, the limit is for
+    each sample. The program's `timeout` applies too."""
 
 
 class LinuxSettings(ChipyardSettings, GuestSettings):
     boot_timeout: Seconds = 7 * 86_400
+    """A boot on the simulated core fails if it takes longer than this. In a software simulator that
+    runs near 1 kHz, a boot takes a day or more."""
 
 
 class ChipyardTarget(CheckoutTarget):

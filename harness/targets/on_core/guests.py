@@ -40,8 +40,17 @@ _BOOT_ARGS = ("console=hvc0", "earlycon=sbi", "initramfs_async=0")
 
 class GuestSettings(Record):
     memory_mib: Annotated[int, Field(ge=128, le=1024)] = 256
+    """The guest has this many MiB of memory. Its files live in this memory too."""
+
     suite: Name | None = None
-    boot_timeout: Seconds = 24 * 3600  # On a core. The firmware finds a hang far sooner.
+    """The guest's packages come from this release of Debian.
+
+    Default: `trixie`.
+    """
+
+    boot_timeout: Seconds = 24 * 3600
+    """A boot on the simulated core fails if it takes longer than this. The firmware finds a hang
+    far sooner."""
 
 
 def runs_linux(assignment: Assignment) -> bool:

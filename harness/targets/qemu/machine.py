@@ -32,15 +32,54 @@ _ACCELS: dict[Accel, tuple[Fidelity, list[str]]] = {
 
 class QemuSettings(Record):
     accel: Literal["auto", Accel] = "auto"
+    """This says [how QEMU runs the guest](targets.md#qemu). `kvm` gives real times, `icount` counts
+    instructions, and `tcg` is multi-threaded emulation, for checks of races. `auto` is `kvm` where
+    KVM works, and `icount` otherwise."""
+
     cpus: Annotated[int, Field(ge=1, le=256)] = 1
+    """The guest has this many processors."""
+
     memory_mib: Annotated[int, Field(ge=128, le=1 << 22)] = 512
+    """The guest has this many MiB of memory. Its files live in this memory too."""
+
     cpu: str | None = None
+    """This is QEMU's CPU model. A model with ERMS, such as `max`, counts an instruction for each
+    byte that is copied.
+
+    Default: `host` under KVM, and otherwise `emulated_cpu`.
+    """
+
     emulated_cpu: str | None = None
+    """This is [the CPU model](targets.md#the-emulated-processor) when KVM is not used.
+
+    Default: a model for each architecture. On x86-64, it is `qemu64` with SMAP, SMEP, RDRAND and
+    the identity of an AMD Zen 2.
+    """
+
     cpu_needs: Names = ()
+    """The workloads need these flags of `/proc/cpuinfo`, such as `pku`. On a host that lacks one of
+    them, `accel: auto` counts instructions."""
+
     pin: Processors = ()
+    """Under KVM, the guest gets only these of the host's processors.
+
+    Default: any that the harness may use.
+    """
+
     suite: Name | None = None
+    """The guest's packages come from this release of Debian.
+
+    Default: `bookworm`, or `trixie` for `riscv64`.
+    """
+
     boot_timeout: Seconds = 180
+    """A boot fails if it takes longer than this."""
+
     jobs: Annotated[int, Field(ge=1, le=1024)] | None = None
+    """With `icount`, this many guests run side by side.
+
+    Default: the number of the host's processors.
+    """
 
 
 class Machine:

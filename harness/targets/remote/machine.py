@@ -42,9 +42,19 @@ _MARK = "@harness"
 
 class MachineSettings(Record):
     host: HostName | None = None
+    """This is the machine to reach over ssh, as `NAME`, `USER@NAME` or `NAME:PORT`. The `ssh`
+    target requires it. Without it, `chipyard` and `firesim` work on this machine."""
+
     ssh_config: ExistingPath | None = None
+    """`ssh` reads this config file in place of your own, as with `ssh -F`. It refuses a file that
+    other users can write to."""
+
     directory: TargetPath = "/var/tmp"
+    """The harness makes its folder in this directory on the machine. The directory must allow
+    programs to run, and must outlast a boot."""
+
     reconnect_timeout: Seconds = 300
+    """The harness waits this long for a machine that has stopped answering."""
 
     def needs(self) -> set[Need]:
         return recipes.needs(AGENT, None) | (tools("ssh") if self.host else set())

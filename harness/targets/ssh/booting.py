@@ -27,10 +27,24 @@ _ADDED_BY_GRUB = re.compile(r"(BOOT_IMAGE|initrd)=")
 
 class BootSettings(Record):
     reboot: bool = False
+    """If this is true, the harness may install each system's kernel on the machine and reboot into
+    it. Otherwise it refuses a system that needs a boot."""
+
     boot_timeout: Seconds = 600
+    """A boot fails if it takes longer than this, from asking for the reboot to logging in again."""
+
     power_cycle: Command | None = None
+    """The harness runs this command on its own machine to reset the other one after a hang, as in
+    `ipmitool -H bmc1 -E power reset`. The run records the command, without
+    [the secrets that it can recognise](experiments.md#secrets)."""
+
     console: Command | None = None
+    """This command prints the machine's serial console. Its output goes in the run's `logs/`, where
+    it can explain a panic."""
+
     all_modules: bool = False
+    """If this is true, every module in the machine's config is built, which takes hours. Otherwise
+    only the modules that the machine has loaded are built."""
 
 
 class BootFailed(Exception):

@@ -52,7 +52,13 @@ _CRASHES = (BootFailed, Rebooted, Unreachable)
 
 class SshSettings(MachineSettings, BootSettings, Noise):
     load_host: HostName | None = None
+    """The load generator of a server workload runs on this second machine."""
+
     server_address: Annotated[str, Field(pattern=r"^\d{1,3}(\.\d{1,3}){3}$")] | None = None
+    """The load generator on `load_host` finds the server at this IPv4 address.
+
+    Default: the address at which ssh reached `host`.
+    """
 
     @model_validator(mode="after")
     def _names_a_host(self) -> Self:

@@ -32,6 +32,9 @@ _LIMITS = (f"--max-cycles={2**63}", "--max-stall=10000000")
 
 class LinuxSettings(VerilatorSettings, GuestSettings):
     boot: Literal["qemu", "rtl"] = "qemu"
+    """With `qemu`, QEMU boots the kernel, and the core resumes from a saved state for each program.
+    With `rtl`, the core boots the kernel and runs every program itself. A profile is always taken
+    from a saved state."""
 
 
 class LinuxTarget:

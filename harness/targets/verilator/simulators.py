@@ -28,14 +28,41 @@ _BUILDS_AT_ONCE = 2  # Elaborating a core takes up to 3 GB.
 
 class VerilatorSettings(Record):
     max_cycles: Annotated[Cycles, Field(ge=1)] = 50_000_000
+    """A program fails if it has not ended after this many cycles. Under Linux, the limit is for
+    each sample or probe. The program's `timeout` applies too."""
+
     llc_kib: Annotated[int, Field(ge=0, le=1 << 20)] = 16 << 10
+    """The last-level cache has this many KiB, and 0 means that there is none. It evicts the least
+    recently used line."""
+
     llc_ways: Annotated[int, Field(ge=1, le=1024)] = 16
+    """The last-level cache has this many ways. The number must divide its number of 64-byte
+    lines."""
+
     llc_latency: Latency = 4
+    """A hit in the last-level cache takes this many cycles at the memory port. With the buses, a
+    first-level miss then costs about 20 cycles more than a first-level hit."""
+
     dram_latency: Latency = 80
+    """A read that misses the last-level cache takes this many more cycles. Writes never wait for
+    DRAM."""
+
     trace: bool = False
+    """If this is true, the simulator writes
+    [a trace of each instruction](targets.md#traces-and-waveforms) to the run's `logs/`."""
+
     waveform: bool = False
+    """If this is true, the simulator writes a `.vcd` file to the run's `logs/`, of about 2 kB for
+    each cycle. The harness builds a slower simulator for it."""
+
     record_from: Cycles = 0
+    """The trace and the waveform start at this cycle."""
+
     jobs: Annotated[int, Field(ge=1, le=1024)] | None = None
+    """This many simulations run side by side.
+
+    Default: the number of the host's processors.
+    """
 
     @model_validator(mode="after")
     def _has_whole_sets(self) -> Self:
