@@ -116,6 +116,29 @@ def test_a_claim_names_its_system_metric_and_unit(tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    ("published", "noise", "repeats", "verdict"),
+    [
+        (1.1, 0.001, 5, "reproduced"),
+        (1.5, 0.001, 5, "differs"),
+        (1.1, 0.3, 5, "not-comparable"),
+        (1.3, 0.3, 5, "not-comparable"),
+        (9.0, 0.3, 5, "differs"),
+        (1.1, 0.001, 1, "not-comparable"),
+    ],
+)
+@pytest.mark.parametrize("of", ["cost", "value", "difference"])
+def test_noise_neither_confirms_nor_refutes_a_claim(
+    tmp_path, of, published, noise, repeats, verdict
+):
+    claim = CLAIM | {"of": of, "fidelity": "hardware", "tolerance": 5}
+    claim["published"] = published - (of == "difference")
+    record = {"fidelity": "hardware", "deterministic": False}
+    options = {"noise": noise, "repeats": repeats, "record": record}
+    make_run(tmp_path, {"x": 1}, experiment={"claims": {"c": claim}}, **options)
+    assert analyse(Run(tmp_path)).claims[0].verdict == verdict
+
+
 def test_the_machine_is_named(tmp_path):
     make_run(tmp_path, {"x": 1}, host={"processor": "4 × Any", "memory": "8 GiB"})
     assert summary_of(tmp_path).setting == (

@@ -68,7 +68,9 @@ def test_unpaired_intervals_cover_the_truth():
 def test_runs_with_other_settings_are_not_pooled(project):
     project.write(WRK, "a.txt")
     project.write(WRK.replace("16 connections", "99 connections"), "b.txt")
-    assert "no two systems have a point" in imported(project, "wrk", "a=a.txt", "b=b.txt", status=2)
+    assert "no two systems have a benchmark" in imported(
+        project, "wrk", "a=a.txt", "b=b.txt", status=2
+    )
     assert not project.run_dir.exists()
     assert imported(project, "wrk", "a=a.txt", "b=b.txt", "--ignore", "connections")["comparisons"]
 

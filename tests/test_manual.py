@@ -14,7 +14,14 @@ from in_browser import texts
 
 import harness as library
 
-PATTERNS = ("*.md", "docs/*.md", "chipyard-config/*.md", "kernel/*/*.md", "benchmarks/*/*.md", "results/reference/*.md")
+PATTERNS = (
+    "*.md",
+    "docs/*.md",
+    "chipyard-config/*.md",
+    "kernel/*/*.md",
+    "benchmarks/*/*.md",
+    "results/reference/*.md",
+)
 PAGES = [page for pattern in PATTERNS for page in REPOSITORY.glob(pattern)]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 

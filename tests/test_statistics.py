@@ -173,8 +173,8 @@ def test_claims(published, fidelity, points, expected):
     claim = Claim(
         source="x", published=published, tolerance=5, fidelity=fidelity, system="b", workload="w"
     )
-    manifest = manifest_of({"w": {"params": {"n": list(range(points))}}}, 1, claims={"c": claim})
-    samples = [sample(1, "a", 1000), sample(1, "b", 2000)]
+    manifest = manifest_of({"w": {"params": {"n": list(range(points))}}}, 2, claims={"c": claim})
+    samples = [sample(n, *side) for n in (1, 2) for side in (("a", 1000), ("b", 2000))]
     found = costs.compare(pairs_of(samples, manifest), manifest)
     judged = judge("c", manifest, [], found)
     assert (judged.verdict, judged.measured) == (expected, pytest.approx(2))

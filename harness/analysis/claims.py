@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeVar
 from harness.analysis.cautions import FLAWS
 from harness.analysis.costs import Comparison, Figure, Measurement, survivors_only
 from harness.analysis.kinds import in_words
-from harness.analysis.statistics import average, geometric_mean, widened
+from harness.analysis.statistics import Interval, average, geometric_mean, widened
 from harness.model.sample import Params, points_of
 from harness.store.manifest import Manifest
 from harness.store.outline import StoredClaim
@@ -39,13 +39,30 @@ class Judgement:
 
 
 class _Reading(NamedTuple):
-    """What a claim is about, at one point. Rounded output leaves it between `low` and `high`."""
+    """What a claim is about, at one point."""
 
     figure: Figure
     value: float
-    low: float
-    high: float
+    rounded: Interval  # Where coarse output leaves it.
+    noisy: Interval | None  # Where noise does too. None for a single repetition.
     lost: int
+
+
+def _value(one: Measurement) -> _Reading:
+    half = one.resolution / 2
+    rounded = (one.value - half, one.value + half)
+    return _Reading(
+        one, one.value, rounded, one.interval or (rounded if one.n > 1 else None), one.lost
+    )
+
+
+def _difference(ours: _Reading, theirs: _Reading) -> _Reading:
+    def between(one: Interval, other: Interval) -> Interval:
+        return one[0] - other[1], one[1] - other[0]
+
+    noisy = ours.noisy and theirs.noisy and between(ours.noisy, theirs.noisy)
+    rounded = between(ours.rounded, theirs.rounded)
+    return _Reading(ours.figure, ours.value - theirs.value, rounded, noisy, ours.lost + theirs.lost)
 
 
 def _matching(claim: StoredClaim, system: str | None, figures: Sequence[_Figure]) -> list[_Figure]:
@@ -66,19 +83,17 @@ def _readings(
 ) -> Iterator[_Reading]:
     if claim.of == "cost":
         for c in _matching(claim, claim.system, comparisons):
-            yield _Reading(c, c.cost, *widened((c.cost, c.cost), c.rounding), c.lost)
+            yield _Reading(c, c.cost, widened((c.cost, c.cost), c.rounding), c.interval, c.lost)
         return
     for ours in _matching(claim, claim.system, measurements):
         if claim.of == "value":
-            half = ours.resolution / 2
-            yield _Reading(ours, ours.value, ours.value - half, ours.value + half, ours.lost)
+            yield _value(ours)
             continue
         # The system's value less its rival's, at each point that both have at one fidelity.
         place = (ours.params, ours.metric, ours.fidelity)
         for theirs in _matching(claim, rival, measurements):
             if (theirs.params, theirs.metric, theirs.fidelity) == place:
-                value, half = ours.value - theirs.value, (ours.resolution + theirs.resolution) / 2
-                yield _Reading(ours, value, value - half, value + half, ours.lost + theirs.lost)
+                yield _difference(_value(ours), _value(theirs))
 
 
 def _against_tolerance(claim: StoredClaim, measured: float) -> _Finding:
@@ -113,10 +128,10 @@ def _finding(claim: StoredClaim, values: list[float], found: Sequence[_Reading])
     return _against_tolerance(claim, geometric_mean(values) if is_geometric else average(values))
 
 
-def _rounding_decides(claim: StoredClaim, found: Sequence[_Reading]) -> bool:
-    """Whether the verdict depends on digits that were not printed."""
-    low, at_low, _ = _finding(claim, [reading.low for reading in found], found)
-    high, at_high, _ = _finding(claim, [reading.high for reading in found], found)
+def _depends_on(claim: StoredClaim, found: Sequence[_Reading], bounds: Sequence[Interval]) -> bool:
+    """Whether the verdict depends on where between its bounds each figure lies."""
+    low, at_low, _ = _finding(claim, [low for low, _ in bounds], found)
+    high, at_high, _ = _finding(claim, [high for _, high in bounds], found)
     if at_low == at_high == "differs" and low is not None and high is not None:
         return (low < claim.published) != (high < claim.published)
     return at_low != at_high
@@ -148,8 +163,13 @@ def _why_incomparable(claim: StoredClaim, found: Sequence[_Reading], manifest: M
     lost = sum(reading.lost for reading in found)
     if lost:
         return survivors_only(lost)
-    if _rounding_decides(claim, found):
+    if _depends_on(claim, found, [reading.rounded for reading in found]):
         return f"the output is too coarse for the tolerance of {claim.tolerance:g}%"
+    is_exact = manifest.systems[claim.system].deterministic or fidelity == "static"
+    if not is_exact and not all(reading.noisy for reading in found):
+        return "one repetition says nothing of the noise"
+    if _depends_on(claim, found, [reading.noisy or reading.rounded for reading in found]):
+        return f"its interval is too wide for the tolerance of {claim.tolerance:g}%"
     return ""
 
 
@@ -193,7 +213,7 @@ def judge(
     is_geometric = claim.of in ("cost", "value") and len(values) > 1
     if not values or (is_geometric and min(values) <= 0):
         return replace(stated, why=_why_unmeasured(claim, measurements))
-    if not all(math.isfinite(reading.high - reading.low) for reading in found):
+    if not all(math.isfinite(reading.rounded[1] - reading.rounded[0]) for reading in found):
         return replace(stated, why="its values are too large to use")
     measured, verdict, why = _finding(claim, values, found)
     doubt = _why_incomparable(claim, found, manifest)

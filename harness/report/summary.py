@@ -61,11 +61,9 @@ def _checks(manifest: Manifest, result: Result) -> Answer:
     count, planned = len(result.checks), len(manifest.experiment.checks)
     failed = [f"{check.name} on {check.system}" for check in result.checks if not check.ok]
     if failed:
-        return Answer(
-            f"No: {len(failed)} of {count} outcomes are not as expected.",
-            "bad",
-            f"They are {some(failed)}.",
-        )
+        verb = "are" if failed[1:] else "is"
+        text = f"No: {len(failed)} of {formats.counted(count, 'outcome')} {verb} not as expected."
+        return Answer(text, "bad", f"See {some(failed)}.")
     if not count:
         why = (
             f"None of the experiment's {planned} checks was run" if planned else "There is no check"
