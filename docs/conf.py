@@ -15,6 +15,7 @@ include_patterns = [
     "CHANGELOG.md",
     "CONTRIBUTING.md",
 ]
+exclude_patterns = [".*", "build", "results/runs"]  # So that they are not even searched.
 myst_heading_anchors = 4
 smartquotes = False  # It would turn the hyphens of an option into a dash.
 

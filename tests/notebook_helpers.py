@@ -1,5 +1,6 @@
 import nbformat
 from helpers import REPOSITORY
+from typesetting import trouble_with
 
 from harness.report.execution import execute
 
@@ -13,6 +14,8 @@ def executed(name, folder, **parameters):
     execute(notebook, str(folder / "empty"), {"HARNESS_SAVE_TO": str(folder)})
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert not [output for output in outputs if output.get("name") == "stderr"]
+    tables = [f"tables/{file.name}" for file in folder.glob("tables/*.tex")]
+    assert not tables or trouble_with(tables, folder) == []
     return str(outputs)
 
 

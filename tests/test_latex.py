@@ -1,12 +1,11 @@
 """Every table compiles in a two-column article, fits it, and loses no row."""
 
 import random
-import re
-import subprocess
 
 import pytest
-from helpers import REPOSITORY
+from helpers import REFERENCE
 from made_up import HOSTILE, make_run
+from typesetting import trouble_with
 
 from harness.analysis.result import analyse
 from harness.report import latex
@@ -14,22 +13,7 @@ from harness.report.table import Judged, Table
 from harness.report.table_files import write_tables
 from harness.store.reader import Run
 
-REFERENCE_RUNS = sorted(file.parent for file in REPOSITORY.glob("results/reference/*/run.json"))
-TROUBLE = re.compile(
-    r"^(?:!|Overfull|LaTeX Warning: (?:Float too large|Label .* multiply)).*", re.M
-)
-
-
-def trouble_with(files, folder):
-    """What LaTeX complains of. A float that is taller than the page loses its last rows."""
-    inputs = "".join(f"Text.\\input{{{file}}}\\clearpage\n" for file in files)
-    preamble = "\\documentclass[twocolumn]{article}\\usepackage{booktabs}"
-    (folder / "paper.tex").write_text(f"{preamble}\\begin{{document}}\n{inputs}\\end{{document}}\n")
-    command = ["pdflatex", "-interaction=nonstopmode", "-draftmode", "-no-shell-escape", "paper"]
-    subprocess.run(command, cwd=folder, capture_output=True, timeout=300)
-    log = (folder / "paper.log").read_text(errors="replace")
-    assert "\\newlabel{tab:" in (folder / "paper.aux").read_text()
-    return TROUBLE.findall(log)
+REFERENCE_RUNS = sorted(file.parent for file in REFERENCE.glob("*/run.json"))
 
 
 def test_a_table_that_does_not_fit_is_noticed(tmp_path):

@@ -95,6 +95,7 @@ EXPERIMENTS = [
 
 @pytest.mark.parametrize(("page", "name"), EXPERIMENTS, ids=str)
 def test_each_experiment_that_is_shown_is_valid(project, page, name):
+    (project.folder / "my.patch").write_text("--- a/README\n+++ b/README\n@@ -1 +1 @@\n-a\n+b\n")
     follow(page.name, project.folder)
     project.file = project.folder / name
     experiment = project.load()

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from helpers import REPOSITORY, harness
+from helpers import REFERENCE, harness
 from in_browser import DESKTOP, HEIGHT, PHONE, assert_sound, texts, visit
 from made_up import HOSTILE, make_run
 from selenium.webdriver.support.select import Select
@@ -12,7 +12,6 @@ from harness.analysis.result import analyse
 from harness.report import page
 from harness.store.reader import Run
 
-REFERENCE = REPOSITORY / "results/reference"
 QUESTIONS = ["Does it hold?", "What does it cost?", "Do the published figures stand?"]
 UNFOLD = "document.querySelectorAll('details').forEach((one) => (one.open = true))"
 # Cells that are off the screen, or that show no name although their table's head is gone.

@@ -16,6 +16,7 @@ from harness.store.manifest import Manifest
 MOST_COSTS = 12
 MOST_COSTLIEST = 2
 MOST_SYSTEMS_NAMED = 10
+_VERDICTS = ("worse", "better", "inconclusive", "same")
 FEW_SYSTEMS = 4  # Among so few, those that blocked nothing are named too.
 
 
@@ -102,7 +103,7 @@ def _verdicts(members: Sequence[Comparison]) -> str:
     if len(members) == 1:
         return members[0].verdict
     counts = Counter(one.verdict for one in members)
-    return ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
+    return ", ".join(f"{count} {verdict}" for verdict in _VERDICTS if (count := counts[verdict]))
 
 
 def _cost(mean: Mean, members: Sequence[Comparison], names: dict[str, str]) -> Cost:
