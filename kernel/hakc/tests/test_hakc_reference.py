@@ -6,11 +6,19 @@ from notebook_helpers import executed, saved
 import harness
 
 
-def test_hakcs_compartments_are_within_their_budgets():
+def test_hakcs_compartments_add_under_24_and_19_percent():
     costs = harness.compare(REFERENCE / "hakc").query("size == 100000 and headline")
     worst = costs.groupby("system").high.max()
     assert 1 < worst["hakc-ipv6"] < 1.24
     assert 1 < worst["hakc-second"] < 1.19
+
+
+def test_hakcs_readme_has_the_costs_of_its_run():
+    costs = harness.compare(REFERENCE / "hakc").query("headline").sort_values("size")
+    readme = (REPOSITORY / "kernel/hakc/README.md").read_text().replace(" (inconclusive)", "")
+    for system, filtered in [("hakc-ipv6", "off"), ("hakc", "on"), ("hakc-second", "on")]:
+        small, medium, large = costs[(costs.system == system) & (costs["filter"] == filtered)].cost
+        assert f"| {small:.3f}× | {medium:.3f}× | {large:.3f}× |" in readme
 
 
 def test_hakc_made_checks_and_met_no_violation():
