@@ -8,6 +8,7 @@ from harness.analysis.costs import Comparison
 from harness.analysis.kinds import in_words
 from harness.analysis.means import Mean
 from harness.analysis.result import Result
+from harness.model.events import EVENTS
 from harness.model.sample import UNSUPPORTED, point_label
 from harness.report import formats
 from harness.report.names import point_names
@@ -78,6 +79,8 @@ def costs(result: Result) -> Iterator[Table]:
         rows = []
         for point, one in {one.point: one for one in members}.items():
             value = formats.quantity(one.baseline_value, one.unit)
+            if one.is_event:  # Its unit does not say of what.
+                value += f" {EVENTS[one.metric].name}"
             rows.append((names[point], value, *(cells.get((point, s), "") for s in systems)))
         means = [m for m in result.overall if (m.baseline, m.fidelity) == (baseline, fidelity)]
         title = f"Costs against {baseline}, in {in_words(fidelity)}"
