@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import harness
+from helpers import REFERENCE, harness
 from made_up import make_run
 
 from harness.analysis import shown
@@ -137,6 +137,14 @@ def test_noise_neither_confirms_nor_refutes_a_claim(
     options = {"noise": noise, "repeats": repeats, "record": record}
     make_run(tmp_path, {"x": 1}, experiment={"claims": {"c": claim}}, **options)
     assert analyse(Run(tmp_path)).claims[0].verdict == verdict
+
+
+def test_costs_of_two_kinds_say_which_they_are():
+    summary = summary_of(REFERENCE / "mechanisms")
+    against = {row.system: row.against for row in summary.rows}
+    assert against["pkeys"] == "against x86-none, in instruction counts"
+    assert against["securecells"] == "against rocket-none, in cycles of the RTL"
+    assert "cannot be ranked" in summary.costs.more
 
 
 def test_the_machine_is_named(tmp_path):

@@ -118,9 +118,11 @@ def round_ticks(low: float, high: float, gap: float) -> list[float]:
     return [tick for tick in ticks if low <= tick <= high]
 
 
-def spread_out(places: Sequence[float], position: Callable[[float], float]) -> list[float]:
+def spread_out(
+    places: Sequence[float], position: Callable[[float], float], share: float
+) -> list[float]:
     """Those of the sorted places whose labels do not touch, with both ends."""
-    gap = 0.8 * _TICK_GAP["x"] * (position(places[-1]) - position(places[0]))
+    gap = share * (position(places[-1]) - position(places[0]))
     kept = [places[0]]
     for place in places[1:-1]:
         at = position(place)
@@ -142,11 +144,11 @@ def _parameter_text(value: float, is_bytes: bool) -> str:
     return tick_text(value) if value % 1000 == 0 else f"{value:,.10g}"
 
 
-def fit_parameter_axis(axes: Axes, name: str, places: Sequence[float]) -> None:
-    """Its ticks are values that were measured."""
+def fit_parameter_axis(axes: Axes, name: str, places: Sequence[float], gap: float = 0.16) -> None:
+    """Its ticks are among the sorted `places`, and at least a share `gap` of it apart."""
     is_logarithmic = places[0] > 0 and places[-1] / places[0] > 8
     axes.set_xscale("log" if is_logarithmic else "linear")
-    ticks = spread_out(places, math.log if is_logarithmic else float)
+    ticks = spread_out(places, math.log if is_logarithmic else float, gap)
     axes.set_xticks(ticks, [_parameter_text(tick, name == "size") for tick in ticks])
     axes.xaxis.set_minor_locator(FixedLocator(places))
     axes.xaxis.set_minor_formatter("")

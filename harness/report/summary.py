@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from harness.analysis.cautions import some, unproven_checks
 from harness.analysis.costs import Comparison
+from harness.analysis.kinds import in_words
 from harness.analysis.means import CATEGORIES, Mean
 from harness.analysis.result import Result
 from harness.report import claims, formats, setting
@@ -36,6 +37,11 @@ class Cost(NamedTuple):
     interval: str
     verdicts: str
     costliest: list[str]
+    kind: str = ""  # Of measurement, where the systems differ in that.
+
+    @property
+    def against(self) -> str:
+        return f"against {self.baseline}" + f", in {in_words(self.kind)}" * bool(self.kind)
 
 
 class Summary(NamedTuple):
@@ -153,6 +159,9 @@ def _cost_rows(result: Result, most: int) -> tuple[list[Cost], int]:
     while each > 1 and sum(len(own[:each]) for own in by_system) > most:
         each -= 1
     rows = [row for own in by_system for row in own[:each]]
+    kinds = {m.system: m.fidelity for m in result.overall if m.fidelity != "static"}
+    if len(set(kinds.values())) > 1:
+        rows = [row._replace(kind=kinds.get(row.system, "")) for row in rows]
     return rows, sum(map(len, by_system)) - len(rows)
 
 
@@ -160,6 +169,8 @@ def _costs(result: Result, rows: Sequence[Cost], left_out: int) -> Answer:
     more = ""
     if rows:
         more = "Each cost is a geometric mean, and above 1 is worse."
+    if len({result.machines[row.system] for row in rows}) > 1:
+        more += " Costs on different machines cannot be ranked."
     if left_out:
         more += f" {formats.counted(left_out, 'more mean')} did not fit here."
     if result.failures:

@@ -4,7 +4,7 @@ import itertools
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
@@ -49,27 +49,34 @@ def _answer(question: str, answer: Answer) -> Text:
     return Text(" ").join(part for part in parts if part)
 
 
+def _figure(row: Cost) -> str:
+    return f"{row.cost} ({row.interval or row.verdicts})"
+
+
+def _remark(row: Cost, room: int) -> str:
+    """As much as fits."""
+    counts = range(len(row.costliest), 0, -1)
+    remarks = [f"costliest: {', '.join(row.costliest[:count])}" for count in counts]
+    remarks = remarks or [row.verdicts * bool(row.interval)]
+    return next((remark for remark in remarks if cell_len(remark) <= room), "")
+
+
 def _cost_lines(rows: Sequence[Cost], room: int) -> Iterator[Text]:
-    figures = [f"{row.cost} ({row.interval or row.verdicts})" for row in rows]
     name_width = max((cell_len(row.over) for row in rows), default=0)
-    figure_width = max(map(cell_len, figures), default=0)
-    heading = None
-    for row, figure in zip(rows, figures, strict=True):
-        if heading != (heading := f"{_INDENT}{row.system} against {row.baseline}"):
-            yield _text(heading, "cyan")
-        name = _text(row.over)
-        name.pad_right(name_width - cell_len(row.over))
-        line = Text(2 * _INDENT) + name + _text(f"  {figure:{figure_width}}  ", "bold")
-        remarks = [
-            f"costliest: {', '.join(row.costliest[:n])}" for n in range(len(row.costliest), 0, -1)
-        ]
-        remarks = remarks or [row.verdicts * bool(row.interval)]
-        fitting = [remark for remark in remarks if line.cell_len + cell_len(remark) <= room]
-        line += _text(next(iter(fitting), ""))
-        line.rstrip()
-        yield line
-        if not fitting:
-            yield _text(f"{3 * _INDENT}{remarks[-1]}")
+    figure_width = max((len(_figure(row)) for row in rows), default=0)
+    for heading, own in itertools.groupby(rows, lambda row: f"{row.system} {row.against}"):
+        yield _text(_INDENT + heading, "cyan")
+        did_not_fit = []
+        for row in own:
+            line = _text(2 * _INDENT + set_cell_size(row.over, name_width))
+            line += _text(f"  {_figure(row):{figure_width}}  ", "bold")
+            remark = _remark(row, room - line.cell_len)
+            did_not_fit += [] if remark else row.costliest[:1]
+            line += _text(remark)
+            line.rstrip()
+            yield line
+        if did_not_fit:
+            yield _text(f"{2 * _INDENT}costliest: {', '.join(did_not_fit)}")
 
 
 def _print_summary(screen: Screen, result: Result, summary: Summary) -> None:
@@ -111,9 +118,7 @@ def print_result(manifest: Manifest, stored: Result) -> None:
     if sys.stdout.isatty() and whole.get().count("\n") > screen.console.height:
         _print_summary(screen, result, summary)
         if result.warnings:
-            screen.say(
-                f"See the {formats.counted(len(result.warnings), 'warning')} above.", "unsure"
-            )
+            screen.say(f"Warnings, above: {len(result.warnings)}.", "unsure")
 
 
 def _widths(table: Table) -> list[int]:
