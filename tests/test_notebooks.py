@@ -19,7 +19,7 @@ from harness.support.errors import HarnessError
 
 @pytest.mark.parametrize("name", sorted(run.parent.name for run in REFERENCE.glob("*/run.json")))
 def test_each_reference_run_is_whole_and_names_no_path(name):
-    experiment = name.removesuffix("-counted").removesuffix("-events")
+    experiment = name.removesuffix("-counted")
     assert experiment in options("experiment")
     result = analyse(Run(REFERENCE / name))
     assert (result.experiment, result.status, result.all_well) == (experiment, "complete", True)

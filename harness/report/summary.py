@@ -108,7 +108,7 @@ def _costliest(members: Sequence[Comparison], names: dict[str, str]) -> list[str
 def _verdicts(members: Sequence[Comparison]) -> str:
     if len(members) == 1:
         return members[0].verdict
-    counts = Counter(one.verdict for one in members)
+    counts: Counter[str] = Counter(one.verdict for one in members)
     return ", ".join(f"{count} {verdict}" for verdict in _VERDICTS if (count := counts[verdict]))
 
 
