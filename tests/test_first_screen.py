@@ -15,6 +15,7 @@ from harness.analysis import shown
 from harness.analysis.result import analyse
 from harness.report import claims, matrix
 from harness.report.summary import summarise
+from harness.report.table_files import write_tables
 from harness.store.reader import Run
 
 BOTH_SIDES = {"expect": {"old": "allowed", "new": "blocked"}}
@@ -30,7 +31,8 @@ def summary_of(path):
     ("planned", "seen", "status", "tone", "words"),
     [
         ({}, {}, "complete", None, "There is no check"),
-        ({"a": BOTH_SIDES}, {}, "complete", None, "does not show that a defence holds"),
+        ({"a": BOTH_SIDES}, {}, "complete", None, "No check was run"),
+        ({"a": BOTH_SIDES}, {"a": "error"}, "failed", "bad", "Cannot tell"),
         ({"a": BOTH_SIDES}, {"a": "blocked"}, "complete", "good", "as expected"),
         ({"a": BOTH_SIDES}, {"a": "allowed"}, "failed", "bad", "No: 1 of 1"),
         ({"a": BOTH_SIDES}, {"a": "blocked"}, "partial", "unsure", "unfinished"),
@@ -65,7 +67,7 @@ def test_no_mean_pools_microbenchmarks_applications_or_what_could_be_either(tmp_
     rows = summary_of(with_workloads(tmp_path, costs, categories)).rows
     assert [(row.over, row.cost, row.costliest) for row in rows] == [
         ("2 microbenchmarks", "4.000×", ["b (8.000×)", "a (2.000×)"]),
-        ("2 applications", "1.100×", ["d (1.210×)"]),
+        ("2 application benchmarks", "1.100×", ["d (1.210×)"]),
         ("f", "5.000×", []),
         ("e", "3.000×", []),
     ]
@@ -74,7 +76,7 @@ def test_no_mean_pools_microbenchmarks_applications_or_what_could_be_either(tmp_
 def test_the_costliest_means_stay_when_not_all_fit(tmp_path):
     summary = summary_of(with_workloads(tmp_path, {f"w{n}": n for n in range(2, 22)}, {}))
     assert [row.over for row in summary.rows] == [f"w{n}" for n in range(21, 9, -1)]
-    assert "8 more means" in summary.costs.more
+    assert "8 more rows" in summary.costs.more
 
 
 def test_survivors_give_no_cost_on_the_first_screen_or_in_the_matrix(tmp_path):
@@ -83,6 +85,65 @@ def test_survivors_give_no_cost_on_the_first_screen_or_in_the_matrix(tmp_path):
     assert (summary.costs.tone, summary.rows[0].cost) == ("bad", "unknown")
     (table,) = matrix.costs(analyse(Run(tmp_path)))
     assert table.rows[0][2] == "samples failed"
+
+
+def cells_of(path):
+    (table,) = matrix.costs(shown.result(analyse(Run(path))))
+    return {row[0]: row[2:] for row in table.rows}
+
+
+def on_new(level):
+    return lambda _, system: level if system == "new" else 1
+
+
+@pytest.mark.parametrize(
+    ("level", "cell", "tone"),
+    [
+        (on_new("died"), "FAILED", "bad"),
+        ("died", "FAILED", "bad"),
+        (lambda _, system: "died" if system == "old" else 1, "baseline failed", "bad"),
+        (on_new(0), "no cost", "unsure"),
+        (
+            lambda block, system: on_new("died" if block < 3 else 3)(block, system),
+            "samples failed; the rest 3.000×",
+            "bad",
+        ),
+    ],
+)
+def test_a_benchmark_with_no_cost_is_marked_everywhere(tmp_path, level, cell, tone):
+    make_run(tmp_path, {"fine": 1, "lost": level}, noise=0, better="lower")
+    assert cells_of(tmp_path)["calls lost"] == (cell,)
+    summary = summary_of(tmp_path)
+    assert summary.costs.tone == tone and "test=lost on" in summary.costs.text
+    assert all("survivors only" in text for text in summary.rows[0].costliest if "lost" in text)
+    write_tables(analyse(Run(tmp_path)), tmp_path)
+    assert cell.partition(";")[0] in (tmp_path / "cost-matrix.tex").read_text()
+    assert "calls test=lost,old," in (tmp_path / "cost-matrix.csv").read_text()
+
+
+def test_a_system_that_fails_wholly_keeps_its_column_and_its_row(tmp_path):
+    make_run(tmp_path, {"a": on_new("died"), "b": on_new("died")})
+    assert cells_of(tmp_path) == {"calls a": ("FAILED",), "calls b": ("FAILED",)}
+    assert [(row.system, row.cost) for row in summary_of(tmp_path).rows] == [("new", "unknown")]
+
+
+def test_what_the_baseline_cannot_run_is_given_in_absolute_terms():
+    summary = summary_of(REFERENCE / "securecells-instructions")
+    assert any(row.cost.startswith("6 cycles to") for row in summary.rows)
+    assert "switch is 6 cycles, against a published 8 cycles" in summary.claims.more
+
+
+def test_an_unsupported_probe_is_no_hole():
+    assert "securecells 17 of 17" in summary_of(REFERENCE / "mechanisms").checks.more
+
+
+def test_a_damaged_run_of_a_sweep_does_not_stop_the_others(tmp_path):
+    for number in range(2):
+        make_run(tmp_path / str(number), {"x": 1})
+    (tmp_path / "0/blocks/0000002.jsonl").unlink()
+    assert "0 is damaged" in harness("report", tmp_path, status=2).stderr
+    assert (tmp_path / "1/report.html").exists()
+    assert "Left out" in (tmp_path / "report.html").read_text()
 
 
 def test_a_noisy_cost_is_named_as_inconclusive(tmp_path):
@@ -112,7 +173,7 @@ def test_a_claim_names_its_system_metric_and_unit(tmp_path):
     assert answer == (
         "Of 3 in all: 1 reproduced, 1 different, 1 not comparable.",
         "bad",
-        "Different: wrong.",
+        "Here wrong is 1.100× in instructions, against a published 2.000×.",
     )
 
 

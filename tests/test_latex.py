@@ -75,4 +75,4 @@ def test_the_matrix_has_a_column_for_each_system(tmp_path):
     text = (tmp_path / "cost-matrix.tex").read_text()
     assert "\\begin{table}" in text and "\\label{tab:made-up-cost-matrix}" in text
     assert "Benchmark & old & new \\\\" in text
-    assert "1000 instructions & \\textbf{1.100$\\times$ $\\pm$0.0\\%} \\\\" in text
+    assert "1000 instructions & \\textbf{1.100$\\times$ $\\pm$0.1\\%} \\\\" in text

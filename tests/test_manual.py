@@ -9,10 +9,13 @@ from pathlib import Path
 
 import platformdirs
 import pytest
-from helpers import REPOSITORY, harness, one, wait_until
+from helpers import REFERENCE, REPOSITORY, harness, one, wait_until
 from in_browser import texts
 
 import harness as library
+from harness.analysis.result import analyse
+from harness.report.terminal import print_result
+from harness.store.reader import Run
 
 PATTERNS = (
     "*.md",
@@ -100,6 +103,25 @@ def test_each_experiment_that_is_shown_is_valid(project, page, name):
     project.file = project.folder / name
     experiment = project.load()
     assert experiment.workloads or experiment.checks
+
+
+# A block of output that starts as the report of a reference run does.
+REPORTS = [
+    (page.relative_to(REPOSITORY), found[1], text)
+    for page in PAGES
+    for language, text in BLOCK.findall(page.read_text())
+    if language == "text" and (found := re.match(r"([\w-]+): complete\n", text))
+    if (REFERENCE / found[1]).is_dir()
+]
+
+
+@pytest.mark.parametrize(("page", "name", "text"), REPORTS, ids=[f"{p}:{n}" for p, n, _ in REPORTS])
+def test_a_report_that_is_shown_is_the_reference_runs(capsys, page, name, text):
+    run = Run(REFERENCE / name)
+    print_result(run.manifest, analyse(run))
+    printed = " ".join(capsys.readouterr().out.split())
+    parts = (" ".join(part.split()) for line in text.splitlines() for part in line.split("..."))
+    assert [part for part in parts if part not in printed] == []
 
 
 def test_the_tutorial_has_a_plan(tmp_path):

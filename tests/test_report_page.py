@@ -63,7 +63,7 @@ def test_text_stays_text_and_nothing_sticks_out(browser, reports, width):
     visit(browser, reports / "odd/report.html", width)
     assert_sound(browser)
     assert f"calls test={HOSTILE}" in texts(browser, "td")
-    assert texts(browser, ".answers .bad")[0] == "No: 1 of 1 outcome is not as expected."
+    assert texts(browser, ".answers .bad")[0].startswith("Cannot tell")
 
 
 def test_every_link_leads_to_a_section_or_a_file(browser, reports):

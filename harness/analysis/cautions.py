@@ -210,7 +210,7 @@ def warnings(
     directed = [m for m in measurements if m.better != "neither" and not m.is_event]
     zero = [m for m in directed if m.n > 1 and not m.interval]
     if zero:
-        yield f"No cost is given for {some(m.name for m in zero)}: a value was not above zero."
+        yield f"No cost is given for {some(m.label for m in zero)}: a value was not above zero."
     if unproven := unproven_checks(experiment):
         yield (
             f"No system is expected to let {some(unproven)} through, so nothing shows that such "

@@ -37,9 +37,9 @@ def _partial_suite(manifest: Manifest, all_series: Sequence[Series]) -> Iterator
     for name, workload in manifest.experiment.workloads.items():
         points = {tuple(s.params.values()) for s in all_series if s.workload == name}
         if len(points) < workload.suite_size:
-            parts.append(f"{name} ({len(points)} of {workload.suite_size})")
+            parts.append(f"{name} (it has {len(points)} of {workload.suite_size})")
     if parts:
-        yield f"A partial suite: the run covers only some of the benchmarks of {some(parts)}."
+        yield f"A partial suite: the run lacks benchmarks of {some(parts)}."
 
 
 def _unsaturated_servers(manifest: Manifest, all_series: Sequence[Series]) -> Iterator[str]:

@@ -52,6 +52,7 @@ class Result:
     warnings: list[str]
     profiles: list[Attribution]
     machines: dict[str, str]  # By system. Values from two machines are not to be ranked.
+    baselines: dict[str, str]  # Of each system that has one.
     failed_jobs: list[dict[str, Any]]
 
     @property
@@ -119,6 +120,7 @@ def analyse(run: Run, baseline: str | None = None) -> Result:
         warnings=list(dict.fromkeys(warnings)),
         profiles=[attribute(contrast, experiment) for contrast in contrasts(profiles, manifest)],
         machines={name: record.machine for name, record in manifest.systems.items()},
+        baselines={name: own for name in manifest.systems if (own := experiment.baseline_of(name))},
         failed_jobs=[job.model_dump() for job in manifest.failed_jobs],
     )
 

@@ -22,9 +22,18 @@ def _require_measured(metrics: Collection[str], runs: Sequence[Run]) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
+    """A sweep's damaged run does not keep the others from being reported."""
     paths, metrics = runs_at(arguments.run), arguments.plot
     if metrics:
         _require_measured(metrics, list(map(Run, paths)))
-    status = max(shared.present(Run(path), arguments.json, metrics=metrics) for path in paths)
-    shared.merge(arguments.run, arguments.json, metrics)
+    status, problems = 0, []
+    for path in paths:
+        try:
+            status = max(status, shared.present(Run(path), arguments.json, metrics=metrics))
+        except HarnessError as error:
+            problems.append(str(error))
+    if len(problems) < len(paths):
+        shared.merge(arguments.run, arguments.json, metrics)
+    if problems:
+        raise HarnessError("\n".join(problems))
     return status

@@ -135,6 +135,7 @@ class Study:
             checks=checks,
             warnings=warnings,
             machines=machines,
+            baselines={},
         )
 
     def costs(self) -> pd.DataFrame:

@@ -7,7 +7,8 @@ from harness.model.sample import Observation
 from harness.report.table import KIND, Judged, Table
 
 _MATRIX_NOTE = (
-    "Each cell says whether the access got through on that system. "
+    "Each cell says whether the access got through on that system, or that the system has no "
+    "such access to try. "
     "An outcome that was not the expected one is marked FAILED."
 )
 

@@ -48,6 +48,11 @@ def _measured(claim: Judgement) -> str:
     return formats.quantity(clock.shown_value(claim.measured, unit), counted)
 
 
+def contrast(claim: Judgement) -> str:
+    ours = _measured(claim) or "not found"
+    return f"{claim.id} is {ours}, against a published {_with_unit(claim, claim.published)}"
+
+
 def _row(claim: Judgement) -> Row:
     what = (claim.system, names.compact(claim.workload, claim.params), _metric(claim))
     figures = (_with_unit(claim, claim.published), _measured(claim))

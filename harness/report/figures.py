@@ -18,6 +18,7 @@ from harness.analysis.shown import result as as_shown
 from harness.analysis.statistics import Interval
 from harness.model.sample import UNSUPPORTED
 from harness.report import formats, names, plotting
+from harness.report.gaps import losses
 from harness.report.plotting import Which, drawable, system_style, wrapped
 
 # Past these, a plot is no longer read. The tables and `harness.load` have everything.
@@ -113,6 +114,9 @@ class _Plotter:
             row = self.names[c.point] + f": {c.metric}" * name_metrics
             dots.append(_dot(row, c.system, c.cost, c.interval, c.lost))
         title = f"{self.result.experiment}, in {in_words(fidelity)}"
+        if missing := [gap for gap in losses(self.result) if gap.baseline == baseline]:
+            title += f". No cost for {missing[0].point} on {missing[0].system}"
+            title += f" and {len(missing) - 1} more" * bool(missing[1:])
         mean_rows = {wrapped(mean.row) for mean in means}
         values = [1, *(dot.value for dot in dots)]
         for figure, axes in self.dot_plots(

@@ -9,7 +9,7 @@ from harness.analysis.costs import Comparison
 from harness.analysis.means import CATEGORIES, Mean
 from harness.analysis.result import Failure, Result
 from harness.analysis.statistics import Interval
-from harness.model.events import EACH_OPERATION, IN_ALL
+from harness.model.events import EACH_OPERATION, EVENTS, IN_ALL
 from harness.model.sample import point_label
 
 _TIME_SCALES = ((1, ""), (1e-3, "m"), (1e-6, "µ"), (1e-9, "n"))
@@ -36,6 +36,16 @@ def quantity(value: float, unit: str, metric: str = "") -> str:
         return plain(value) if value < 1e6 else quantity(value, "count")
     divisor, shown_unit = scale(value, unit)
     return f"{_digits(value / divisor)} {shown_unit}".rstrip()
+
+
+def named_quantity(value: float, unit: str, metric: str) -> str:
+    """For where the metric's name does not stand beside it."""
+    amount = quantity(value, unit)
+    if unit in (EACH_OPERATION, IN_ALL) and metric in EVENTS:
+        return f"{amount} {EVENTS[metric].name}"
+    if unit == "1/s":
+        return f"{amount.removesuffix('/s').rstrip()} {metric}"
+    return f"{amount} {metric}" if unit in ("count", "ratio") else amount
 
 
 def _digits(value: float) -> str:
@@ -94,7 +104,7 @@ def share(mean: Mean) -> str:
 def mean_label(mean: Mean) -> str:
     is_of_a_category = mean.over in CATEGORIES.values() and mean.workloads != (mean.over,)
     if is_of_a_category:
-        return f"{share(mean)} {mean.over}"
+        return f"{share(mean)} {mean.over.replace('applications', 'application benchmarks')}"
     return f"{mean.over}, {share(mean)} benchmarks"
 
 

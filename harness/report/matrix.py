@@ -8,9 +8,9 @@ from harness.analysis.costs import Comparison
 from harness.analysis.kinds import in_words
 from harness.analysis.means import Mean
 from harness.analysis.result import Result
-from harness.model.events import EVENTS
-from harness.model.sample import UNSUPPORTED, point_label
+from harness.model.sample import UNSUPPORTED
 from harness.report import formats
+from harness.report.gaps import gaps
 from harness.report.names import point_names
 from harness.report.table import Judged, Row, Table
 
@@ -19,35 +19,28 @@ _MOST_SYMMETRIC = 1.2
 _MARKS = {"inconclusive": " ?"}
 _NOTE = (
     "Each figure is the cost in the workload's main metric, with its 95% interval unless it rests "
-    "on one repetition. Above 1 is worse. A bold cost is surely worse or better, one with a ? is "
-    "inconclusive, and any other is the same within the margin. Means are geometric."
+    "on one repetition. Above 1 is worse. A benchmark's cost is bold if it is surely worse or "
+    "better, after a correction for the number of costs, plain if it is the same within the "
+    "margin, and otherwise has a ?. The means are geometric, and are not marked."
 )
+_NARROWEST = 1.001  # An interval is never written as 0.0%.
 
 
 def _with_interval(figure: Comparison | Mean) -> str:
     cost = f"{formats.ratio(figure.cost)}×"
     if not figure.interval:
         return cost
-    if math.sqrt(figure.interval[1] / figure.interval[0]) > _MOST_SYMMETRIC:
+    factor = math.sqrt(figure.interval[1] / figure.interval[0])
+    if factor > _MOST_SYMMETRIC:
         return f"{cost} ({formats.cost_interval(figure)})"
-    return f"{cost} {formats.plus_minus(figure.interval)}"
+    return f"{cost} ±{max(factor, _NARROWEST) - 1:.1%}"
 
 
 def _cell(one: Comparison) -> str:
-    if one.lost and one.verdict != "worse":
-        return Judged("samples failed", "FAILED")
+    if one.lost:
+        of_survivors = f"; the rest {formats.ratio(one.cost)}×" * (one.verdict == "worse")
+        return Judged(f"samples failed{of_survivors}", "FAILED")
     return Judged(_with_interval(one) + _MARKS.get(one.verdict, ""), one.verdict)
-
-
-def _gaps(result: Result) -> dict[tuple[str, str], str]:
-    """By point and system, why there is no cost."""
-    gaps: dict[tuple[str, str], str] = {}
-    for m in result.measurements:
-        if m.metric == UNSUPPORTED:
-            gaps[m.point, m.system] = UNSUPPORTED
-    for failure in result.failures:
-        gaps[point_label(failure.workload, failure.params), failure.system] = "FAILED"
-    return gaps
 
 
 def _footer(means: Sequence[Mean], systems: Sequence[str]) -> list[Row]:
@@ -66,22 +59,46 @@ def _footer(means: Sequence[Mean], systems: Sequence[str]) -> list[Row]:
     return rows
 
 
-def costs(result: Result) -> Iterator[Table]:
-    """One for each baseline, and for each kind of measurement."""
-    names, gaps = point_names(result, is_compact=True), _gaps(result)
-    groups: defaultdict[tuple[str, str], list[Comparison]] = defaultdict(list)
+def _cells(result: Result) -> dict[tuple[str, str], dict[tuple[str, str], str]]:
+    """By baseline and fidelity, and then by point and system. A gap has its reason."""
+    groups: defaultdict[tuple[str, str], dict[tuple[str, str], str]] = defaultdict(dict)
     for one in result.comparisons:
         if one.headline:
-            groups[one.baseline, one.fidelity].append(one)
-    for (baseline, fidelity), members in groups.items():
-        systems = list(dict.fromkeys(one.system for one in members))
-        cells = gaps | {(one.point, one.system): _cell(one) for one in members}
-        rows = []
-        for point, one in {one.point: one for one in members}.items():
-            value = formats.quantity(one.baseline_value, one.unit)
-            if one.is_event:  # Its unit does not say of what.
-                value += f" {EVENTS[one.metric].name}"
-            rows.append((names[point], value, *(cells.get((point, s), "") for s in systems)))
+            groups[one.baseline, one.fidelity][one.point, one.system] = _cell(one)
+    mains = [m for m in result.measurements if m.headline]
+    of_workload = {(m.system, m.workload): m.fidelity for m in mains}
+    of_system = {m.system: m.fidelity for m in reversed(mains)}
+    for gap in gaps(result):
+        usual = of_system.get(gap.baseline) or of_system.get(gap.system, "unknown")
+        fidelity = of_workload.get((gap.baseline, gap.workload), usual)
+        groups[gap.baseline, fidelity][gap.point, gap.system] = gap.why
+    return groups
+
+
+def _baseline_values(result: Result) -> dict[tuple[str, str], str]:
+    """By point and system. Where there is a cost, they are over its repetitions."""
+    mains = (m for m in result.measurements if m.headline and m.metric != UNSUPPORTED)
+    values = {(m.point, m.system): formats.named_quantity(m.value, m.unit, m.metric) for m in mains}
+    for c in result.comparisons:
+        if c.headline and not c.lost:
+            values[c.point, c.baseline] = formats.named_quantity(c.baseline_value, c.unit, c.metric)
+    return values
+
+
+def costs(result: Result) -> Iterator[Table]:
+    """One for each baseline, and for each kind of measurement."""
+    names, values = point_names(result, is_compact=True), _baseline_values(result)
+    order = {point: place for place, point in enumerate(names)}
+    for (baseline, fidelity), cells in _cells(result).items():
+        systems = list(dict.fromkeys(system for _, system in cells))
+        rows = [
+            (
+                names[point],
+                values.get((point, baseline), ""),
+                *(cells.get((point, s), "") for s in systems),
+            )
+            for point in sorted({point for point, _ in cells}, key=order.__getitem__)
+        ]
         means = [m for m in result.overall if (m.baseline, m.fidelity) == (baseline, fidelity)]
         title = f"Costs against {baseline}, in {in_words(fidelity)}"
         columns = ("Benchmark", baseline, *systems)

@@ -31,6 +31,8 @@ def point_names(result: Result, is_compact: bool = False) -> dict[str, str]:
     points: defaultdict[str, list[Params]] = defaultdict(list)
     for measurement in result.measurements:
         points[measurement.workload].append(measurement.params)
+    for failure in result.failures:
+        points[failure.workload].append(failure.params)
     label = compact if is_compact else point_label
     names = {}
     for workload, all_params in points.items():

@@ -13,6 +13,7 @@ from harness.model.fields import param_text
 from harness.model.sample import point_label
 from harness.report import checks, claims, events, flame, formats, matrix, tables
 from harness.report.figure_files import FROM_NOTEBOOK, Image, from_notebook, write_figures
+from harness.report.gaps import losses
 from harness.report.markup import printable
 from harness.report.summary import summarise
 from harness.report.table_files import write_tables
@@ -54,7 +55,7 @@ def _sections(
         ("warnings", formats.counted(len(result.warnings), "warning"), result.warnings),
         ("failures", "Failures", result.failures),
         ("checks", "Checks", result.checks),
-        ("costs", "Costs", result.comparisons),
+        ("costs", "Costs", result.comparisons or losses(result)),
         ("claims", "Published figures", result.claims),
         ("notebook", "Notebook", any(name.startswith(FROM_NOTEBOOK) for name in images)),
         ("events", "Events", any(m.is_event for m in result.measurements)),

@@ -171,7 +171,7 @@ def fit_value_axis(
         axis.set_major_locator(FixedLocator(round_ticks(low, high, _TICK_GAP[which])))
         axis.set_minor_locator(NullLocator())
     else:
-        axis.set_major_locator(MaxNLocator(4 if which == "x" else 6, steps=[1, 2, 2.5, 4, 5, 10]))
+        axis.set_major_locator(MaxNLocator(4 if which == "x" else 6, steps=[1, 2, 2.5, 5, 10]))
     if from_zero and not is_logarithmic and min(values) >= 0:
         axes.set(**{f"{which}lim": (0, max(high, max(values) * 1.08) or 1)})
     axis.set_major_formatter(FuncFormatter(lambda value, _: tick_text(value) + suffix))

@@ -10,10 +10,15 @@ from harness.store.manifest import Manifest
 
 _TARGETS = {
     "qemu": "in QEMU",
+    "static": "by a tool",
     "verilator": "in Verilator",
     "local": "on the host",
     "ssh": "over ssh",
 }
+
+
+def _where(target: str) -> str:
+    return _TARGETS.get(target, f"on the target {target}")
 
 
 def _method(manifest: Manifest, result: Result) -> str:
@@ -25,12 +30,11 @@ def _method(manifest: Manifest, result: Result) -> str:
         places[m.fidelity, m.target].update({model: None} if m.target == "qemu" else {})
     parts = []
     for (fidelity, target), models in places.items():
-        where = (
-            "elsewhere" if manifest.imported else _TARGETS.get(target, f"on the target {target}")
-        )
+        where = "elsewhere" if manifest.imported else _where(target)
         parts.append(where + f" ({', '.join(models)})" * bool(models) + f" as {in_words(fidelity)}")
     if not parts:
-        return ""
+        targets = dict.fromkeys(_where(check.target) for check in result.checks)
+        return f"Checked {', and '.join(targets)}." if targets else ""
     repetitions = formats.counted(max(m.n for m in timed), "repetition")
     return f"Measured {', and '.join(parts)}, with {repetitions}."
 

@@ -92,6 +92,7 @@ def _as_one(members: Sequence[Member]) -> Result | None:
         members[0].result,
         measurements=[_with_swept(m, one) for one in members for m in one.result.measurements],
         comparisons=[_with_swept(c, one) for one in members for c in one.result.comparisons],
+        failures=[f for one in members for f in one.result.failures],
         overall=[],
         machines=dict(machines),
     )

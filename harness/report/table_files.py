@@ -11,6 +11,7 @@ from harness.analysis.series import Subject
 from harness.analysis.shown import result as as_shown
 from harness.model.sample import describe
 from harness.report import checks, claims, events, latex, markup, matrix, tables
+from harness.report.gaps import FAILED, gaps
 from harness.report.table import Table
 from harness.support.files import own_folder, write_atomically
 
@@ -53,15 +54,24 @@ def write_table(
 def _cost_matrix(result: Result) -> list[dict[str, object]]:
     """A system's name may be that of another column, so each has a prefix."""
     headlines = [one for one in result.comparisons if one.headline]
-    empty = {f"{part}.{c.system}": None for c in headlines for part in ("cost", "low", "high")}
-    rows: dict[tuple[str, ...], dict[str, object]] = {}
+    missing = list(gaps(result))
+    systems = [*(one.system for one in headlines), *(gap.system for gap in missing)]
+    parts = ("cost", "low", "high", "verdict")
+    empty = {f"{part}.{system}": None for system in systems for part in parts}
+    rows: dict[tuple[str, str], dict[str, object]] = {}
+
+    def row(point: str, baseline: str) -> dict[str, object]:
+        what = {"benchmark": point, "baseline": baseline, "metric": None, "fidelity": None}
+        return rows.setdefault((point, baseline), {**what, **empty})
+
     for c in headlines:
-        what = {"workload": c.workload, "params": describe(c.params), "metric": c.metric}
-        what |= {"baseline": c.baseline, "fidelity": c.fidelity}
-        row = rows.setdefault(tuple(what.values()), {**what, **empty})
-        if not c.lost:
-            low, high = c.interval or (None, None)
-            row |= {f"cost.{c.system}": c.cost, f"low.{c.system}": low, f"high.{c.system}": high}
+        figures = (c.cost, *(c.interval or (None, None)), c.verdict)
+        cells = (None, None, None, FAILED) if c.lost else figures
+        own = row(c.point, c.baseline)
+        own |= {"metric": c.metric, "fidelity": c.fidelity}
+        own |= {f"{part}.{c.system}": cell for part, cell in zip(parts, cells, strict=True)}
+    for gap in missing:
+        row(gap.point, gap.baseline)[f"verdict.{gap.system}"] = gap.why
     return list(rows.values())
 
 

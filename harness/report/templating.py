@@ -1,9 +1,12 @@
 """The templates. Whatever goes into one is escaped."""
 
 import functools
+import html
+import re
 from pathlib import Path
 
 import jinja2
+from markupsafe import Markup
 
 from harness.report.markup import as_html, printable
 from harness.store import homes
@@ -17,6 +20,11 @@ def _without_homes(value: object) -> object:
     return homes.hidden(str(value)) if is_plain_text else value
 
 
+def _with_code(text: str) -> Markup:
+    """Messages quote a name in backticks, as a terminal needs."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", html.escape(homes.hidden(text))))
+
+
 @functools.cache
 def template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
@@ -26,5 +34,5 @@ def template(name: str) -> jinja2.Template:
         auto_reload=False,
         finalize=_without_homes,
     )
-    environment.filters.update(printable=printable, as_html=as_html)
+    environment.filters.update(printable=printable, as_html=as_html, with_code=_with_code)
     return environment.get_template(name)

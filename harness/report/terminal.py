@@ -11,8 +11,9 @@ from rich.text import Text
 from harness.analysis import shown
 from harness.analysis.result import Result
 from harness.report import checks, claims, events, formats, tables
+from harness.report.cost_rows import Cost
 from harness.report.markup import printable
-from harness.report.summary import Answer, Cost, Summary, summarise
+from harness.report.summary import Answer, Summary, summarise
 from harness.report.table import KIND, Table, tone_of
 from harness.store.manifest import Manifest
 
@@ -64,7 +65,7 @@ def _remark(row: Cost, room: int) -> str:
 def _cost_lines(rows: Sequence[Cost], room: int) -> Iterator[Text]:
     name_width = max((cell_len(row.over) for row in rows), default=0)
     figure_width = max((len(_figure(row)) for row in rows), default=0)
-    for heading, own in itertools.groupby(rows, lambda row: f"{row.system} {row.against}"):
+    for heading, own in itertools.groupby(rows, lambda row: f"{row.system} {row.against}".rstrip()):
         yield _text(_INDENT + heading, "cyan")
         did_not_fit = []
         for row in own:
