@@ -22,4 +22,5 @@ smartquotes = False  # It would turn the hyphens of an option into a dash.
 html_theme = "furo"
 html_title = "The harness manual"
 html_copy_source = False
+html_show_search_summary = False  # A page that is opened as a file may not fetch another.
 html_use_index = False

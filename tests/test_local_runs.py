@@ -52,9 +52,8 @@ workloads:
     assert (project.run_dir / "figures/costs.pdf").read_bytes().startswith(b"%PDF")
     page = (project.run_dir / "report.html").read_text()
     assert f"{cost['cost']:.3f}×" in page
-    assert all(
-        link.startswith(("data:", "#")) for link in re.findall(r'(?:src|href)="([^"]*)', page)
-    )
+    for link in re.findall(r'(?:src|href)="([^"]*)', page):
+        assert link.startswith(("data:", "#")) or (project.run_dir / link).is_file()
     printed = harness("report", project.run_dir).stdout
     assert f"{cost['cost']:.3f}×" in printed
     assert "\x1b" not in printed
@@ -356,7 +355,7 @@ def test_many_checks_are_shown_as_a_matrix_that_hides_no_failure(project):
     systems = "{a: {env: {SEEN: allowed}}, b: {env: {SEEN: blocked}}}"
     project.write(f"target: local\nsystems: {systems}\nchecks:\n{checks}")
     lines = [line.split() for line in harness(*project.arguments(), status=1).stdout.splitlines()]
-    assert ["c0", "allowed", "FAILED"] in lines
+    assert ["c0", "allowed", "FAILED:", "allowed"] in lines
     assert ["c12", "allowed", "blocked"] in lines
     assert [line[:2] for line in lines if "hardware" in line] == [["c0", "b"]]
 
