@@ -355,7 +355,7 @@ def test_many_checks_are_shown_as_a_matrix_that_hides_no_failure(project):
     systems = "{a: {env: {SEEN: allowed}}, b: {env: {SEEN: blocked}}}"
     project.write(f"target: local\nsystems: {systems}\nchecks:\n{checks}")
     lines = [line.split() for line in harness(*project.arguments(), status=1).stdout.splitlines()]
-    assert ["c0", "allowed", "FAILED:", "allowed"] in lines
+    assert ["c0", "allowed", "FAILED:", "blocked"] in lines
     assert ["c12", "allowed", "blocked"] in lines
     assert [line[:2] for line in lines if "hardware" in line] == [["c0", "b"]]
 
