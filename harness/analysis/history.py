@@ -133,7 +133,8 @@ class History:
             if m.fidelity != "emulated" and not m.lost and not m.flaw:
                 rounding = rounding_factor(m.value, m.resolution) if m.interval else 1
                 line = line_of(m, "")
-                line.floor = max(line.floor, m.negligible)
+                # The least, so that one run with more work hides no step among the others.
+                line.floor = min(line.floor or m.negligible, m.negligible)
                 line.add(run, m, m.value, rounding, _least_step(m, manifest))
         for c in result.comparisons:
             if not c.lost and not (c.is_event and c.only_explains):

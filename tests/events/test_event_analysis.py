@@ -125,6 +125,14 @@ def test_the_dashboard_marks_a_new_flush_and_no_flicker_of_a_rare_one(tmp_path):
     assert (change["metric"], change["after"]["name"]) == ("tlb_flushes", "6")
 
 
+def test_a_run_with_far_more_work_hides_no_earlier_flush_from_the_dashboard(tmp_path):
+    history = [{}] * 3 + [{"tlb_flushes": 1}] * 3 + [{"tlb_flushes": 1, "instructions": 40_000}]
+    for commit, events in enumerate(history):
+        with_events(tmp_path / f"runs/{commit}", events, commit=commit)
+    changes = build_site(tmp_path / "runs", tmp_path / "site", 1).changes
+    assert one(changes, metric="tlb_flushes")["after"]["name"] == "3"
+
+
 def test_a_time_with_waiting_in_it_has_no_cost_and_the_instructions_stand_in(tmp_path):
     run = with_events(tmp_path / "run", {"instructions": 440}, idle=0.5)
     found = costs(run)
