@@ -34,6 +34,7 @@ def follow(page, folder):
     blocks = BLOCK.findall((REPOSITORY / "docs" / page).read_text())
     for _, text in blocks:
         if named := re.match(r"(?:#|//|%) (\S+\.\w+)\n", text):
+            (folder / named[1]).parent.mkdir(parents=True, exist_ok=True)
             (folder / named[1]).write_text(text)
     return [text for language, text in blocks if language == "sh"]
 
@@ -92,14 +93,15 @@ EXPERIMENTS = [
     (page.relative_to(REPOSITORY), name)
     for page in PAGES
     for name in re.findall(r"^```yaml\n# ([\w-]+\.yaml)\n", page.read_text(), re.MULTILINE)
-    if page.parent.name == "docs"
 ]
 
 
 @pytest.mark.parametrize(("page", "name"), EXPERIMENTS, ids=str)
 def test_each_experiment_that_is_shown_is_valid(project, page, name):
     (project.folder / "my.patch").write_text("--- a/README\n+++ b/README\n@@ -1 +1 @@\n-a\n+b\n")
-    follow(page.name, project.folder)
+    for own_file in ("my.config", "dummy.config", "example.c"):
+        (project.folder / own_file).write_text("CONFIG_DUMMY=m\n")
+    follow(REPOSITORY / page, project.folder)
     project.file = project.folder / name
     experiment = project.load()
     assert experiment.workloads or experiment.checks
