@@ -24,7 +24,6 @@ public:
     bool has_code(uint64_t linked_address, uint32_t instruction) const;
     bool overlaps(const ElfFile &other) const;
     void load(Ram &ram) const;
-    const std::vector<Elf64_Phdr> &loaded() const { return segments; }
 
     const std::string path;
 

@@ -9,7 +9,8 @@ static constexpr uint64_t LOOK_DELAY = 64;
 
 enum : uint64_t { SYSTEM_CALLS = 0x0000, CONSOLE_OUTPUT = 0x0101 }; // The device and the command.
 enum : uint64_t { CALL_WRITE = 64, CALL_EXIT = 93, CALL_ARGUMENTS = 2011 };
-enum : uint64_t { CALL_WARM_RANGE = 0x5343'0000, CALL_WARM_LIST }; // No other host has these.
+// No other host has these.
+enum : uint64_t { CALL_WARM_RANGE = 0x5343'0000, CALL_WARM_LIST, CALL_PRESUME_WARM };
 
 Host::Host(Machine &machine, std::vector<Mailbox> boxes, std::vector<std::string> arguments)
     : machine(machine), mailboxes(std::move(boxes)), arguments(std::move(arguments))
@@ -84,6 +85,9 @@ int64_t Host::system_call(uint64_t address)
         return machine.memory.warm_range(words[1], words[2]) ? 0 : -EFAULT;
     case CALL_WARM_LIST:
         return machine.memory.warm_list(words[1], words[2], words[3]) ? 0 : -EFAULT;
+    case CALL_PRESUME_WARM:
+        machine.memory.presume_warm();
+        return 0;
     default:
         return -ENOSYS;
     }

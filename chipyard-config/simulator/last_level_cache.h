@@ -6,7 +6,6 @@
 
 #include "failure.h"
 #include "options.h"
-#include "ram.h"
 
 constexpr uint64_t LINE_BYTES = 64;
 
@@ -31,13 +30,12 @@ public:
         return touch(address / LINE_BYTES) || write ? hit_latency : miss_latency;
     }
 
-    // For lines that were in use before the simulation began. Nothing says which of them were
-    // still here, so each counts as a hit the first time, for as long as its set has room.
-    void presume(uint64_t address, uint64_t size)
+    // Forgets what it holds, and takes it to be whatever is used next: a line's first use is a
+    // hit, for as long as its set has room.
+    void presume_warm()
     {
-        presumed.resize(Ram::SIZE / LINE_BYTES);
-        const auto first = presumed.begin() + (address - Ram::BASE) / LINE_BYTES;
-        std::fill_n(first, size / LINE_BYTES, true);
+        std::fill(tags.begin(), tags.end(), 0);
+        is_presumed_warm = true;
     }
 
     // Each set is in order of use, the latest first. No line of memory has the number 0.
@@ -47,20 +45,15 @@ public:
             return false;
         const auto first = tags.begin() + line % sets * ways, last = first + (ways - 1);
         const auto way = std::find(first, last, line);
-        const bool hit = *way == line || (*way == 0 && is_presumed(line));
+        const bool hit = *way == line || (*way == 0 && is_presumed_warm);
         std::rotate(first, way, way + 1);
         *first = line;
         return hit;
     }
 
 private:
-    bool is_presumed(uint32_t line) const
-    {
-        return !presumed.empty() && presumed[line - Ram::BASE / LINE_BYTES];
-    }
-
     const uint64_t ways, hit_latency, miss_latency;
     uint64_t sets;
     std::vector<uint32_t> tags;
-    std::vector<bool> presumed;
+    bool is_presumed_warm = false;
 };

@@ -43,9 +43,6 @@ static std::vector<Mailbox> load(Ram &ram, const Options &options, Machine &mach
     for (const ElfFile &file : files) {
         file.load(ram);
         machine.observer.add_functions(file);
-        if (options.resumes)
-            for (const Elf64_Phdr &segment : file.loaded())
-                machine.memory.presume_cached(segment.p_paddr, segment.p_memsz);
         set_variable(ram, file, "simulator_seed", options.seed);
         set_variable(ram, file, "simulator_zeroed_memory", true);
         set_variable(ram, file, "simulator_warms_cache", true);

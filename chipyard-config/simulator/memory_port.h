@@ -21,7 +21,8 @@ public:
     // is read from memory itself, so what the core has just written may not be there yet.
     bool warm_range(uint64_t address, uint64_t size);
     bool warm_list(uint64_t base, uint64_t list, uint64_t count);
-    void presume_cached(uint64_t address, uint64_t size) { cache.presume(address, size); }
+
+    void presume_warm() { cache.presume_warm(); }
 
     // Told of each whole line that is read, and of the cycle at which it will be sent.
     std::function<void(uint64_t address, uint64_t cycle)> on_line_read;

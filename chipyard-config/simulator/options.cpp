@@ -18,7 +18,6 @@ Runs a RISC-V ELF file on the core, and exits with its status, or with 125 if it
   --llc-ways=N
   --llc-latency=N     cycles that a hit there takes, at the memory port
   --dram-latency=N    cycles that a miss adds
-  --resume            PROGRAM is a saved state, so what it loads starts in that cache
   --profile=FILE      write the cycles spent in each stack of functions
   --symbols=FILE      for a profile of Linux: its vmlinux, and then each program's file
   --trace=FILE        write a line for each instruction and trap
@@ -61,8 +60,6 @@ Options parse_options(int argc, char **argv)
             std::exit(0);
         } else if (word == "--speed") {
             options.print_speed = true;
-        } else if (word == "--resume") {
-            options.resumes = true;
         } else if (name == "--symbols") {
             options.symbols.push_back(value);
         } else if (files.count(name)) {

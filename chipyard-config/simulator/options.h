@@ -13,7 +13,7 @@ struct Options {
     uint64_t seed = 0;
     uint64_t llc_kib = 16 << 10, llc_ways = 16, llc_latency = 4, dram_latency = 80;
     std::vector<std::string> symbols; // Files that the profile takes more names from.
-    bool print_speed = false, resumes = false;
+    bool print_speed = false;
 };
 
 Options parse_options(int argc, char **argv);

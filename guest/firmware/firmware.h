@@ -73,6 +73,7 @@ void state_is_saved(void);
 void host_put_kernels(char byte);
 void host_put(const char *text);
 void host_put_number(uint64_t number);
+void host_presume_warm_cache(void);
 _Noreturn void host_exit(bool has_failed);
 _Noreturn void give_up(const char *why);
 

@@ -4,10 +4,13 @@
 
 #define HTIF_PUT_BYTE (0x0101UL << 48)
 #define HTIF_WRITE 64
+#define HTIF_PRESUME_WARM 0x53430002
 #define STANDARD_OUTPUT 1
 
 volatile uint64_t tohost __attribute__((section(".htif"), aligned(64)));
 volatile uint64_t fromhost __attribute__((section(".htif"), aligned(64)));
+/* Our simulator sets this as it loads the firmware. No other host has its calls. */
+volatile uint64_t simulator_warms_cache;
 
 struct line {
 	size_t size;
@@ -28,15 +31,15 @@ static void write_bytes(const struct line *line)
 	}
 }
 
-static void write_whole(const struct line *line)
+static void call_host(uint64_t number, uint64_t first, uint64_t second, uint64_t third)
 {
 	static volatile uint64_t call[8] __attribute__((aligned(64)));
 	uint64_t cycles = csr_read(mcycle), instructions = csr_read(minstret);
 
-	call[0] = HTIF_WRITE;
-	call[1] = STANDARD_OUTPUT;
-	call[2] = (uintptr_t)line->text;
-	call[3] = line->size;
+	call[0] = number;
+	call[1] = first;
+	call[2] = second;
+	call[3] = third;
 	__sync_synchronize();
 	tohost = (uintptr_t)call;
 	while (!fromhost)
@@ -55,7 +58,7 @@ static void put(struct line *line, char byte)
 	if (settings.is_emulated)
 		write_bytes(line);
 	else
-		write_whole(line);
+		call_host(HTIF_WRITE, STANDARD_OUTPUT, (uintptr_t)line->text, line->size);
 	line->size = 0;
 }
 
@@ -77,6 +80,16 @@ void host_put_number(uint64_t number)
 	for (int shift = 60; shift >= 0; shift -= 4)
 		if (number >> shift || !shift)
 			put(&ours, "0123456789abcdef"[number >> shift & 15]);
+}
+
+/*
+ * Whether the kernel's next free page has been used before is an accident of its boot. It would
+ * decide between 64 hits and 64 misses in the last-level cache, alike in every repetition.
+ */
+void host_presume_warm_cache(void)
+{
+	if (simulator_warms_cache)
+		call_host(HTIF_PRESUME_WARM, 0, 0, 0);
 }
 
 void host_exit(bool has_failed)

@@ -30,6 +30,7 @@ void steps_start(void)
 		csr_write(mhpmevent3, TLB_MISS);
 		csr_write(mhpmevent4, SECOND_LEVEL_TLB_MISS);
 		csr_write(mhpmevent5, CACHE_MISS);
+		host_presume_warm_cache();
 	}
 	/* What comes before the program's mark is not simulated, unless the whole boot is. */
 	bool is_measured = !settings.is_emulated && (is_restored || !awaits_set_up);

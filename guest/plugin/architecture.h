@@ -20,6 +20,11 @@ struct model {
 	struct tlb_size superpage_tlb; /* If it has this, no other TLB holds a large page. */
 	struct tlb_size second_tlb, second_code_tlb; /* Without the latter, code shares the former. */
 	struct cache_size first_cache, second_cache;
+	/*
+	 * Its second cache would still hold pages from the boot, by chance. So in each step, a line's
+	 * first use is a hit until that cache is full, as in the simulator of the RTL.
+	 */
+	bool starts_warm;
 	bool has_asids; /* Or else each write of the root drops all pages but the global ones. */
 };
 

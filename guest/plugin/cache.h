@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LINE_SHIFT 6
 
@@ -31,6 +32,17 @@ static inline struct cache cache_new(struct cache_size size)
 		.ways = size.ways,
 		.random = size.evicts_at_random,
 	};
+}
+
+static inline void cache_empty(struct cache *cache)
+{
+	memset(cache->lines, 0, (cache->set_mask + 1UL) * cache->ways * sizeof(uint32_t));
+}
+
+/* For a cache that evicts the least recently used line. */
+static inline bool cache_has_room(const struct cache *cache, uint32_t line)
+{
+	return !cache->lines[((line & cache->set_mask) + 1) * cache->ways - 1];
 }
 
 /* The set has its latest line first. */

@@ -61,6 +61,8 @@ static void finish_marks(void)
 		reading->counts[USER_INSTRUCTIONS] = counts[USER_INSTRUCTIONS] - marks[i].instructions_after;
 		reading->idle_ns = icount_get() - icount_get_raw();
 		parts_mark(marks[i].what, marks[i].argument, reading);
+		if (marks[i].what == MEASURED_STEP)
+			processors_start_step();
 	}
 	waiting_marks = 0;
 }

@@ -49,6 +49,14 @@ struct processor *processor_find(void)
 	return processors[processor_count++].ours = processor_new();
 }
 
+void processors_start_step(void)
+{
+	if (!architecture->model.starts_warm)
+		return;
+	for (int i = 0; i < processor_count; i++)
+		cache_empty(&processors[i].ours->second_cache);
+}
+
 static void forget_all_pages(struct processor *cpu)
 {
 	cpu->code.epoch += ONE_EPOCH;
@@ -139,7 +147,10 @@ void processor_use_line_slowly(struct processor *cpu, struct side *side, uint32_
 	if (cache_use(&side->cache, line))
 		return;
 	counts[CACHE_MISSES]++;
-	counts[L2_MISSES] += !cache_use(&cpu->second_cache, line);
+
+	bool is_presumed = architecture->model.starts_warm && cache_has_room(&cpu->second_cache, line);
+
+	counts[L2_MISSES] += !cache_use(&cpu->second_cache, line) && !is_presumed;
 }
 
 static bool is_reached(int processor, bool is_broadcast)

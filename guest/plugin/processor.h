@@ -37,6 +37,7 @@ struct processor {
 
 /* The one that runs. It is made at its first use. */
 struct processor *processor_find(void);
+void processors_start_step(void);
 void processor_follow_space(struct processor *cpu);
 struct recent_page *processor_translate(struct processor *cpu, struct side *side, uint64_t key,
 					uint64_t address);

@@ -108,6 +108,7 @@ const struct architecture riscv64 = {
 		.second_tlb = { 1024, 4, .is_tree = true },
 		.first_cache = { 32, 8, .evicts_at_random = true },
 		.second_cache = { 16384, 16 },
+		.starts_warm = true,
 	},
 	.own_events = EVENT_BIT(CLOCK_READS),
 	.memory_start = 0x80000000,

@@ -70,6 +70,15 @@ static void lines(long kib)
 	REPEAT(count * (1 + 200000 / count), (void)memory[i % count * LINE]);
 }
 
+static void fresh(long count)
+{
+	volatile char *memory = mmap(NULL, 2 * count * PAGE, PROT_READ | PROT_WRITE,
+				     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	madvise((void *)memory, 2 * count * PAGE, MADV_NOHUGEPAGE);
+	REPEAT(count, memory[(is_warming_up * count + i) * PAGE] = 1);
+}
+
 /* Each side reads its own @count pages at each turn. With several processors, each has its own. */
 static void turns(long count)
 {
@@ -170,6 +179,7 @@ int main(int argc, char **argv)
 #endif
 	CASE("pages") pages(size);
 	CASE("lines") lines(size);
+	CASE("fresh") fresh(size);
 	CASE("turns") turns(size);
 	CASE("drops") drops(size);
 	CASE("naps") REPEAT(10, usleep(1000 * size));

@@ -12,6 +12,6 @@ workloads:
     command: known $case
     parser: metrics
     params:
-      case: [instructions, calls, barriers, atomics, special, pages 16, pages 256, pages 8192,
+      case: [instructions, calls, barriers, atomics, special, fresh 512, pages 16, pages 256, pages 8192,
              lines 16, lines 192, lines 49152, turns 0, turns 16, turns 256, drops 0, drops 16,
              naps 1, naps 50]

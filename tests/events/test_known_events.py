@@ -91,6 +91,11 @@ def test_a_sweep_misses_each_cache_that_is_too_small(counts, kib, first, second)
     assert counts(f"lines {kib}", "l2_misses") == approx(second, abs=0.05)
 
 
+def test_new_pages_miss_the_second_cache_unless_it_starts_warm(counts):
+    misses = counts("fresh 512", "l2_misses")
+    assert misses < 1 if counts.arch == "riscv64" else misses > 50
+
+
 def test_a_round_trip_is_two_switches_which_only_asids_survive(counts):
     assert counts("turns 0", "address_space_switches") == approx(2, abs=TICKS)
     assert counts("turns 0", "kernel_entries") == approx(4, abs=TICKS)

@@ -1,4 +1,4 @@
-/* Usage: probe umask MASK | misaligned | floats | sleep. Each acts after its mark. */
+/* Usage: probe umask MASK | misaligned | floats | sleep | pages fresh|used. Each acts after its mark. */
 #include <err.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -86,10 +86,40 @@ static void floats(void)
 	EXPECT(after == 1.25 && rounding == 3);
 }
 
+#define PAGE 4096
+#define TOUCHED_PAGES 64
+
+static char *map(size_t size, int flags)
+{
+	char *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
+
+	EXPECT(pages != MAP_FAILED);
+	return pages;
+}
+
+/* Counts page faults that get memory which nothing has used yet, or which has just been freed. */
+static void fault_in(int are_used)
+{
+	unsigned long before[EVENTS], after[EVENTS];
+	volatile char *pages = map(TOUCHED_PAGES * PAGE, 0);
+
+	map(64 << 20, MAP_POPULATE); /* This takes all that the boot has freed. */
+	if (are_used)
+		munmap(map(8 << 20, MAP_POPULATE), 8 << 20);
+	mark(MARK_SET_UP);
+	begin_counting(before);
+	for (int i = 0; i < TOUCHED_PAGES; i++)
+		pages[i * PAGE] = 1;
+	mark_and_count(MARK_END, after);
+	printf("metric: fault %lu cycles\n", (after[CYCLES] - before[CYCLES]) / TOUCHED_PAGES);
+}
+
 int main(int argc, char **argv)
 {
 	if (!strcmp(argv[1], "floats"))
 		floats();
+	if (!strcmp(argv[1], "pages") && argc == 3)
+		fault_in(!strcmp(argv[2], "used"));
 	mark(MARK_SET_UP);
 	if (!strcmp(argv[1], "umask") && argc == 3 && is_on_rtl())
 		umask(strtol(argv[2], NULL, 8));

@@ -105,6 +105,17 @@ def test_a_program_finds_its_registers_and_its_misaligned_accesses_whole(study):
     assert [m["value"] for m in result["measurements"] if m["metric"] == "on_rtl"] == [1, 1]
 
 
+def test_a_page_costs_the_same_whether_or_not_it_was_used_before(study):
+    def fault(pages, *overrides):
+        shutil.rmtree(study.run_dir, ignore_errors=True)
+        point = [f"workloads.probe.params.what=pages {pages}", "target.max_cycles=50000000"]
+        return value(study.run(*point, *overrides, timeout=3600), "fault")
+
+    fresh = fault("fresh")
+    assert fresh == pytest.approx(fault("used"), rel=0.1)
+    assert fault("fresh", "target.llc_kib=0") > 1.5 * fresh
+
+
 def test_a_seed_repeats_exactly_and_another_moves_the_layout(study):
     study.write(STUDY + "      whole: {command: 'true'}\n")
     runs = []

@@ -85,7 +85,7 @@ class RehearsalConsole(CoreConsole):
 
 
 def _used_pages(memory: int) -> Iterator[Piece]:
-    """All that the guest has touched. A page that it zeroed is in its last-level cache too."""
+    """All that the guest has touched. The rest is zero."""
     end = 0
     with contextlib.suppress(OSError):  # There is no data after the last.
         while True:

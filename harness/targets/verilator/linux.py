@@ -93,7 +93,7 @@ class LinuxTarget:
         if instructions > self.settings.max_cycles:
             return Execution(self._too_long(instructions))  # What it printed is not in cycles.
         stem = f"{job.log.removesuffix('.log')}-{qemu.steps_done}"
-        options = ["--resume", *(self._profiling(job, program, stem) if job.is_profiled else [])]
+        options = self._profiling(job, program, stem) if job.is_profiled else []
         try:
             with self._simulate(job, qemu.latest.memory, stem, options, qemu.log) as rtl:
                 rtl.messages.extend(qemu.latest.messages)
