@@ -62,10 +62,12 @@ def costs(found: Sequence[Case]) -> Iterator[Cost]:
 
 def fit(seen: Sequence[Case]) -> dict[str, float]:
     """Least squares of the relative error, with no price below zero."""
-    names = list(estimate.ROCKET_PRICES)
+    # Nothing that is brief enough to simulate misses the second cache, so that price is given.
+    names = [name for name in estimate.ROCKET_PRICES if name != "l2_misses"]
     shares = np.array([[case.events[name] / case.cycles for name in names] for case in seen])
     prices = nnls(shares, np.ones(len(seen)))[0]
-    return {name: float(f"{price:.3g}") for name, price in zip(names, prices, strict=True)}
+    fitted = {name: float(f"{price:.3g}") for name, price in zip(names, prices, strict=True)}
+    return {**estimate.ROCKET_PRICES, **fitted}
 
 
 def study(runs: Sequence[Path]) -> tuple[dict[str, float], dict[str, list[Cost]]]:

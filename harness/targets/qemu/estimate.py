@@ -8,16 +8,16 @@ from harness.model.architecture import RISCV64, Architecture
 ROCKET_PRICES = {
     "instructions": 1.21,
     "kernel_entries": 0,
-    "address_space_switches": 1020,
-    "tlb_flushes": 4.63,
+    "address_space_switches": 876,
+    "tlb_flushes": 32.2,
     "tlb_misses": 0,
-    "page_walks": 5.4,
-    "cache_misses": 37.9,
-    "l2_misses": 133,
+    "page_walks": 5.24,
+    "cache_misses": 37.4,
+    "l2_misses": 80,  # Not fitted: it is the simulator's `dram_latency`.
     "barriers": 0,
     "atomics": 0,
-    "control_writes": 2.29,
-    "clock_reads": 0,
+    "control_writes": 2.13,
+    "clock_reads": 96,
 }
 
 
