@@ -62,7 +62,7 @@ def costs(found: Sequence[Case]) -> Iterator[Cost]:
 
 def fit(seen: Sequence[Case]) -> dict[str, float]:
     """Least squares of the relative error, with no price below zero."""
-    # Nothing that is brief enough to simulate misses the second cache, so that price is given.
+    # None of these workloads misses the second cache, so that price is given.
     names = [name for name in estimate.ROCKET_PRICES if name != "l2_misses"]
     shares = np.array([[case.events[name] / case.cycles for name in names] for case in seen])
     prices = nnls(shares, np.ones(len(seen)))[0]

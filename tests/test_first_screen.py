@@ -208,6 +208,17 @@ def test_costs_of_two_kinds_say_which_they_are():
     assert "cannot be ranked" in summary.costs.more
 
 
+def test_checks_that_ran_elsewhere_say_so():
+    assert "Checked in QEMU." in summary_of(REFERENCE / "midas-cycles").setting
+    assert "Checked" not in summary_of(REFERENCE / "quickstart").setting
+
+
+def test_a_patch_that_only_events_show_does_not_look_free():
+    said = summary_of(REFERENCE / "cycles-patches-counted").costs.more
+    assert "modelled cycles on flush" in said and "TLB flushes on flush" in said
+    assert "longer" not in said
+
+
 def test_the_machine_is_named(tmp_path):
     make_run(tmp_path, {"x": 1}, host={"processor": "4 × Any", "memory": "8 GiB"})
     assert summary_of(tmp_path).setting == (

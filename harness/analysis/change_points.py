@@ -86,7 +86,7 @@ def _level_steps(
         old, new = float(logs[before].mean()), float(logs[after].mean())
         # One run may be far noisier than the usual one, and then its own interval says so.
         error = math.hypot(*(np.linalg.norm(own[s]) / len(own[s]) for s in (before, after)))
-        last_digit = float(min(printed[before].max(), printed[after].max()))
+        last_digit = float(min(np.median(printed[before]), np.median(printed[after])))
         is_over_a_digit = abs(from_log(new) - from_log(old)) > 1.001 * last_digit
         if is_over_a_digit and abs(new - old) > max(least, 4 * error):
             yield Step(int(kept[after.start]), from_log(new - old))

@@ -40,7 +40,7 @@ def changes(result: Result) -> Iterator[Table]:
     for title, points in groups.items():
         rows: list[Row] = [(point, ", ".join(moved)) for point, moved in points.items() if moved]
         if len(rows) < len(points):
-            rows.append(("The rest" if rows else "All", "No change is sure"))
+            rows.append(("The rest" if rows else "All", "None that is large enough to matter"))
         yield Table(title, ("Workload", "Sure changes"), rows)
 
 

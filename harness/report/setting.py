@@ -33,10 +33,17 @@ def _method(manifest: Manifest, result: Result) -> str:
         where = "elsewhere" if manifest.imported else _where(target)
         parts.append(where + f" ({', '.join(models)})" * bool(models) + f" as {in_words(fidelity)}")
     if not parts:
-        targets = dict.fromkeys(_where(check.target) for check in result.checks)
-        return f"Checked {', and '.join(targets)}." if targets else ""
+        return ""
     repetitions = formats.counted(max(m.n for m in timed), "repetition")
     return f"Measured {', and '.join(parts)}, with {repetitions}."
+
+
+def _checking(result: Result) -> str:
+    """Where the checks ran, unless that is just where the workloads did."""
+    targets = dict.fromkeys(check.target for check in result.checks)
+    if not targets or set(targets) == {m.target for m in result.measurements}:
+        return ""
+    return f"Checked {', and '.join(map(_where, targets))}."
 
 
 def _machines(manifest: Manifest) -> str:
@@ -49,4 +56,5 @@ def _machines(manifest: Manifest) -> str:
 
 
 def describe(manifest: Manifest, result: Result) -> str:
-    return " ".join(filter(None, (_method(manifest, result), _machines(manifest))))
+    sentences = (_method(manifest, result), _checking(result), _machines(manifest))
+    return " ".join(filter(None, sentences))

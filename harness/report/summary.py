@@ -7,6 +7,7 @@ from typing import NamedTuple
 from harness.analysis.cautions import some, unproven_checks
 from harness.analysis.claims import Judgement
 from harness.analysis.result import Result
+from harness.model.events import EVENTS, MODELLED_CYCLES
 from harness.report import claims, formats, setting
 from harness.report.cost_rows import Cost, cost_rows
 from harness.report.gaps import losses
@@ -78,10 +79,23 @@ def _checks(manifest: Manifest, result: Result) -> Answer:
     return Answer(text, "good", seen)
 
 
+def _unseen_costs(result: Result) -> list[str]:
+    """What surely rose on a system whose main metrics make it look free."""
+    worse = [c for c in result.comparisons if c.verdict == "worse"]
+    costly = {c.system for c in worse if c.headline}
+    risen = [
+        f"{EVENTS[c.metric].name if c.is_event else 'modelled cycles'} on {c.system}"
+        for c in sorted(worse, key=lambda c: c.is_event)
+        if c.system not in costly and (c.is_event or c.metric == MODELLED_CYCLES)
+    ]
+    return [f"These rose although no main metric is worse: {some(risen)}."] if risen else []
+
+
 def _costs(result: Result, rows: Sequence[Cost], left_out: int) -> Answer:
     more = ["Each cost is a geometric mean, and above 1 is worse."] * bool(result.overall)
     if len({result.machines[row.system] for row in rows}) > 1:
         more.append("Costs on different machines cannot be ranked.")
+    more += _unseen_costs(result)
     if left_out:
         more.append(f"{formats.counted(left_out, 'more row')} did not fit here.")
     if result.failures:

@@ -125,8 +125,9 @@ def test_the_dashboard_marks_a_new_flush_and_no_flicker_of_a_rare_one(tmp_path):
     assert (change["metric"], change["after"]["name"]) == ("tlb_flushes", "6")
 
 
-def test_a_run_with_far_more_work_hides_no_earlier_flush_from_the_dashboard(tmp_path):
-    history = [{}] * 3 + [{"tlb_flushes": 1}] * 3 + [{"tlb_flushes": 1, "instructions": 40_000}]
+def test_runs_with_far_more_work_hide_no_flush_from_the_dashboard(tmp_path):
+    heavy, flush = {"instructions": 40_000}, {"tlb_flushes": 1}
+    history = [heavy, {}, {}, flush, flush, flush, flush | heavy]
     for commit, events in enumerate(history):
         with_events(tmp_path / f"runs/{commit}", events, commit=commit)
     changes = build_site(tmp_path / "runs", tmp_path / "site", 1).changes
