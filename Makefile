@@ -37,7 +37,9 @@ dev-setup:
 		+workloads.npb-omp=npb-omp +workloads.npb-mpi=npb-mpi
 
 # A file's tests stay together, since they share boots, and those over ssh lock the machine.
+# Where Python is told to write no bytecode, each command that a test starts would compile it anew.
 test: lint
+	$(BIN)/python -m compileall -q harness hydra_plugins
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 # It has no time limit, and goes on after a failure. CI makes a skipped test fail.
