@@ -82,7 +82,7 @@ def test_a_hundred_dependent_instructions_cost_about_a_hundred_cycles(cycles):
 
 def test_a_flush_is_nearly_free_in_instructions_and_dear_in_cycles(cycles, tmp_path):
     counted = shipped(tmp_path, "target=qemu", "profile=false", "~systems.longer")
-    assert 1 < one(counted["comparisons"], system="flush")["cost"] < 1.02
+    assert 1 < one(counted["comparisons"], system="flush", headline=True)["cost"] < 1.02
     in_qemu = value(counted, "seconds_per_op", system="flush") * 1e9
     assert value(cycles, "instructions", system="flush") == pytest.approx(in_qemu, rel=0.02)
 
