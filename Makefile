@@ -75,7 +75,7 @@ test-linux-rtl:
 	$(BIN)/pytest -m linux_rtl $(ARGS)
 
 # It builds Linux for ARMv7 and for RISC-V in your cache.
-test-events:
+test-events: dev-setup
 	@set -e; for experiment in utiles-checks capacity-checks midas-riscv-checks; do \
 		sh scripts/setup.sh requirements-dev.lock experiment=$$experiment; \
 	done

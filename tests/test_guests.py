@@ -150,6 +150,7 @@ workloads: {{w: {{command: "true"}}}}
     assert "Kernel panic" in one(report["failures"], system="unbootable")["reason"]
 
 
+@pytest.mark.events
 def test_moving_between_processors_does_not_hide_work(project):
     project.write("i=0; while [ $i -lt 3000 ]; do i=$((i+1)); done", "w.sh")
     project.write(f"""{DEBIAN}systems: [a]

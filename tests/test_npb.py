@@ -131,7 +131,7 @@ def test_a_run_that_timed_out_leaves_no_rank_behind(project):
     wait_until(lambda: not processes_with("npb-mpi ep A"), timeout=5)
 
 
-@pytest.mark.boot
+@pytest.mark.events
 def test_waiting_does_not_swamp_an_instruction_count(project):
     project.write("""
         kernel: debian-cloud
