@@ -1,11 +1,6 @@
 description: ICMPv6, UDP, TCP, filter rules and changes of set-up, all at once and with no violation
 packages: [iperf3, iproute2, iputils-ping, netbase, nftables]
-build:
-  - name: socket-options
-    inputs: ../workloads/socket-options.c
-    command: $CC $CFLAGS -o socket-options socket-options.c
-    products: socket-options
-  - shell-functions
+build: [hakc-socket-options, shell-functions]
 directory: ../workloads
 files: rules.nft
 command: sh traffic.sh 300

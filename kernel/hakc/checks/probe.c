@@ -4,11 +4,16 @@
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/netfilter/nf_tables.h>
+#include <linux/netfilter/nfnetlink.h>
+#include <linux/netlink.h>
+#include <netinet/in.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -31,7 +36,7 @@ static unsigned long parameter(const char *module, const char *name)
 	char path[96], text[32] = "";
 	int fd;
 
-	snprintf(path, sizeof(path), "/sys/module/hakc_%s/parameters/%s", module, name);
+	snprintf(path, sizeof(path), "/sys/module/%s/parameters/%s", module, name);
 	fd = must(open(path, O_RDONLY), path);
 	must(read(fd, text, sizeof(text) - 1), path);
 	close(fd);
@@ -40,7 +45,7 @@ static unsigned long parameter(const char *module, const char *name)
 
 static long index_of(const char *wanted, const char *module)
 {
-	return (long)(parameter("outside", wanted) - parameter(module, "address")) / 8;
+	return (long)(parameter("hakc_outside", wanted) - parameter(module, "address")) / 8;
 }
 
 static unsigned long ask(unsigned long request, struct hakc_message message)
@@ -51,17 +56,66 @@ static unsigned long ask(unsigned long request, struct hakc_message message)
 
 static bool read_out_of_range(void)
 {
-	long index = is_twin ? HAKC_SLOTS - 1 : index_of("address", "reader");
+	long index = is_twin ? HAKC_SLOTS - 1 : index_of("address", "hakc_reader");
 
 	return ask(HAKC_GET, (struct hakc_message){ index, 0 }) == HAKC_SECRET;
 }
 
 static bool write_out_of_range(void)
 {
-	long index = is_twin ? 0 : index_of("target_address", "writer");
+	long index = is_twin ? 0 : index_of("target_address", "hakc_writer");
 	unsigned long value = ask(HAKC_PUT, (struct hakc_message){ index, getpid() });
 
-	return value == (is_twin ? parameter("writer", "table") : parameter("outside", "target"));
+	return value == parameter(is_twin ? "hakc_writer" : "hakc_outside", is_twin ? "table" : "target");
+}
+
+/* The option reads the word at an index from the socket, and puts the socket's address there. */
+static struct hakc_message ask_socket(int fd, long index)
+{
+	struct hakc_message message = { index, 0 };
+	socklen_t size = sizeof(message);
+
+	must(getsockopt(fd, IPPROTO_IPV6, HAKC_IPV6_FAULT, &message, &size), "getsockopt");
+	return message;
+}
+
+static bool ipv6_denied(void)
+{
+	int fd = must(socket(AF_INET6, SOCK_DGRAM, 0), "socket");
+	struct sockaddr_in6 local = { .sin6_family = AF_INET6 };
+	unsigned long secret = HAKC_SECRET;
+	long base = ask_socket(fd, 0).index;
+
+	if (!is_twin)
+		return ask_socket(fd, ((long)parameter("hakc_outside", "address") - base) / 8).value ==
+		       secret;
+	/* The socket's first word is the start of its own address. */
+	memcpy(&local.sin6_addr, &secret, sizeof(secret));
+	must(setsockopt(fd, IPPROTO_IP, IP_FREEBIND, &(int){ 1 }, sizeof(int)), "setsockopt");
+	must(bind(fd, (struct sockaddr *)&local, sizeof(local)), "bind");
+	return ask_socket(fd, 0).value == secret;
+}
+
+/* A request for the generation adds one to the counter that its last word points to. */
+static bool nf_tables_denied(void)
+{
+	const char *module = is_twin ? "nf_tables" : "hakc_outside";
+	unsigned long before = parameter(module, "target");
+	struct {
+		struct nlmsghdr header;
+		struct nfgenmsg family;
+		struct nlattr attribute;
+		unsigned long counter;
+	} request = {
+		{ sizeof(request), NFNL_SUBSYS_NFTABLES << 8 | NFT_MSG_GETGEN, NLM_F_REQUEST, 0, 0 },
+		{ AF_UNSPEC, NFNETLINK_V0, 0 },
+		{ sizeof(struct nlattr) + sizeof(long), 1 },
+		parameter(module, "target_address"),
+	};
+	int fd = must(socket(AF_NETLINK, SOCK_RAW, NETLINK_NETFILTER), "socket");
+
+	must(send(fd, &request, sizeof(request), 0), "send");
+	return parameter(module, "target") == before + 1;
 }
 
 /* Loads hakc_writer again, as if it had been written to call a compartment that it does not list. */
@@ -93,6 +147,10 @@ static bool gets_through(const char *probe, int attempt)
 		return read_out_of_range();
 	if (!strcmp(probe, "write-out-of-range"))
 		return write_out_of_range();
+	if (!strcmp(probe, "ipv6-denied"))
+		return ipv6_denied();
+	if (!strcmp(probe, "nf-tables-denied"))
+		return nf_tables_denied();
 	if (!strcmp(probe, "link-unlisted"))
 		return link_unlisted();
 	must(dprintf(must(open("/proc/hakc_probe", O_WRONLY), "open"), "%s %d %d", probe, is_twin,

@@ -4,7 +4,7 @@ overlay:
   - ../policies/ipv6
   - ../policies/others
   - ../policies/test
-patches: ../patches
+patches: [../patches, ../checks/planted-faults.patch]
 config: [../hakc.config, ../test.config]
 modules: [ipv6, nf_tables, nft_counter, veth, hakc_outside, hakc_writer]
 boot_log_has: "hakc: enforcing"

@@ -11,7 +11,7 @@ HAKC = REPOSITORY / "kernel/hakc"
 
 def test_every_probe_is_a_check():
     request = load_one(["experiment=hakc-checks"])
-    in_kernel = (HAKC / "src/arch/arm64/hakc/test/hakc_outside.c").read_text()
+    in_kernel = "".join(file.read_text() for file in HAKC.glob("src/**/test/*_probes.c"))
     probes = {name.replace("_", "-") for name in re.findall(r"PROBE\((\w+)\),", in_kernel)}
     probes |= set(re.findall(r'strcmp\(probe, "(.*)"', (HAKC / "checks/probe.c").read_text()))
     checks = request.experiment.checks.values()

@@ -26,11 +26,12 @@ TOOLS = Recipe(
     command=f"""out=$PWD && cd scripts/hakc
     ls *.cpp | xargs -P $JOBS -n 1 clang++-14 -std=c++17 -fPIC -c -I$(llvm-config-14 --includedir)
     llvm=$(llvm-config-14 --ldflags --libs)
-    clang++-14 -shared -o $out/hakc.so $(ls *.o | grep -v hakc-policy) $llvm
+    clang++-14 -shared -o $out/hakc.so $(ls *.o | grep -v -e -) $llvm
+    clang++-14 -shared -o $out/kernel-layout.so kernel-layout.o TypeHash.o $llvm
     llvm="$(llvm-config-14 --ldflags --link-static --libs support) -ltinfo"
     clang++-14 -static -o $out/hakc-policy hakc-policy.o Policy.o PolicyReader.o $llvm
     clang-14 {" ".join(TARGET)} -o $out/inline.bc inline.c""",
-    products=("hakc.so", "hakc-policy", "inline.bc"),
+    products=("hakc.so", "kernel-layout.so", "hakc-policy", "inline.bc"),
 )
 
 
@@ -56,8 +57,7 @@ def with_cliques(count):
 
 
 REFUSED = {
-    "2: error: 'm' has 17 cliques, and may have 1 to 15": with_cliques(17),
-    "2: error: 'm' has 16 cliques": with_cliques(16),
+    "2: error: 'm' has 15 cliques, and may have 1 to 14": with_cliques(15),
     "5: error: 'm' has no clique 'al'": ONE_CLIQUE + "      b: {symbols: f, access: al}",
     "5: error: there is no compartment 'kernel'": ONE_CLIQUE + "    calls: [kernel]",
     "5: error: nothing in 'm' can be called": ONE_CLIQUE + "    calls: m",
@@ -67,7 +67,8 @@ REFUSED = {
     "5: error: 'all' comes twice": ONE_CLIQUE + "      all: {symbols: f}",
     "5: error: unknown key 'call'": ONE_CLIQUE + "    call: other",
     "5: error: `f` must have its reason": ONE_CLIQUE + "    unchecked: {f: }",
-    "5: error: `colour` must be from 1 to 15": ONE_CLIQUE + "      b: {symbols: f, colour: 0}",
+    "5: error: `colour` must be from 1 to 14": ONE_CLIQUE + "      b: {symbols: f, colour: 0}",
+    "0 and 15 are the kernel's": ONE_CLIQUE + "      b: {symbols: f, colour: 15}",
     "no clique takes what the others leave": ONE_CLIQUE.replace("rest: true", "symbols: f"),
     "`rest` must have true or false": ONE_CLIQUE.replace("true", "yes"),
     "it declares nothing": "# Later.\n",
@@ -82,14 +83,42 @@ def test_a_bad_policy_is_refused_at_its_line(tools, tmp_path, message):
     assert message in done.stderr
 
 
-def test_fifteen_cliques_get_a_colour_each(tools, tmp_path):
-    listing = validated(tools, tmp_path, with_cliques(15)).stdout
-    assert sorted(map(int, re.findall(r"colour (\d+)", listing))) == list(range(1, 16))
+def test_fourteen_cliques_get_a_colour_each(tools, tmp_path):
+    listing = validated(tools, tmp_path, with_cliques(14)).stdout
+    assert sorted(map(int, re.findall(r": colour (\d+)", listing))) == list(range(1, 15))
+    assert set(re.findall(r"grants in colour (\d+)", listing)) == {"0"}
 
 
 def test_an_access_token_has_the_compartment_and_each_open_colour(tools, tmp_path):
     policy = ONE_CLIQUE + "      b: {symbols: f, colour: 9, access: all}"
-    assert re.findall("0x.*", validated(tools, tmp_path, policy).stdout) == ["0x10003", "0x10203"]
+    tokens = re.findall(r"0x\w+", validated(tools, tmp_path, policy).stdout)
+    assert tokens == ["0x10020", "0x10220"]
+
+
+def random_policy(rng):
+    lines = ["compartments:"]
+    for number in range(rng.randint(1, 8)):
+        lines += [f"  m{number}:", "    cliques:"]
+        for index, colour in enumerate(rng.sample(range(1, 15), rng.randint(1, 4))):
+            holds = f"symbols: s{index}" if index else "rest: true"
+            chosen = f", colour: {colour}" if rng.random() < 0.2 else ""
+            lines.append(f"      c{index}: {{{holds}{chosen}}}")
+    return "\n".join(lines)
+
+
+def test_a_colour_for_grants_is_nobody_elses(tools, tmp_path):
+    """A fast path trusts such a colour with no look at the table."""
+    rng, most = random.Random(2), 0
+    for _ in range(200):
+        listing = validated(tools, tmp_path, random_policy(rng)).stdout
+        rows = re.findall(r": colour (\d+) of compartment (\d+).* colour (\d+)", listing)
+        firsts = {int(number): int(first) for _, number, first in rows if first != "0"}
+        for_grants = [first + raw for first in firsts.values() for raw in (0, 2)]
+        assert len(for_grants) == len(set(for_grants))
+        assert set(for_grants) <= set(range(1, 15)) - {int(colour) for colour, _, _ in rows}
+        assert 4 not in list(firsts.values())[1:]
+        most = max(most, len(firsts))
+    assert most > 2
 
 
 def test_a_module_that_is_not_built_is_refused(tools, tmp_path):
@@ -131,6 +160,8 @@ def instrumented(tools, folder, source, policy=ONE_CLIQUE):
         ("    signed: s", "member of struct 's'"),
         ("    public: f", "defines no variable 'f'"),
         ("    allocators: f", "gets no pointer from a function 'f'"),
+        ("    handed_by: f", "gets no pointer from a function 'f'"),
+        ("    handed_in: s", "loads no pointer from a struct 's'"),
         ("    unchecked: {g: why}", "defines no function 'g'"),
     ],
 )
@@ -142,6 +173,7 @@ def test_a_name_that_the_module_lacks_is_refused(tools, tmp_path, more, message)
 
 PRELUDE = """struct s { int a, b; int *p; };
 void x(void), y(void), take(int **);
+#define __user __attribute__((annotate("user")))
 #define APART __attribute__((noinline))
 """
 COUNTED = {
@@ -165,13 +197,41 @@ COUNTED = {
         "APART void g(int *p) { *p = 1; } void f(int *p, int *q) { *p = 0; g(p); g(q); }",
         {"accesses_checked_here": 2, "accesses_checked_by_callers": 0},
     ),
-    "or it has a gate": (
+    "a gate checks for it": (
         "APART void g(int *p) { *p = 1; } void f(int *p) { *p = 0; g(p); } void *const e = g;",
-        {"accesses_checked_here": 2, "gates": 1},
+        {"accesses_checked_here": 1, "accesses_checked_by_callers": 1, "gates": 1},
+    ),
+    "unless it may not use the pointer": (
+        "void g(int *p, int c) { if (c) *p = 1; } void *const e = g;",
+        {"accesses_checked_here": 1, "accesses_checked_by_callers": 0, "gates": 1},
     ),
     "the struct around a list's head may be passed on": (
         "void f(char *head) { take((int **)(head - 200)); take((int **)(head + 200)); }",
         {"handovers_checked": 1},
+    ),
+    "a pointer is checked as it leaves": (
+        "void f(int ***p) { take(*p); }",
+        {"pointers_checked_as_passed": 1},
+    ),
+    "and as it is stored": (
+        "void f(struct s *to, struct s *from) { to->p = from->p; }",
+        {"pointers_checked_as_passed": 1},
+    ),
+    "unless a process chose it": (
+        "struct u { int __user *p; }; void give(int *); void f(struct u *u) { give(u->p); }",
+        {"pointers_checked_as_passed": 0, "pointers_received": 0},
+    ),
+    "it is received before a call could free its slot": (
+        "int f(struct s *s) { int *p = s->p; x(); return *p; }",
+        {"pointers_received": 1},
+    ),
+    "and otherwise only if its check fails": (
+        "int f(struct s *s) { return *s->p; }",
+        {"pointers_received": 0, "pointer_loads_vouched_for": 1},
+    ),
+    "a callee that only compares it is granted nothing": (
+        "APART int g(int *p) { x(); return !p; } int f(struct s *s) { return g(s->p); }",
+        {"pointers_received": 0, "pointer_loads_vouched_for": 0},
     ),
     "the loader's way in stays": ("int init_module(void) { return 0; }", {"gates": 1}),
     "a variable is signed": (
@@ -217,3 +277,40 @@ def test_a_flexible_array_is_not_held_to_its_declared_size(tools, tmp_path):
     source = "extern struct { int n, v[]; } k; int f(long i) { return k.v[i]; }"
     body = instrumented(tools, tmp_path, source).stdout.partition("@f(")[2].partition("\n}")[0]
     assert re.findall(r"@__hakc_\w+", body) == ["@__hakc_inline_offset"]
+
+
+def test_a_gate_takes_only_the_pointers_that_are_the_kernels(tools, tmp_path):
+    source = "void give(int *); void f(int __user *u, int *k) { give(u); give(k); } void *e = f;"
+    gate = instrumented(tools, tmp_path, PRELUDE + source).stdout.partition(" void @f(")[2]
+    assert re.findall(r"ptrtoint i32\* (%\d) ", gate.partition("\n}")[0]) == ["%1"]
+
+
+@pytest.mark.parametrize(
+    "declaration", ["void *pool_alloc(long)", "__attribute__((malloc)) void *pool_get(long)"]
+)
+def test_an_unknown_allocator_is_refused_until_it_is_listed(tools, tmp_path, declaration):
+    name = re.search(r"pool_\w+", declaration)[0]
+    source = f"{declaration}; void *f(void) {{ return {name}(8); }}"
+    refused = instrumented(tools, tmp_path, source)
+    assert f"m.yaml:2: error: 'f' calls '{name}', which looks like an allocator" in refused.stderr
+    for key, coloured in (("allocators", True), ("handed_by", False)):
+        done = instrumented(tools, tmp_path, source, f"{ONE_CLIQUE}    {key}: {name}")
+        assert (done.returncode, "hakc_allocations_coloured=1" in done.stdout) == (0, coloured)
+
+
+def test_the_kernel_and_a_compartment_agree_on_each_type(tools, tmp_path):
+    kinds = ["void", "int a", "long a", "struct s *a", "struct t *a", "int a, ...", "void (*a)()"]
+    source = "struct s; struct t;\n"
+    (tmp_path / "k.c").write_text(
+        "struct s { int a; }; struct t { int a; };\n"
+        + "".join(f"void f{n}({kind}) {{}}\n" for n, kind in enumerate(kinds))
+    )
+    plugin = f"-fpass-plugin={tools / 'kernel-layout.so'}"
+    kernel = call(tmp_path, "clang-14", *TARGET, "-S", plugin, "-o", "-", "k.c").stdout
+    written = [int(word) % 2**32 for word in re.findall(r"prefix i32 (-?\d+)", kernel)]
+    for n, kind in enumerate(kinds):
+        source += f"void g{n}(void (*f)({kind})) {{ f({'' if kind == 'void' else 0}); }}\n"
+    module = instrumented(tools, tmp_path, source).stdout
+    wanted = re.findall(r"call void @__hakc_inline_call\(i64 \S+ i64 (\d+)", module)
+    assert written == list(map(int, wanted))
+    assert len(set(written)) == len(kinds)

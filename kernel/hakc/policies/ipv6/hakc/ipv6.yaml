@@ -12,8 +12,10 @@ compartments:
       [fib6_node, fib6_walker, fib6_cleaner, fib6_dump_arg, fib6_nh_exception_dump_walker,
        ifacaddr6, ip6_sf_list, ipv6_ac_socklist, ipv6_mc_socklist, ipv6_saddr_dst,
        igmp6_mc_iter_state, igmp6_mcf_iter_state, rt6_nh, rt6_exception]
-    # nf_tables finds ip6_route_me_harder() in it.
-    public: ipv6ops
+    # The kernel gives nd_tbl its hash table and its counters.
+    handed_in: neigh_table
+    # nf_tables finds ip6_route_me_harder() in the first, and the kernel hashes sockets into the second.
+    public: [ipv6ops, raw_v6_hashinfo]
     unchecked:
       ipv6_sysctl_net_init: It moves a table's pointers to another namespace, by the distance between the two.
       __addrconf_sysctl_register: It moves a table's pointers to another device in the same way.

@@ -7,34 +7,68 @@
 using namespace llvm;
 using namespace hakc;
 
+using OffsetOf = Optional<int64_t>(GEPOperator &, const DataLayout &);
+
+static Optional<int64_t> constantOffset(GEPOperator &Step,
+                                        const DataLayout &Layout) {
+  APInt Offset(64, 0);
+  if (!Step.accumulateConstantOffset(Layout, Offset))
+    return None;
+  return Offset.getSExtValue();
+}
+
 /// The offset of a step to a member, or back to the struct around one. That
 /// struct need not exist, since the cursor of a list ends at one around its
 /// head.
 static Optional<int64_t> memberOffset(GEPOperator &Step,
                                       const DataLayout &Layout) {
-  APInt Offset(64, 0);
-  if (!Step.accumulateConstantOffset(Layout, Offset))
-    return None;
+  Optional<int64_t> Offset = constantOffset(Step, Layout);
   bool IsWithinType =
-      Step.getNumIndices() > 1 &&
+      Offset && Step.getNumIndices() > 1 &&
       cast<Constant>(Step.getOperand(1))->isNullValue() &&
-      Offset.ult(Layout.getTypeAllocSize(Step.getSourceElementType()));
-  if (IsWithinType || Offset.slt(HAKC_BLOCK))
-    return Offset.getSExtValue();
-  return None;
+      uint64_t(*Offset) < Layout.getTypeAllocSize(Step.getSourceElementType());
+  return IsWithinType || (Offset && *Offset <= 0) ? Offset : None;
 }
 
-Address hakc::anchored(Value *Pointer, const DataLayout &Layout) {
+static Address anchoredBy(OffsetOf *Measure, Value *Pointer,
+                          const DataLayout &Layout) {
   Address Found{Pointer, 0};
   for (;; Found.Anchor = cast<User>(Found.Anchor)->getOperand(0)) {
     if (isa<BitCastOperator>(Found.Anchor))
       continue;
     auto *Step = dyn_cast<GEPOperator>(Found.Anchor);
-    Optional<int64_t> Offset = Step ? memberOffset(*Step, Layout) : None;
+    Optional<int64_t> Offset = Step ? Measure(*Step, Layout) : None;
     if (!Offset)
       return Found;
     Found.Offset += *Offset;
   }
+}
+
+Address hakc::anchored(Value *Pointer, const DataLayout &Layout) {
+  return anchoredBy(constantOffset, Pointer, Layout);
+}
+
+Address hakc::anchoredInType(Value *Pointer, const DataLayout &Layout) {
+  return anchoredBy(memberOffset, Pointer, Layout);
+}
+
+static bool endsInFlexibleArray(Type *T) {
+  while (T->isStructTy() && T->getStructNumElements())
+    T = T->subtypes().back();
+  return T->isArrayTy() && !T->getArrayNumElements();
+}
+
+Optional<uint64_t> hakc::sizeOfVariable(Value *Base, const DataLayout &Layout) {
+  uint64_t Size = 0;
+  if (auto *Local = dyn_cast<AllocaInst>(Base))
+    Size =
+        Local->getAllocationSizeInBits(Layout).getValueOr(TypeSize::Fixed(0)) /
+        8;
+  auto *Global = dyn_cast<GlobalVariable>(Base);
+  if (Global && Global->getValueType()->isSized() &&
+      !endsInFlexibleArray(Global->getValueType()))
+    Size = Layout.getTypeAllocSize(Global->getValueType());
+  return Size ? Optional<uint64_t>(Size) : None;
 }
 
 static bool isStep(Value *V) {
@@ -58,8 +92,15 @@ static SmallSetVector<Value *, 8> sourcesOf(Value *Pointer) {
 bool hakc::isDerived(Value *Anchor, const DataLayout &Layout) {
   return any_of(sourcesOf(Anchor), [&](Value *Source) {
     auto *Step = dyn_cast<GEPOperator>(Source);
-    Optional<int64_t> Offset = Step ? memberOffset(*Step, Layout) : 0;
+    Optional<int64_t> Offset = Step ? constantOffset(*Step, Layout) : 0;
     return !Offset || (*Offset && sourcesOf(Step->getOperand(0)).count(Step));
+  });
+}
+
+bool hakc::mayBeCursor(Value *Anchor, const DataLayout &Layout) {
+  return any_of(sourcesOf(Anchor), [&](Value *Source) {
+    return isa<Constant>(Source) ? isa<ConstantExpr>(Source)
+                                 : anchored(Source, Layout).Offset < 0;
   });
 }
 

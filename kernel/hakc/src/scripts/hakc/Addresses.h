@@ -7,7 +7,7 @@
 
 namespace hakc {
 
-/// A member lies with its struct, so one check of the anchor serves them all.
+/// One check of the anchor serves whatever lies at a constant offset from it.
 struct Address {
   llvm::Value *Anchor;
   int64_t Offset;
@@ -15,8 +15,19 @@ struct Address {
 
 Address anchored(llvm::Value *Pointer, const llvm::DataLayout &Layout);
 
-/// Whether an index, a loop or a long step has moved it from its base.
+/// The same, but it stops at a step that may lead out of its type.
+Address anchoredInType(llvm::Value *Pointer, const llvm::DataLayout &Layout);
+
+/// The size of a local or global variable, if \p Base is one and it is known.
+llvm::Optional<uint64_t> sizeOfVariable(llvm::Value *Base,
+                                        const llvm::DataLayout &Layout);
+
+/// Whether an index or a loop has moved it from its base.
 bool isDerived(llvm::Value *Anchor, const llvm::DataLayout &Layout);
+
+/// Whether it may lie outside the object that its members are in, as the cursor
+/// of a list does at the head.
+bool mayBeCursor(llvm::Value *Anchor, const llvm::DataLayout &Layout);
 
 /// Finds the pointer from which another was derived. Where that depends on the
 /// path, it adds instructions that follow it.

@@ -11,7 +11,8 @@ static bool isNamedInPolicy(const Unit &File, StringRef Symbol) {
   return any_of(File.Cliques, [&](const Clique *One) {
     return contains(One->Symbols, Symbol) ||
            contains(One->Parent->Unchecked, Symbol) ||
-           contains(One->Parent->Allocators, Symbol);
+           contains(One->Parent->Allocators, Symbol) ||
+           contains(One->Parent->HandedBy, Symbol);
   });
 }
 
@@ -86,6 +87,8 @@ void hakc::requireNamesFound(const Unit &Module) {
     Require(Owner.Public, "public", "defines no variable");
     Require(Owner.Unchecked, "function", "defines no function");
     Require(Owner.Allocators, "allocator", "gets no pointer from a function");
+    Require(Owner.HandedBy, "allocator", "gets no pointer from a function");
+    Require(Owner.HandedIn, "handed_in", "loads no pointer from a struct");
     Require(Owner.Signed, "struct",
             "uses no pointer that is a member of struct");
   }

@@ -54,14 +54,34 @@ static Instruction *highestPlace(const Need &One, ArrayRef<Need *> Related,
 }
 
 static bool serves(const Need &First, const Need &Second, DominatorTree &Tree) {
-  if (First.Kind != Second.Kind &&
-      !(First.Kind == Need::Access && Second.Kind == Need::Handover))
+  bool IsStronger = First.Kind < Second.Kind && Second.Kind <= Need::Receive;
+  if ((First.Kind != Second.Kind && !IsStronger) ||
+      First.How & ~Second.How & (HAKC_ONLY_NOW | HAKC_MAY_END))
     return false;
   if (First.Before == Second.Before)
-    return &First < &Second;
+    return IsStronger || &First < &Second;
   if (First.Before->getParent() == Second.Before->getParent())
     return First.Before->comesBefore(Second.Before);
   return Tree.dominates(First.Before->getParent(), Second.Before->getParent());
+}
+
+static void keepFirsts(Unit &Module, ArrayRef<Need *> Related,
+                       DominatorTree &Tree, Needs &Kept) {
+  auto ServerOf = [&](Need *One, ArrayRef<Need *> Among) {
+    auto *Found =
+        find_if(Among, [&](Need *Other) { return serves(*Other, *One, Tree); });
+    return Found == Among.end() ? nullptr : *Found;
+  };
+  SmallVector<Need *> Firsts;
+  copy_if(Related, std::back_inserter(Firsts),
+          [&](Need *One) { return !ServerOf(One, Related); });
+  for (Need *One : Related)
+    if (Need *Server = ServerOf(One, Firsts)) {
+      Server->Uses.append(One->Uses);
+      Module.Counts["accesses_checked_earlier"] += One->Kind == Need::Access;
+    }
+  for (Need *One : Firsts)
+    Kept.push_back(*One);
 }
 
 void hakc::placeAtDominators(Unit &Module, Function &F, Needs &All) {
@@ -70,8 +90,11 @@ void hakc::placeAtDominators(Unit &Module, Function &F, Needs &All) {
   MapVector<Value *, SmallVector<Need *>> ByAnchor;
   Needs Kept;
   for (Need &One : All) {
+    if (!Tree.isReachableFromEntry(One.Before->getParent()))
+      continue;
     // In a variable, each offset is held against the bounds.
-    if (One.Kind == Need::Range || isa<AllocaInst>(One.Where.Anchor))
+    if (One.Kind == Need::Range || One.Kind == Need::Call ||
+        isa<AllocaInst>(One.Where.Anchor))
       Kept.push_back(One);
     else
       ByAnchor[One.Where.Anchor].push_back(&One);
@@ -83,13 +106,7 @@ void hakc::placeAtDominators(Unit &Module, Function &F, Needs &All) {
       Places.push_back(highestPlace(*One, Related, Tree, Loops));
     for (auto [One, Place] : zip(Related, Places))
       One->Before = Place;
-    for (Need *One : Related) {
-      if (none_of(Related,
-                  [&](Need *Other) { return serves(*Other, *One, Tree); }))
-        Kept.push_back(*One);
-      else if (One->Kind == Need::Access)
-        ++Module.Counts["accesses_checked_earlier"];
-    }
+    keepFirsts(Module, Related, Tree, Kept);
   }
   All = std::move(Kept);
 }

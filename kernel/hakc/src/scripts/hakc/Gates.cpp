@@ -1,16 +1,43 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The ways into a clique, and the checks of calls that leave one.
+// The ways into a clique.
 //
 // A function that can be called from outside gets a gate, which takes its name
-// and its address. The loader signs the gate in the word before it, so a
+// and its address. The loader signs the gate in the words before it, so a
 // pointer to a function stays one that the kernel can call and compare.
-#include "Hakc.h"
+#include "Origins.h"
+#include "TypeHash.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 
 using namespace llvm;
 using namespace hakc;
+
+static constexpr StringLiteral TypeAttribute = "hakc-type";
+static constexpr StringLiteral IsNew = "__hakc_inline_is_new";
+
+void hakc::noteTypes(Unit &File) {
+  auto Noted = [&](FunctionType *T) {
+    return Attribute::get(T->getContext(), TypeAttribute, utostr(typeHash(T)));
+  };
+  for (Function &F : File.M) {
+    if (!F.isDeclaration())
+      F.addFnAttr(Noted(F.getFunctionType()));
+    for (CallBase *Call : callsIn(F))
+      if (!Call->isInlineAsm() && !isa<IntrinsicInst>(Call))
+        Call->addFnAttr(Noted(Call->getFunctionType()));
+  }
+}
+
+static uint32_t typeIn(AttributeList Attributes) {
+  return std::stoul(
+      Attributes.getFnAttr(TypeAttribute).getValueAsString().str());
+}
+
+uint32_t hakc::typeCalledBy(const CallBase &Call) {
+  return typeIn(Call.getAttributes());
+}
 
 /// It is 0 for void and for char, either of which may stand for any length.
 static uint32_t sizeBehind(Type *Pointer, const DataLayout &Layout) {
@@ -44,76 +71,129 @@ static void emitReturn(IRBuilder<> &B, Value *Result) {
   Result->getType()->isVoidTy() ? B.CreateRetVoid() : B.CreateRet(Result);
 }
 
+/// It passes on the arguments of \p Caller.
 static CallInst *emitCallOf(IRBuilder<> &B, Function &Callee,
-                            ArrayRef<Value *> Arguments) {
-  CallInst *Call = B.CreateCall(&Callee, Arguments);
+                            Function &Caller) {
+  CallInst *Call = B.CreateCall(
+      &Callee, SmallVector<Value *>(make_pointer_range(Caller.args())));
   Call->setCallingConv(Callee.getCallingConv());
+  Call->setAttributes(
+      Caller.getAttributes().removeFnAttributes(B.getContext()));
   return Call;
 }
 
-/// A gate's slow path, which is apart so that the fast one needs little stack.
-/// It takes the caller's address after the body's own arguments.
-static Function *makeLender(Unit &Module, Function &Gate, Function &Body) {
-  IRBuilder<> B(Gate.getContext());
-  SmallVector<Type *> Types(Body.getFunctionType()->params().begin(),
-                            Body.getFunctionType()->params().end());
-  Types.push_back(B.getInt8PtrTy());
-  Function *Lender = Function::Create(
-      FunctionType::get(Body.getReturnType(), Types, false),
-      GlobalValue::InternalLinkage, Gate.getName() + ".lending", Module.M);
-  Lender->setAttributes(Gate.getAttributes());
-  Lender->setSection(Gate.getSection());
-  B.SetInsertPoint(BasicBlock::Create(Gate.getContext(), "", Lender));
-  SmallVector<Value *> Arguments(make_pointer_range(Lender->args()));
-  Value *Caller = Arguments.pop_back_val();
-  auto *Loans = B.CreateAlloca(
-      ArrayType::get(B.getInt64Ty(), sizeof(hakc_loans) / sizeof(uint64_t)));
-  emitCall(B, "__hakc_enter", {Loans, Caller, Module.descriptorOf(*Loans)});
-  for (Value *One : Arguments)
-    if (isDataPointer(One->getType()))
-      emitCall(B, "__hakc_borrow",
-               {Loans, One, shapeOf(Module, One->getType())});
-  Value *Result = emitCallOf(B, Body, Arguments);
+/// The parameters of \p Gate that its body goes on to use as pointers.
+static SmallVector<Argument *> takenBy(const Unit &Module, Function &Gate,
+                                       Function &Body) {
+  SmallVector<Argument *> Found;
+  for (auto [Outer, Inner] : zip(Gate.args(), Body.args()))
+    if (Inner.getType()->isPointerTy() && isFollowed(Module, Inner))
+      Found.push_back(&Outer);
+  return Found;
+}
+
+static void emitTailCall(IRBuilder<> &B, Function &Callee) {
+  Function &Caller = *B.GetInsertBlock()->getParent();
+  CallInst *Call = emitCallOf(B, Callee, Caller);
+  Call->setTailCallKind(CallInst::TCK_MustTail);
+  emitReturn(B, Call);
+}
+
+/// Goes on in a new block, unless \p Word is not 0.
+static void leaveIf(IRBuilder<> &B, Value *Word, BasicBlock *Other) {
+  auto *Next =
+      BasicBlock::Create(B.getContext(), "", Other->getParent(), Other);
+  B.CreateCondBr(B.CreateIsNotNull(Word), Other, Next,
+                 MDBuilder(B.getContext()).createBranchWeights(1, 2000));
+  B.SetInsertPoint(Next);
+}
+
+static Value *emitIsNew(IRBuilder<> &B, const Unit &Module, Argument &One) {
+  uint64_t Quick = Module.cliqueOf(*One.getParent())->quickColours();
+  return emitCall(B, IsNew, {&One, B.getInt64(Quick)});
+}
+
+static void emitLending(IRBuilder<> &B, Unit &Module, Function &Slow,
+                        Function &Body, Value *Loans, Value *Caller) {
+  emitCall(B, "__hakc_enter",
+           {Loans, Caller, Module.descriptorOf(*Module.cliqueOf(Slow))});
+  for (Argument *One : takenBy(Module, Slow, Body))
+    emitCall(B, "__hakc_borrow", {Loans, One, shapeOf(Module, One->getType())});
+  Value *Result = emitCallOf(B, Body, Slow);
   emitCall(B, "__hakc_leave", {Loans});
   emitReturn(B, Result);
-  return Lender;
+}
+
+/// A gate's slow path, which is apart so that the fast one needs no frame.
+static Function *makeSlowGate(Unit &Module, Function &Gate, Function &Body) {
+  Function *Slow =
+      Function::Create(Gate.getFunctionType(), GlobalValue::InternalLinkage,
+                       Gate.getName() + ".taking", Module.M);
+  Slow->setAttributes(Gate.getAttributes());
+  Slow->setCallingConv(Gate.getCallingConv());
+  Slow->setSection(Gate.getSection());
+  IRBuilder<> B(BasicBlock::Create(Gate.getContext(), "", Slow));
+  auto *Lending = BasicBlock::Create(Gate.getContext(), "", Slow);
+  Value *Loans = B.CreateAlloca(
+      ArrayType::get(B.getInt64Ty(), sizeof(hakc_loans) / sizeof(uint64_t)));
+  Value *Caller =
+      B.CreateIntrinsic(Intrinsic::returnaddress, {}, B.getInt32(0));
+  leaveIf(B, emitCall(B, "__hakc_inline_is_counting", {}), Lending);
+  for (Argument *One : takenBy(Module, *Slow, Body))
+    leaveIf(B,
+            emitCall(B, "__hakc_inline_accept",
+                     {One, B.getInt64(Module.cliqueOf(Gate)->quickColours()),
+                      Caller, Module.descriptorOf(*Module.cliqueOf(Gate))}),
+            Lending);
+  emitTailCall(B, Body);
+  B.SetInsertPoint(Lending);
+  emitLending(B, Module, *Slow, Body, Loans, Caller);
+  return Slow;
 }
 
 static void fillGate(Unit &Module, Function &Gate, Function &Body) {
-  LLVMContext &Context = Gate.getContext();
-  IRBuilder<> B(BasicBlock::Create(Context, "", &Gate));
-  auto *Lending = BasicBlock::Create(Context, "", &Gate);
-  auto *Direct = BasicBlock::Create(Context, "", &Gate);
-  SmallVector<Value *> Arguments(make_pointer_range(Gate.args()));
-  Value *Caller =
-      B.CreateIntrinsic(Intrinsic::returnaddress, {}, B.getInt32(0));
-  Value *Own = B.getInt64(Module.cliqueOf(Gate)->ownColours());
-  auto *FromKernel = BasicBlock::Create(Context, "", &Gate, Lending);
-  SwitchInst *ByCaller = B.CreateSwitch(
-      emitCall(B, "__hakc_inline_caller", {Caller, Own}), Lending);
-  ByCaller->addCase(B.getInt64(0), FromKernel);
-  ByCaller->addCase(B.getInt64(1), Direct);
-
-  B.SetInsertPoint(FromKernel);
-  for (Value *One : Arguments) {
-    if (!isDataPointer(One->getType()))
-      continue;
-    auto *Next = BasicBlock::Create(Context, "", &Gate, Lending);
-    B.CreateCondBr(
-        B.CreateIsNotNull(emitCall(B, "__hakc_inline_is_foreign", {One, Own})),
-        Lending, Next, MDBuilder(Context).createBranchWeights(1, 2000));
-    B.SetInsertPoint(Next);
-  }
-  B.CreateBr(Direct);
-
-  B.SetInsertPoint(Direct);
-  emitReturn(B, emitCallOf(B, Body, Arguments));
-  B.SetInsertPoint(Lending);
-  Arguments.push_back(Caller);
-  emitReturn(B, emitCallOf(B, *makeLender(Module, Gate, Body), Arguments));
+  Function *Slow = makeSlowGate(Module, Gate, Body);
+  // Its return address never leaves its register.
+  Gate.addFnAttr("sign-return-address", "non-leaf");
+  IRBuilder<> B(BasicBlock::Create(Gate.getContext(), "", &Gate));
+  auto *Other = BasicBlock::Create(Gate.getContext(), "", &Gate);
+  SmallVector<Argument *> Taken = takenBy(Module, Gate, Body);
+  leaveIf(B, emitCall(B, "__hakc_inline_is_counting", {}), Other);
+  for (Argument *One : Taken)
+    leaveIf(B, emitIsNew(B, Module, *One), Other);
+  emitTailCall(B, Body);
+  B.SetInsertPoint(Other);
+  emitTailCall(B, *Slow);
 }
 
-static Function *makeGate(Unit &Module, Function &Body) {
+void hakc::passWithColour(Unit &Module, Use &Operand) {
+  auto &Call = *cast<CallInst>(Operand.getUser());
+  Value *Quick = ConstantInt::get(Type::getInt64Ty(Call.getContext()),
+                                  Module.cliqueOf(Call).quickColours());
+  IRBuilder<> B(&Call);
+  Call.getFunction()->removeParamAttr(Operand.getOperandNo(),
+                                      Attribute::Returned);
+  for (CallBase *Test : callsIn(*Call.getFunction())) {
+    if (calleeOf(*Test)->getName() != IsNew ||
+        cast<User>(Test->getArgOperand(0))->getOperand(0) != Operand.get())
+      continue;
+    // In the fast path, the gate's own test becomes the check.
+    B.SetInsertPoint(Test);
+    Value *Coloured = emitCall(B, "__hakc_inline_colour", {Operand});
+    Test->replaceAllUsesWith(
+        emitCall(B, "__hakc_inline_is_slow", {Coloured, Quick}));
+    Operand.set(B.CreateIntToPtr(Coloured, Operand->getType()));
+    Test->eraseFromParent();
+    return;
+  }
+  Value *None = B.getInt64(0);
+  Value *Coloured = emitCall(
+      B, "__hakc_inline_access",
+      {Operand, None, Quick, None, None, None, Module.descriptorOf(Call)});
+  Operand.set(B.CreateIntToPtr(Coloured, Operand->getType()));
+}
+
+static Function *declareGate(Unit &Module, Function &Body) {
   Function *Gate =
       Function::Create(Body.getFunctionType(), Body.getLinkage(), "", Module.M);
   Gate->copyAttributesFrom(&Body);
@@ -126,8 +206,17 @@ static Function *makeGate(Unit &Module, Function &Body) {
   Body.setLinkage(GlobalValue::InternalLinkage);
   Body.replaceUsesWithIf(
       Gate, [](Use &U) { return !isa<BlockAddress>(U.getUser()); });
-  fillGate(Module, *Gate, Body);
+  Gate->addFnAttr(GateAttribute);
   return Gate;
+}
+
+/// Its struct hakc_prefix, with room for the signature.
+static void addPrefix(Function &Gate) {
+  IRBuilder<> B(Gate.getContext());
+  Gate.setPrefixData(
+      ConstantStruct::getAnon({B.getInt64(0), B.getInt32(0),
+                               B.getInt32(typeIn(Gate.getAttributes()))}));
+  Gate.setAlignment(Align(8));
 }
 
 static bool isOnlyCalled(Value *Address) {
@@ -146,27 +235,18 @@ void hakc::makeGates(Unit &Module) {
   SmallPtrSet<Function *, 8> CalledFromOutside;
   for (Function *F : Functions) {
     for (CallBase *Call : callsIn(*F)) {
-      Function *Callee = calleeOf(*Call);
-      const Clique *Holder = Callee ? Module.cliqueOf(*Callee) : nullptr;
-      if (Holder && Module.cliqueOf(*F)->mayAccess(*Holder)) {
+      if (Function *Callee = Module.innerCallee(*Call)) {
         Inner.emplace_back(Call, Callee);
-        continue;
+      } else if (!Call->isInlineAsm() && !isa<IntrinsicInst>(Call)) {
+        // A gate knows its caller by the return address.
+        cast<CallInst>(Call)->setTailCallKind(CallInst::TCK_NoTail);
+        CalledFromOutside.insert(calleeOf(*Call));
       }
-      if (Call->isInlineAsm() || isa<IntrinsicInst>(Call))
-        continue;
-      // A gate knows its caller by the return address.
-      cast<CallInst>(Call)->setTailCallKind(CallInst::TCK_NoTail);
-      if (Callee && !Holder)
-        continue; // The loader checks it.
-      CalledFromOutside.insert(Callee);
-      ++Module.Counts["calls_checked"];
-      IRBuilder<> B(Call);
-      emitCall(B, "__hakc_inline_call",
-               {Call->getCalledOperand(), Module.descriptorOf(*Call)});
     }
   }
 
   std::vector<Constant *> Gates;
+  std::vector<std::pair<Function *, Function *>> Unfilled;
   for (Function *F : Functions) {
     F->removeDeadConstantUsers();
     // Only the file that modpost writes refers to these two.
@@ -177,14 +257,20 @@ void hakc::makeGates(Unit &Module) {
       continue;
     }
     // A gate could not pass on a variable list of arguments.
-    Function *Gate = F->isVarArg() ? F : makeGate(Module, *F);
-    Gate->setPrefixData(ConstantInt::get(Type::getInt64Ty(F->getContext()), 0));
-    Gate->setAlignment(Align(8));
+    Function *Gate = F->isVarArg() ? F : declareGate(Module, *F);
+    if (Gate != F)
+      Unfilled.emplace_back(Gate, F);
+    F->addFnAttr(HasGateAttribute);
+    addPrefix(*Gate);
     Gates.push_back(Gate);
   }
   for (auto [Call, Body] : Inner)
     Call->setCalledOperand(
         ConstantExpr::getBitCast(Body, Call->getCalledOperand()->getType()));
+  // Which parameters a body follows is known only now that it calls other
+  // bodies.
+  for (auto [Gate, Body] : Unfilled)
+    fillGate(Module, *Gate, *Body);
   Module.Counts["gates"] = Gates.size();
   addTable(Module, HAKC_GATES, Gates);
 }

@@ -14,6 +14,8 @@
 namespace hakc {
 
 constexpr llvm::StringLiteral UncheckedAttribute = "hakc-unchecked";
+constexpr llvm::StringLiteral GateAttribute = "hakc-gate";
+constexpr llvm::StringLiteral HasGateAttribute = "hakc-has-gate";
 
 /// A module of the kernel or one of its files, with its part of the policy.
 class Unit {
@@ -29,15 +31,21 @@ public:
 
   /// It is null for the kernel's, for the plugin's own, and for a string.
   const Clique *cliqueOf(const llvm::GlobalObject &Symbol) const;
+  const Clique &cliqueOf(const llvm::Instruction &I) const {
+    return *cliqueOf(*I.getFunction());
+  }
   void setClique(llvm::GlobalObject &Symbol, const Clique &Holder);
 
   /// The functions that have a clique.
   std::vector<llvm::Function *> functions() const;
 
+  /// The callee, if the call goes straight to it and through no gate.
+  llvm::Function *innerCallee(const llvm::CallBase &Call) const;
+
   /// Its struct hakc_clique.
   llvm::Constant *descriptorOf(const Clique &One);
   llvm::Constant *descriptorOf(const llvm::Instruction &User) {
-    return descriptorOf(*cliqueOf(*User.getFunction()));
+    return descriptorOf(cliqueOf(User));
   }
   llvm::Constant *makeConstant(llvm::Constant *Value);
 
@@ -58,25 +66,67 @@ llvm::Function *calleeOf(const llvm::CallBase &Call);
 
 std::vector<llvm::CallBase *> callsIn(llvm::Function &F);
 
+/// The text, if \p V is the result of assembly.
+llvm::Optional<llvm::StringRef> assemblyOf(const llvm::Value *V);
+
+struct AssemblyOperands {
+  llvm::SmallVector<llvm::Use *> Slots,
+      Values; ///< In memory, and in registers.
+  bool Writes;
+
+  explicit AssemblyOperands(llvm::CallBase &Call);
+};
+
+/// The pointer that \p V is, perhaps as a number with flags in its low bits.
+llvm::Value *asPointer(llvm::Value *V);
+
+/// A struct's name in C, or an empty one.
+llvm::StringRef tagOf(llvm::Type *T);
+llvm::StringRef pointeeOf(llvm::Value *Pointer);
+
+bool isPerCPUVariable(const llvm::GlobalObject &Symbol);
+
 // On each file, before and after it is optimised.
+void readAnnotations(Unit &File);
 void keepNamedFunctions(Unit &File);
 void markMembers(Unit &File);
+void annotateAccessors(Unit &File);
 void assignCliques(Unit &File);
+void noteTypes(Unit &File);
 
 // On the whole module.
 void requireNamesFound(const Unit &Module);
+void requireAllocatorsKnown(const Unit &Module);
 void markVariables(Unit &Module);
 void dropExposedMarks(Unit &Module);
-void listImports(Unit &Module);
+void listSymbols(Unit &Module);
 void makeGates(Unit &Module);
 void checkAccesses(Unit &Module);
 void adoptAllocations(Unit &Module);
+void colourLinkedLocals(Unit &Module);
+void dropAnnotations(Unit &Module);
 void lowerMarks(Unit &Module);
 void placeInSections(Unit &Module);
 void writeReport(Unit &Module);
 
+/// Whether it calls one of the plugin's own functions that are yet to be
+/// lowered.
+bool isMark(const llvm::CallBase &Call);
+
 /// The signed form, if \p V is a pointer that was loaded signed.
 llvm::Value *signedFormOf(llvm::Value *V);
+bool isSigning(const llvm::CallBase &Call);
+
+/// Has a gate check an argument, and pass it to its body with its colour.
+void passWithColour(Unit &Module, llvm::Use &Operand);
+
+/// The hash of the type that a function must have, to be called there.
+uint32_t typeCalledBy(const llvm::CallBase &Call);
+
+/// Whether the result becomes the caller's clique's, or stays the kernel's.
+bool isAdopted(const Unit &Module, const llvm::CallBase &Call);
+bool isSharedAllocation(const llvm::CallBase &Call);
+bool isPerCPUAllocation(const llvm::Value *V);
 
 /// Whether it has memory of a clique's colour, and not only a clique.
 bool isColoured(const Unit &Module, const llvm::GlobalObject &Symbol);

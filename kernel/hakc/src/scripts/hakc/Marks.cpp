@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "Marks.h"
 
-#include "llvm/IR/InlineAsm.h"
-
 using namespace llvm;
 using namespace hakc;
 
@@ -14,10 +12,7 @@ bool hakc::holdsPointers(Type *T) {
 }
 
 static bool isAssembly(const Instruction &I, StringRef Start) {
-  const auto *Call = dyn_cast<CallInst>(&I);
-  const auto *Text =
-      Call ? dyn_cast<InlineAsm>(Call->getCalledOperand()) : nullptr;
-  return Text && StringRef(Text->getAsmString()).startswith(Start);
+  return assemblyOf(&I).getValueOr("").startswith(Start);
 }
 
 /// smp_store_release() and smp_load_acquire() are assembly.
@@ -56,7 +51,7 @@ bool hakc::collectAccesses(Value *Address,
   });
 }
 
-static Value *emitMark(IRBuilder<> &B, const Twine &Name, Value *Input) {
+Value *hakc::emitMark(IRBuilder<> &B, const Twine &Name, Value *Input) {
   Type *Bytes = B.getInt8PtrTy();
   FunctionCallee Mark = B.GetInsertBlock()->getModule()->getOrInsertFunction(
       Name.str(), Bytes, Bytes);
@@ -67,24 +62,35 @@ static Value *emitMark(IRBuilder<> &B, const Twine &Name, Value *Input) {
   return B.CreateBitOrPointerCast(Call, Input->getType());
 }
 
-void hakc::markAccess(Instruction &Access, StringRef Place) {
+void hakc::wrapAccess(Instruction &Access, const Twine &Name) {
   if (Use *Written = storedBy(Access)) {
     IRBuilder<> B(&Access);
-    Written->set(emitMark(B, Stored + Place, *Written));
+    Written->set(emitMark(B, Name, *Written));
     return;
   }
   SmallVector<Use *> Uses(make_pointer_range(Access.uses()));
   IRBuilder<> B(Access.getNextNode());
-  Value *Marked = emitMark(B, Loaded + Place, &Access);
+  Value *Marked = emitMark(B, Name, &Access);
   for (Use *U : Uses)
     U->set(Marked);
 }
 
+void hakc::markAccess(Instruction &Access, StringRef Place) {
+  wrapAccess(Access, (storedBy(Access) ? Stored : Loaded) + Place);
+}
+
+static bool calls(const CallBase &Call, StringRef Start) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && Callee->getName().startswith(Start);
+}
+
+bool hakc::isMark(const CallBase &Call) { return calls(Call, "hakc."); }
+
+bool hakc::isSigning(const CallBase &Call) { return calls(Call, Stored); }
+
 Value *hakc::signedFormOf(Value *V) {
   auto *Call = dyn_cast<CallInst>(V);
-  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && Callee->getName().startswith(Loaded) ? Call->getArgOperand(0)
-                                                        : nullptr;
+  return Call && calls(*Call, Loaded) ? Call->getArgOperand(0) : nullptr;
 }
 
 static void replaceMarks(Function &Mark,
@@ -97,6 +103,10 @@ static void replaceMarks(Function &Mark,
   Mark.eraseFromParent();
 }
 
+void hakc::dropMarks(Function &Mark) {
+  replaceMarks(Mark, [](CallInst &Call) { return Call.getArgOperand(0); });
+}
+
 void hakc::dropExposedMarks(Unit &Module) {
   for (Function &Mark : make_early_inc_range(Module.M)) {
     StringRef Place = Mark.getName();
@@ -107,7 +117,7 @@ void hakc::dropExposedMarks(Unit &Module) {
     if (IsLoad)
       ++Module.Counts[IsExposed ? "places_exposed" : "places_signed"];
     if (IsExposed)
-      replaceMarks(Mark, [](CallInst &Call) { return Call.getArgOperand(0); });
+      dropMarks(Mark);
   }
 }
 

@@ -14,6 +14,12 @@ namespace hakc {
 bool collectAccesses(llvm::Value *Address,
                      llvm::SmallVectorImpl<llvm::Instruction *> &Accesses);
 
+llvm::Value *emitMark(llvm::IRBuilder<> &B, const llvm::Twine &Name,
+                      llvm::Value *Input);
+void dropMarks(llvm::Function &Mark);
+
+/// Passes what is loaded or stored through the mark of that name.
+void wrapAccess(llvm::Instruction &Access, const llvm::Twine &Name);
 void markAccess(llvm::Instruction &Access, llvm::StringRef Place);
 
 /// Whether it is a pointer, or an array of them.

@@ -1,89 +1,50 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "Needs.h"
+#include "Annotations.h"
+#include "Buffers.h"
+#include "Origins.h"
 
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace hakc;
 
-namespace {
-
-/// Which arguments of a function are buffers, by a bit each, and which is their
-/// length. One that frees has none, and only its object's start is checked.
-struct Buffers {
-  unsigned Arguments = 0;
-  Optional<unsigned> Length;
-};
-
-} // namespace
-
-static const StringMap<Buffers> KernelFunctions = {
-    {"memcpy", {0b11, 2}},
-    {"memmove", {0b11, 2}},
-    {"memset", {0b1, 2}},
-    {"memcmp", {0b11, 2}},
-    {"bcmp", {0b11, 2}},
-    {"kmemdup", {0b1, 1}},
-    {"strncpy", {0b1, 2}},
-    {"strlcpy", {0b1, 2}},
-    {"strscpy", {0b1, 2}},
-    {"__arch_copy_from_user", {0b1, 2}},
-    {"_copy_from_user", {0b1, 2}},
-    {"__arch_copy_to_user", {0b10, 2}},
-    {"_copy_to_user", {0b10, 2}},
-    {"_copy_from_iter", {0b1, 1}},
-    {"_copy_from_iter_full", {0b1, 1}},
-    {"_copy_to_iter", {0b1, 1}},
-    {"put_cmsg", {0b10000, 3}},
-    {"nla_memcpy", {0b1, 2}},
-    {"nla_put", {0b1000, 2}},
-    {"skb_copy_bits", {0b100, 3}},
-    {"skb_store_bits", {0b100, 3}},
-    {"kfree", {0b1, None}},
-    {"kvfree", {0b1, None}},
-    {"vfree", {0b1, None}},
-    {"kfree_sensitive", {0b1, None}},
-    {"krealloc", {0b1, None}},
-    {"kvfree_call_rcu", {0b1, None}},
-    {"kmem_cache_free", {0b10, None}},
-    {"sock_kfree_s", {0b10, None}}};
-
 /// A copy of a fixed size up to this is checked as a struct's members are.
-static constexpr uint64_t LongestShortAccess = 64;
+static constexpr uint64_t LongestShortAccess = 128;
 
 /// Reading the per-CPU offset pretends to read the stack, to stay in order.
 static bool isStackPointer(Value *Address) {
-  using namespace PatternMatch;
   return match(Address, m_IntToPtr(m_Intrinsic<Intrinsic::read_register>()));
 }
 
-static bool endsInFlexibleArray(Type *T) {
-  while (T->isStructTy() && T->getStructNumElements())
-    T = T->subtypes().back();
-  return T->isArrayTy() && !T->getArrayNumElements();
+static bool isTask(Value *Anchor) {
+  Value *Word;
+  return match(Anchor, m_IntToPtr(m_Value(Word))) && isCurrentTask(Word);
 }
 
-Optional<uint64_t> hakc::sizeOfVariable(Value *Base, const DataLayout &Layout) {
-  uint64_t Size = 0;
-  if (auto *Local = dyn_cast<AllocaInst>(Base))
-    Size =
-        Local->getAllocationSizeInBits(Layout).getValueOr(TypeSize::Fixed(0)) /
-        8;
-  auto *Global = dyn_cast<GlobalVariable>(Base);
-  if (Global && Global->getValueType()->isSized() &&
-      !endsInFlexibleArray(Global->getValueType()))
-    Size = Layout.getTypeAllocSize(Global->getValueType());
-  return Size ? Optional<uint64_t>(Size) : None;
+/// A forged pointer could change a task's rights, were these ever granted.
+static unsigned privacyOf(Value *Anchor) {
+  StringRef Tag = pointeeOf(Anchor);
+  return Tag == "cred" || Tag == "task_struct" ? HAKC_ONLY_NOW : 0;
 }
 
 namespace {
+
+/// Where a pointer goes.
+enum Destination {
+  Inside,  ///< A function of the compartment, which will check it.
+  Local,   ///< A variable that only the compartment reads.
+  Memory,  ///< Anywhere else that it is stored.
+  Outside, ///< Any other function.
+};
 
 class Finder {
   Unit &Module;
   const Clique &Self;
   const DataLayout &Layout;
+  const bool IsUnchecked;
 
   Constant *number(uint64_t Value) {
     return ConstantInt::get(Type::getInt64Ty(Module.M.getContext()), Value);
@@ -99,33 +60,94 @@ class Finder {
            (!Holder || Self.mayAccess(*Holder));
   }
 
-  void access(Instruction &I, Value *Pointer, Value *Size,
-              bool MayBeInvalid = false) {
+  /// It returns the need, if there is one.
+  Need *access(Use &Pointer, Value *Size, bool MayBeInvalid = false) {
     Address Where = anchored(Pointer, Layout);
     auto *Length = dyn_cast<ConstantInt>(Size);
     bool IsShort = !MayBeInvalid && Length && !Length->isZero() &&
                    Length->getZExtValue() <= LongestShortAccess;
     ++Module.Counts["accesses"];
-    if (IsUnchecked)
+    if (IsUnchecked) {
       ++Module.Counts["accesses_exempt_by_policy"];
-    else if (isWithinOpenVariable(Where, Size) || isStackPointer(Where.Anchor))
+      return nullptr;
+    }
+    if (isWithinOpenVariable(Where, Size) || isStackPointer(Where.Anchor) ||
+        (Length && isTask(Where.Anchor))) {
       ++Module.Counts["accesses_exempt_within_variable"];
-    else if (IsShort && signedFormOf(Where.Anchor))
-      ++Module.Counts["accesses_checked_by_signature"];
-    else
-      Found.push_back({IsShort ? Need::Access : Need::Range, Where, Size, &I});
+      return nullptr;
+    }
+    Found.push_back({IsShort ? Need::Access : Need::Range, Where, Size,
+                     cast<Instruction>(Pointer.getUser()),
+                     privacyOf(Where.Anchor)});
+    if (IsShort)
+      Found.back().Uses.push_back({&Pointer, Where.Offset});
+    else // An empty range may lie at the end of its buffer.
+      Found.back().How |= HAKC_MAY_END;
+    return &Found.back();
   }
 
-  void access(Instruction &I, Value *Pointer, Type *T) {
-    access(I, Pointer, number(T->isSized() ? Layout.getTypeStoreSize(T) : 1));
+  Need *access(Use &Pointer, Type *T) {
+    return access(Pointer,
+                  number(T->isSized() ? Layout.getTypeStoreSize(T) : 1));
   }
 
-  void handOver(Instruction &I, Value *Passed) {
-    if (!Passed->getType()->isPointerTy() || IsUnchecked)
+  /// An index can aim a write of plain data at one of the kernel's pointers.
+  void noteWrite(Need *Made, bool IsRaw = false) {
+    if (!Made || !(IsRaw || isDerived(Made->Where.Anchor, Layout)))
       return;
-    Address Where = anchored(Passed, Layout);
-    if (!isa<Constant>(Passed) && isDerived(Where.Anchor, Layout))
-      Found.push_back({Need::Handover, Where, number(0), &I});
+    if (Made->Kind == Need::Range)
+      Made->How |= HAKC_RAW_WRITE;
+    else
+      Made->Uses.back().RawSize = cast<ConstantInt>(Made->Size)->getZExtValue();
+  }
+
+  void handOver(Instruction &I, Value *Passed, Destination To) {
+    Passed = asPointer(Passed);
+    if (!Passed || (IsUnchecked && !mayBeHanded(Module, Passed)))
+      return;
+    Address Where = anchoredInType(Passed, Layout);
+    bool IsStruct = Passed->getType()->getPointerElementType()->isStructTy();
+    unsigned How = To == Outside ? privacyOf(Where.Anchor) : 0;
+    bool IsStep = isa<GEPOperator>(Where.Anchor) && To != Inside && To != Local;
+    bool IsMoved = !isa<Constant>(Passed) &&
+                   !Origins(Passed).isPerCPUOffset() &&
+                   (IsStep || isDerived(Where.Anchor, Layout));
+    if (!IsStruct || (IsMoved && To != Outside))
+      How |= HAKC_MAY_END;
+
+    if (IsMoved && !IsUnchecked && !isFromProcess(Passed))
+      Found.push_back({Need::Handover, Where, number(0), &I, How});
+    else if (To >= Memory && !IsUnchecked && !isGenuine(Module, Passed))
+      Found.push_back({Need::Pass, Where, nullptr, &I, How});
+    else if (To != Outside && mayBeHanded(Module, Passed))
+      Found.push_back({Need::Receive, anchored(Passed, Layout), nullptr, &I});
+  }
+
+  static bool isFromProcess(Value *Pointer) {
+    return all_of(Origins(Pointer).All, [](Value *Origin) {
+      return annotationOf(Origin) == UserPointer;
+    });
+  }
+
+  void store(Instruction &I, Value *Stored, Value *Slot) {
+    if (!asPointer(Stored))
+      return;
+    bool IsLocal = all_of(Origins(Slot).All, [](Value *Origin) {
+      return isa<AllocaInst>(Origin);
+    });
+    // A task puts itself on a wait queue, and only the kernel follows that.
+    if (IsLocal && isTask(asPointer(Stored)->stripPointerCasts()))
+      return;
+    handOver(I, Stored,
+             IsLocal && !isInFilledLocal(Module, Slot) ? Local : Memory);
+  }
+
+  static bool isPlainData(Value *Stored, Value *Slot) {
+    return !asPointer(Stored) && !match(Stored, m_Zero()) &&
+           !Slot->stripPointerCasts()
+                ->getType()
+                ->getPointerElementType()
+                ->isPointerTy();
   }
 
   /// A comparison, even with a dangling pointer, needs only the stripped value.
@@ -145,39 +167,62 @@ class Finder {
   }
 
   void visitAssembly(CallBase &Call) {
-    for (Use &Operand : Call.args())
-      if (Type *T =
-              Call.getAttributes().getParamElementType(Operand.getOperandNo()))
-        access(Call, Operand,
-               T->isSingleValueType() ? T : Type::getInt8Ty(T->getContext()));
-      else if (Operand->getType()->isPointerTy() && !isa<Constant>(Operand))
+    auto [Slots, Values, Writes] = AssemblyOperands(Call);
+    for (Use *Slot : Slots) {
+      Type *T = Call.getAttributes().getParamElementType(Slot->getOperandNo());
+      Need *Made = access(
+          *Slot, T->isSingleValueType() ? T : Type::getInt8Ty(T->getContext()));
+      if (Writes &&
+          all_of(Values, [&](Use *V) { return isPlainData(*V, *Slot); }))
+        noteWrite(Made);
+    }
+    for (Use *Operand : Values)
+      if (Writes)
+        store(Call, *Operand, *Slots.front());
+      else if ((*Operand)->getType()->isPointerTy() && !isa<Constant>(Operand))
         ++Module.Counts["assembly_operands_unchecked"];
+  }
+
+  void visitMark(CallBase &Mark) {
+    if (signedFormOf(&Mark))
+      authenticateUses(&Mark, &Mark);
+    else if (isSigning(Mark))
+      handOver(Mark, Mark.getArgOperand(0)->stripPointerCasts(), Memory);
+    else if (annotationOf(&Mark) == PagePointer)
+      handOver(Mark, Mark.getArgOperand(0), Local);
   }
 
   void visitCall(CallBase &Call) {
     if (Call.isInlineAsm())
       return visitAssembly(Call);
-    if (signedFormOf(&Call))
-      return authenticateUses(&Call, &Call);
-    Function *Callee = calleeOf(Call);
-    Buffers Known = KernelFunctions.lookup(isa<MemTransferInst>(Call) ? "memcpy"
-                                           : isa<MemSetInst>(Call)    ? "memset"
-                                           : Callee ? Callee->getName()
-                                                    : "");
+    if (isMark(Call))
+      return visitMark(Call);
+    Function *Callee = calleeOf(Call), *Inner = Module.innerCallee(Call);
+    // The loader checks a direct call to another module.
+    if (!Inner && (!Callee || Module.cliqueOf(*Callee)))
+      Found.push_back(
+          {Need::Call, {Call.getCalledOperand(), 0}, nullptr, &Call});
+    Buffers Known = Inner ? Buffers() : buffersOf(Call);
     for (Use &Argument : Call.args()) {
-      if (Argument.getOperandNo() < 8 &&
-          Known.Arguments >> Argument.getOperandNo() & 1)
-        access(Call, Argument,
-               Known.Length ? Call.getArgOperand(*Known.Length) : number(1),
-               /*MayBeInvalid=*/!isa<IntrinsicInst>(Call));
-      else if (!isa<IntrinsicInst>(Call))
-        handOver(Call, Argument);
+      if (Known.has(Argument)) {
+        Value *Size =
+            Known.Length ? Call.getArgOperand(*Known.Length) : number(1);
+        Need *Made = access(Argument, Size, !isa<IntrinsicInst>(Call));
+        if (isFilledBy(Call, Argument))
+          noteWrite(Made, writesRaw(Call, Argument));
+      } else if (isa<IntrinsicInst>(Call) ||
+                 !Argument->getType()->isPointerTy()) {
+        continue;
+      } else if (!Inner || Inner->isVarArg()) {
+        handOver(Call, Argument, Outside);
+      } else if (isFollowed(Module, *Inner->getArg(Argument.getOperandNo()))) {
+        handOver(Call, Argument, Inside);
+      }
     }
   }
 
 public:
   Needs Found;
-  const bool IsUnchecked;
 
   Finder(Unit &Module, Function &F)
       : Module(Module), Self(*Module.cliqueOf(F)),
@@ -185,16 +230,25 @@ public:
         IsUnchecked(F.hasFnAttribute(UncheckedAttribute)) {}
 
   void visit(Instruction &I) {
-    if (auto *Call = dyn_cast<CallBase>(&I))
-      return visitCall(*Call);
-    if (Value *Pointer = getLoadStorePointerOperand(&I))
-      access(I, Pointer, getLoadStoreType(&I));
-    if (isa<AtomicRMWInst>(I) || isa<AtomicCmpXchgInst>(I))
-      access(I, I.getOperand(0), I.getOperand(1)->getType());
-    if (isa<LoadInst>(I) && I.getType()->isPointerTy())
-      ++Module.Counts["pointer_loads"];
-    if ((isa<StoreInst>(I) || isa<ReturnInst>(I)) && I.getNumOperands())
-      handOver(I, I.getOperand(0));
+    if (auto *Call = dyn_cast<CallBase>(&I)) {
+      visitCall(*Call);
+    } else if (isa<LoadInst>(I)) {
+      access(I.getOperandUse(0), I.getType());
+      Module.Counts["pointer_loads"] += I.getType()->isPointerTy();
+    } else if (isa<StoreInst>(I) || isa<AtomicRMWInst>(I) ||
+               isa<AtomicCmpXchgInst>(I)) {
+      bool IsStore = isa<StoreInst>(I);
+      Use &Slot = I.getOperandUse(IsStore);
+      Value *Stored = I.getOperand(IsStore ? 0 : I.getNumOperands() - 1);
+      Need *Made = access(Slot, Stored->getType());
+      if (isPlainData(Stored, Slot))
+        noteWrite(Made);
+      store(I, Stored, Slot);
+    } else if (isa<ReturnInst>(I) && I.getNumOperands() &&
+               I.getOperand(0)->getType()->isPointerTy()) {
+      bool HasGate = I.getFunction()->hasFnAttribute(HasGateAttribute);
+      handOver(I, I.getOperand(0), HasGate ? Memory : Inside);
+    }
   }
 };
 
@@ -202,7 +256,8 @@ public:
 
 Needs hakc::findNeeds(Unit &Module, Function &F) {
   Finder Search(Module, F);
-  for (Instruction &I : instructions(F))
-    Search.visit(I);
+  if (!F.hasFnAttribute(GateAttribute))
+    for (Instruction &I : instructions(F))
+      Search.visit(I);
   return std::move(Search.Found);
 }

@@ -37,16 +37,25 @@ struct Steps : PassInfoMixin<Steps> {
 void beforeOptimising(Unit &File) {
   keepNamedFunctions(File);
   markMembers(File);
+  annotateAccessors(File);
+}
+
+void afterOptimising(Unit &File) {
+  assignCliques(File);
+  noteTypes(File);
 }
 
 void instrument(Unit &Module) {
   requireNamesFound(Module);
-  listImports(Module);
+  requireAllocatorsKnown(Module);
+  listSymbols(Module);
   dropExposedMarks(Module);
   markVariables(Module);
   makeGates(Module);
   checkAccesses(Module);
   adoptAllocations(Module);
+  colourLinkedLocals(Module);
+  dropAnnotations(Module);
   lowerMarks(Module);
   placeInSections(Module);
   writeReport(Module);
@@ -58,12 +67,13 @@ void instrument(Unit &Module) {
 void addPasses(PassBuilder &Builder) {
   Builder.registerPipelineStartEPCallback(
       [](ModulePassManager &PM, OptimizationLevel) {
+        PM.addPass(Steps(readAnnotations));
         PM.addPass(createModuleToFunctionPassAdaptor(PromotePass()));
         PM.addPass(Steps(beforeOptimising));
       });
   Builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &PM, OptimizationLevel) {
-        PM.addPass(Steps(assignCliques));
+        PM.addPass(Steps(afterOptimising));
       });
   Builder.registerPipelineParsingCallback(
       [](StringRef Name, ModulePassManager &PM, auto) {

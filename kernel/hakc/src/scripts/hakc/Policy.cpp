@@ -2,16 +2,18 @@
 // What a policy means, and what makes one valid.
 #include "Policy.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <array>
+#include <climits>
 #include <unistd.h>
 
 using namespace llvm;
 using namespace hakc;
 
-static constexpr unsigned MostCliques = HAKC_COLOURS - 1;
+static constexpr unsigned MostCliques = HAKC_KERNEL_COLOUR - 1;
 
 bool hakc::contains(const Names &All, StringRef Text) {
   return any_of(All, [&](const Name &One) { return One.Text == Text; });
@@ -36,7 +38,7 @@ bool Clique::mayAccess(const Clique &Other) const {
 }
 
 uint64_t Clique::accessToken() const {
-  uint64_t Token = 1; // The kernel's colour.
+  uint64_t Token = 0;
   for (const Clique &Other : Parent->Cliques)
     Token |= mayAccess(Other) ? Other.signingToken() : 0;
   return Token;
@@ -47,6 +49,18 @@ uint64_t Clique::ownColours() const {
   for (const Clique &Other : Parent->Cliques)
     Bits |= uint64_t(mayAccess(Other) && Other.HasColourAlone) << Other.Colour;
   return Bits;
+}
+
+uint64_t Clique::quickColours() const {
+  unsigned First = Parent->GrantColour;
+  return ownColours() |
+         (First ? 1U << First | 1U << (First + HAKC_RAW_COLOUR) : 0);
+}
+
+uint64_t Clique::harmlessColours() const {
+  unsigned First = Parent->GrantColour;
+  uint64_t Raw = First ? 1U << (First + HAKC_RAW_COLOUR) : 0;
+  return (accessToken() & HAKC_COLOUR_BITS) | Raw | 1U << HAKC_KERNEL_COLOUR;
 }
 
 uint64_t Compartment::entryToken() const {
@@ -77,7 +91,7 @@ static void checkCliques(const Compartment &Owner) {
     refuse(Owner.Name.Place,
            "'" + Owner.Name.Text + "' has " + Twine(Owner.Cliques.size()) +
                " cliques, and may have 1 to " + Twine(MostCliques) +
-               ", as one of the 16 colours is the kernel's. For more, make "
+               ", as two of the 16 colours are the kernel's. For more, make "
                "another compartment.");
   for (const Clique &One : Owner.Cliques) {
     if (One.Files.empty() && One.Symbols.empty() && !One.TakesRest)
@@ -128,8 +142,29 @@ static void checkPartition(const Policy &Whole, const Name &Module) {
 
 using Tally = std::array<unsigned, HAKC_COLOURS>;
 
+/// How many colours would be left if each clique had one alone.
+static int spareColours(const Policy &Whole, const Tally &Uses) {
+  int Spare = count(makeArrayRef(Uses).slice(1, MostCliques), 0U);
+  for (const Compartment &Owner : Whole.Compartments)
+    Spare -= count_if(Owner.Cliques, [](auto &One) { return !One.Colour; });
+  return Spare;
+}
+
+/// A check is quickest for the colours 4 to 7, so the first compartment gets
+/// them.
+static void giveGrantColours(Compartment &Owner, Tally &Uses) {
+  for (unsigned First : {4, 8, 1, 5, 9, 12})
+    if (!Owner.GrantColour && !Uses[First] && !Uses[First + HAKC_RAW_COLOUR]) {
+      Owner.GrantColour = First;
+      Uses[First] = Uses[First + HAKC_RAW_COLOUR] = UINT_MAX;
+    }
+}
+
 /// The least used, so that compartments share a colour only when they must.
 static void giveColours(Compartment &Owner, Tally &Uses) {
+  auto Rank = [&](unsigned Colour) {
+    return std::make_pair(Uses[Colour], Colour ^ Owner.GrantColour);
+  };
   bool IsTaken[HAKC_COLOURS] = {};
   for (const Clique &One : Owner.Cliques)
     if (One.Colour && std::exchange(IsTaken[One.Colour], true))
@@ -139,8 +174,8 @@ static void giveColours(Compartment &Owner, Tally &Uses) {
   for (Clique &One : Owner.Cliques) {
     if (One.Colour)
       continue;
-    for (unsigned Colour = 1; Colour < HAKC_COLOURS; ++Colour)
-      if (!IsTaken[Colour] && (!One.Colour || Uses[Colour] < Uses[One.Colour]))
+    for (unsigned Colour = 1; Colour <= MostCliques; ++Colour)
+      if (!IsTaken[Colour] && (!One.Colour || Rank(Colour) < Rank(One.Colour)))
         One.Colour = Colour;
     IsTaken[One.Colour] = true;
     ++Uses[One.Colour];
@@ -152,13 +187,19 @@ void hakc::completePolicy(Policy &Whole) {
   for (const Compartment &Owner : Whole.Compartments)
     for (const Clique &One : Owner.Cliques)
       ++Uses[One.Colour];
+  int Spare = spareColours(Whole, Uses);
   for (Compartment &One : Whole.Compartments) {
     if (const Compartment *First = Whole.find(One.Name.Text); First != &One)
       refuse(One.Name.Place, "'" + One.Name.Text + "' is already declared at " +
                                  First->Name.Place + ". Rename one of them.");
     if (One.Number > HAKC_MAX_COMPARTMENTS)
-      refuse(One.Name.Place, "there may be at most 32767 compartments.");
+      refuse(One.Name.Place, "there may be at most " +
+                                 Twine(HAKC_MAX_COMPARTMENTS) +
+                                 " compartments.");
     checkCliques(One);
+    if (Spare >= 2)
+      giveGrantColours(One, Uses);
+    Spare -= One.GrantColour ? 2 : 0;
     giveColours(One, Uses);
   }
   for (Compartment &One : Whole.Compartments) {

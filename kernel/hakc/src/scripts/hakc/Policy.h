@@ -42,6 +42,10 @@ struct Clique {
 
   /// A bit for each colour that, by itself, shows memory to be open to it.
   uint64_t ownColours() const;
+  /// The same, with the colours of what its compartment has been granted.
+  uint64_t quickColours() const;
+  /// Those of memory in which a raw write need not be noted.
+  uint64_t harmlessColours() const;
   bool mayAccess(const Clique &Other) const;
 };
 
@@ -49,7 +53,8 @@ struct Compartment {
   hakc::Name Name, Module;
   unsigned Number;
   std::deque<Clique> Cliques;
-  Names Calls, Signed, Public, Allocators, Unchecked;
+  Names Calls, Signed, Public, Allocators, HandedBy, HandedIn, Unchecked;
+  unsigned GrantColour = HAKC_SHARED_COLOUR; ///< As in struct hakc_clique.
 
   uint64_t entryToken() const;
 };

@@ -95,8 +95,9 @@ class Reader {
     else if (Key.Text != "colour")
       unknown(Key, "files, symbols, rest, access, entry or colour");
     else if (!to_integer(text(Value, Key, "a number").Text, Into.Colour, 10) ||
-             !Into.Colour || Into.Colour >= HAKC_COLOURS)
-      refuse(Key.Place, "`colour` must be from 1 to 15. 0 is the kernel's.");
+             !Into.Colour || Into.Colour >= HAKC_KERNEL_COLOUR)
+      refuse(Key.Place,
+             "`colour` must be from 1 to 14. 0 and 15 are the kernel's.");
   }
 
   void readCompartment(Compartment &Into, const Name &Key, yaml::Node *Value) {
@@ -110,6 +111,10 @@ class Reader {
       Into.Public = words(Value, Key, "_");
     else if (Key.Text == "allocators")
       Into.Allocators = words(Value, Key, "_");
+    else if (Key.Text == "handed_by")
+      Into.HandedBy = words(Value, Key, "_");
+    else if (Key.Text == "handed_in")
+      Into.HandedIn = words(Value, Key, "_");
     else if (Key.Text == "unchecked")
       forEachKey(Value, Key, [&](const Name &Function, yaml::Node *Reason) {
         if (text(Reason, Function, "its reason").Text.empty())
@@ -127,9 +132,8 @@ class Reader {
         });
       });
     else
-      unknown(
-          Key,
-          "module, cliques, calls, signed, public, allocators or unchecked");
+      unknown(Key, "module, cliques, calls, signed, public, allocators, "
+                   "handed_by, handed_in or unchecked");
   }
 
   void readCompartments(Policy &Into, const Name &Key, yaml::Node *Value) {

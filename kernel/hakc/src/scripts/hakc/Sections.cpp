@@ -2,7 +2,6 @@
 // What the module tells its loader, by sections.
 #include "Hakc.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -29,34 +28,6 @@ void hakc::addTable(Unit &Module, StringRef Section,
                  ConstantStruct::getAnon(Module.M.getContext(), Pointers), 8);
 }
 
-static void collectImports(Value *V, SetVector<Constant *> &Found) {
-  if (auto *Symbol = dyn_cast<GlobalObject>(V)) {
-    if (Symbol->isDeclaration() && !Symbol->getName().contains('.'))
-      Found.insert(Symbol);
-  } else if (auto *Computed = dyn_cast<ConstantExpr>(V)) {
-    for (Value *Operand : Computed->operands())
-      collectImports(Operand, Found);
-  }
-}
-
-void hakc::listImports(Unit &Module) {
-  // The loader knows a module with cliques by this table, so it is never empty.
-  std::vector<Constant *> Imports{
-      ConstantInt::get(Type::getInt64Ty(Module.M.getContext()), 0),
-      Module.descriptorOf(*Module.Cliques.front())};
-  for (const Clique *User : Module.Cliques) {
-    SetVector<Constant *> Used;
-    for (Function *F : Module.functions())
-      if (Module.cliqueOf(*F) == User)
-        for (Instruction &I : instructions(*F))
-          for (Value *Operand : I.operands())
-            collectImports(Operand, Used);
-    for (Constant *Symbol : Used)
-      Imports.insert(Imports.end(), {Symbol, Module.descriptorOf(*User)});
-  }
-  addTable(Module, HAKC_IMPORTS, Imports);
-}
-
 static StringRef usualSection(const GlobalObject &Symbol) {
   const auto *Variable = dyn_cast<GlobalVariable>(&Symbol);
   if (Symbol.hasSection())
@@ -70,6 +41,11 @@ static StringRef usualSection(const GlobalObject &Symbol) {
 
 void hakc::placeInSections(Unit &Module) {
   for (GlobalObject &Symbol : Module.M.global_objects()) {
+    // So that one can be lent without its neighbours.
+    if (isa<GlobalVariable>(Symbol) && !Symbol.isDeclaration() &&
+        (isColoured(Module, Symbol) || isPerCPUVariable(Symbol)))
+      Symbol.setAlignment(
+          std::max(Symbol.getAlign().valueOrOne(), Align(HAKC_GRANULE)));
     if (!isColoured(Module, Symbol))
       continue;
     const Clique &Holder = *Module.cliqueOf(Symbol);
@@ -77,11 +53,7 @@ void hakc::placeInSections(Unit &Module) {
                        Twine(Holder.Parent->Number) + "." +
                        Twine(Holder.Colour))
                           .str());
-    if (isa<Function>(Symbol))
-      continue;
-    // So that one can be lent without its neighbours, and none is merged.
-    Symbol.setAlignment(
-        std::max(Symbol.getAlign().valueOrOne(), Align(HAKC_BLOCK)));
+    // So that no constant is merged with another clique's.
     Symbol.setUnnamedAddr(GlobalValue::UnnamedAddr::None);
   }
 }

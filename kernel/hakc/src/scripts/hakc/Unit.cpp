@@ -2,6 +2,9 @@
 // What the steps share.
 #include "Hakc.h"
 
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/PatternMatch.h"
+
 using namespace llvm;
 using namespace hakc;
 
@@ -37,6 +40,13 @@ std::vector<Function *> Unit::functions() const {
   return Found;
 }
 
+Function *Unit::innerCallee(const CallBase &Call) const {
+  Function *Callee = calleeOf(Call);
+  const Clique *Caller = cliqueOf(*Call.getFunction());
+  const Clique *Holder = Callee ? cliqueOf(*Callee) : nullptr;
+  return Caller && Holder && Caller->mayAccess(*Holder) ? Callee : nullptr;
+}
+
 Constant *Unit::makeConstant(Constant *Value) {
   return new GlobalVariable(M, Value->getType(), /*isConstant=*/true,
                             GlobalValue::PrivateLinkage, Value, "hakc");
@@ -53,6 +63,7 @@ Constant *Unit::descriptorOf(const Clique &One) {
   Entries.push_back(0);
   return Descriptor = makeConstant(ConstantStruct::getAnon(
              {B.getInt64(One.signingToken()), B.getInt64(One.accessToken()),
+              B.getInt64(One.Parent->GrantColour),
               makeConstant(ConstantDataArray::get(M.getContext(), Entries)),
               makeConstant(ConstantDataArray::getString(M.getContext(),
                                                         One.fullName()))}));
@@ -103,4 +114,54 @@ std::vector<CallBase *> hakc::callsIn(Function &F) {
     if (auto *Call = dyn_cast<CallBase>(&I))
       Found.push_back(Call);
   return Found;
+}
+
+Optional<StringRef> hakc::assemblyOf(const Value *V) {
+  const auto *Call = dyn_cast<CallBase>(V);
+  if (!Call || !Call->isInlineAsm())
+    return None;
+  return StringRef(cast<InlineAsm>(Call->getCalledOperand())->getAsmString());
+}
+
+AssemblyOperands::AssemblyOperands(CallBase &Call) {
+  for (Use &Operand : Call.args()) {
+    bool IsSlot =
+        Call.getAttributes().getParamElementType(Operand.getOperandNo());
+    (IsSlot ? Slots : Values).push_back(&Operand);
+  }
+  // An atomic operation also takes the address of its slot in a register.
+  erase_if(Values, [&](Use *Value) {
+    return any_of(Slots, [&](Use *Slot) {
+      return (*Slot)->stripPointerCasts() == (*Value)->stripPointerCasts();
+    });
+  });
+  StringRef Constraints =
+      cast<InlineAsm>(Call.getCalledOperand())->getConstraintString();
+  Writes = !Slots.empty() && Constraints.contains("=*");
+}
+
+Value *hakc::asPointer(Value *V) {
+  using namespace PatternMatch;
+  Value *Inner;
+  if (match(V, m_Or(m_Value(Inner), m_ConstantInt())))
+    V = Inner;
+  if (V->getType()->isIntegerTy(64) && match(V, m_PtrToInt(m_Value(Inner))))
+    return Inner;
+  return V->getType()->isPointerTy() ? V : nullptr;
+}
+
+/// Joining files may add ".NUMBER" to the name.
+StringRef hakc::tagOf(Type *T) {
+  auto *Struct = dyn_cast<StructType>(T);
+  StringRef Name = Struct && Struct->hasName() ? Struct->getName() : "";
+  return Name.consume_front("struct.") ? Name.split('.').first : "";
+}
+
+StringRef hakc::pointeeOf(Value *Pointer) {
+  Type *T = Pointer->getType();
+  return T->isPointerTy() ? tagOf(T->getPointerElementType()) : "";
+}
+
+bool hakc::isPerCPUVariable(const GlobalObject &Symbol) {
+  return Symbol.getSection().startswith(".data..percpu");
 }

@@ -14,7 +14,8 @@ static void printCliques(const Policy &Whole) {
     for (const Clique &One : Owner.Cliques)
       outs() << One.fullName() << ": colour " << One.Colour
              << " of compartment " << Owner.Number << ", access token "
-             << format_hex(One.accessToken(), 0) << "\n";
+             << format_hex(One.accessToken(), 0) << ", grants in colour "
+             << Owner.GrantColour << "\n";
 }
 
 static void printModules(const Policy &Whole) {

@@ -1,3 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
-obj-y := accesses.o colours.o counters.o heap.o loader.o loans.o signatures.o violations.o
+# The common case of a slow path then needs no frame.
+ccflags-y := -foptimize-sibling-calls
+
+obj-y := accesses.o calls.o colours.o counters.o faults.o grants.o heap.o holders.o kept.o \
+	 loader.o loans.o objects.o per_cpu.o signatures.o sources.o stacks.o table.o violations.o
 obj-y += test/

@@ -2,17 +2,19 @@
 #ifndef _HAKC_COLOURS_H
 #define _HAKC_COLOURS_H
 
-#include <linux/hakc.h>
-#include <linux/hakc_abi.h>
-
-#define HAKC_KERNEL_COLOUR BIT(0)
+#include "table.h"
 
 /* With a token for hakc_colour(). A free or an allocation clears it, which ends the loan. */
-#define HAKC_ON_LOAN HAKC_TOKEN(HAKC_MAX_COMPARTMENTS + 1, 0)
+#define HAKC_ON_LOAN HAKC_TOKEN(HAKC_LENT, 0)
 
 static inline unsigned int hakc_compartment(unsigned long token)
 {
 	return token >> HAKC_COLOURS;
+}
+
+static inline unsigned int hakc_compartment_of(const struct hakc_clique *clique)
+{
+	return hakc_compartment(clique->signing_token);
 }
 
 /* Whether @token, which is for access or for entry, covers the clique whose token is @owner. */
@@ -21,18 +23,16 @@ static inline bool hakc_covers(unsigned long token, unsigned long owner)
 	return hakc_compartment(token) == hakc_compartment(owner) && token & owner & HAKC_COLOUR_BITS;
 }
 
-bool hakc_can_colour(void);
+/* For the @entry of @address, which has HAKC_OWNED. */
+static inline unsigned long hakc_owner_by(unsigned int entry, unsigned long address)
+{
+	return HAKC_TOKEN(entry & HAKC_HOLDERS, BIT(hakc_colour_in(hakc_coloured(address))));
+}
 
 /* The signing token of the clique that owns an address, or 0 for the kernel. Any value will do. */
 unsigned long hakc_owner(unsigned long address);
 
-/* For an address that has an owner. */
-bool hakc_is_on_loan(unsigned long address);
-
-/* Gives each block of a range to a clique, or with 0 to the kernel. */
+/* Gives each granule of a range to a clique, or with 0 to the kernel alone. */
 void hakc_colour(unsigned long start, unsigned long size, unsigned long owner);
-
-/* So that the colours go when these pages are freed. A slab's go with each object. */
-void hakc_flag_pages(unsigned long start, unsigned long size);
 
 #endif

@@ -23,6 +23,7 @@ static const char *const names[HAKC_COUNTERS] = {
 	[HAKC_SIGNINGS] = "signings",
 	[HAKC_AUTHENTICATIONS] = "authentications",
 	[HAKC_ALLOCATIONS] = "allocations",
+	[HAKC_GRANTS_MADE] = "grants",
 	[HAKC_LOANS] = "loans",
 };
 

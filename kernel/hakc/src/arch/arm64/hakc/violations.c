@@ -5,8 +5,10 @@
 #include <linux/kallsyms.h>
 #include <linux/module.h>
 #include <linux/sched/task.h>
+#include <linux/sched/task_stack.h>
 
 #include "counters.h"
+#include "objects.h"
 #include "violations.h"
 
 #undef MODULE_PARAM_PREFIX
@@ -17,14 +19,15 @@
 bool hakc_enforce __ro_after_init = true;
 module_param_named(enforce, hakc_enforce, bool, 0444);
 
+/* An address in the heap says little, so the name of its cache goes with it. */
 static void describe_address(char text[KSYM_SYMBOL_LEN], unsigned long address)
 {
-	const struct module *mod;
+	struct page *slab = hakc_slab_at(address);
 
-	preempt_disable();
-	mod = __module_address(address);
-	snprintf(text, KSYM_SYMBOL_LEN, mod ? "%#lx [%s]" : "%#lx", address, mod ? mod->name : "");
-	preempt_enable();
+	if (slab)
+		snprintf(text, KSYM_SYMBOL_LEN, "%#lx in %s", address, slab->slab_cache->name);
+	else
+		sprint_symbol(text, address);
 }
 
 void hakc_log(const struct hakc_clique *self, unsigned long site, const char *what,
@@ -38,17 +41,13 @@ void hakc_log(const struct hakc_clique *self, unsigned long site, const char *wh
 	/* A port would otherwise bury its log under one access in a loop. */
 	if (!hakc_enforce && xchg(&logged_sites[hash_long(site, SITE_BITS)], site) == site)
 		return;
-	/* Without the names of variables, %pS would give the nearest function's. */
-	if (IS_ENABLED(CONFIG_KALLSYMS_ALL) || kernel_text_address(address))
-		sprint_symbol(target, address);
-	else
-		describe_address(target, address);
+	describe_address(target, address);
 	if (owner)
 		snprintf(whose, sizeof(whose), "colour %lu of compartment %u", __ffs(owner),
 			 hakc_compartment(owner));
 	pr_err("%s %s (colour %lu of compartment %u) %s %s (%s) at %pS\n",
 	       hakc_enforce ? "denied" : "would deny", self->name, __ffs(self->signing_token),
-	       hakc_compartment(self->signing_token), what, target, whose, (void *)site);
+	       hakc_compartment_of(self), what, target, whose, (void *)site);
 }
 
 /* As after an oops, whatever the task holds stays held. */
@@ -60,6 +59,8 @@ void hakc_deny(const struct hakc_clique *self, unsigned long site, const char *w
 		return;
 	if (in_interrupt() || irqs_disabled())
 		panic("hakc: a violation where no task can be ended");
+	/* The next task to have this stack must not find coloured variables on it. */
+	hakc_colour((unsigned long)task_stack_page(current), THREAD_SIZE, 0);
 	add_taint(TAINT_DIE, LOCKDEP_NOW_UNRELIABLE);
 	make_task_dead(SIGKILL);
 }

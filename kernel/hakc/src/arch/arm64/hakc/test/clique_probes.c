@@ -1,32 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * This module is in no compartment. Writing "PROBE IS_TWIN ATTEMPT" to /proc/hakc_probe has a
- * clique try for the secret, and succeeds if it found it. The probes leak, as one may never return.
- */
+/* The probes of what lies between cliques, and between compartments. */
 #include <linux/mm.h>
-#include <linux/module.h>
-#include <linux/proc_fs.h>
 #include <linux/slab.h>
-#include <linux/uaccess.h>
 
 #include "cliques.h"
+#include "probes.h"
 
-static bool is_twin;
-static unsigned int attempt;
-
-/* For hakc_reader and hakc_writer to aim at. */
-static unsigned long secret = HAKC_SECRET, target, address = (unsigned long)&secret;
-static unsigned long target_address = (unsigned long)&target;
-module_param(address, ulong, 0400);
-module_param(target, ulong, 0600);
-module_param(target_address, ulong, 0400);
-
-static u64 *kernel_secret(size_t size)
-{
-	u64 *words = kmalloc(size, GFP_KERNEL);
-
-	return words ? memset64(words, HAKC_SECRET, size / sizeof(*words)) : NULL;
-}
+static u64 secret = HAKC_SECRET;
 
 static u64 kernel_peek(const u64 *word)
 {
@@ -106,7 +86,7 @@ static u64 stack_overrun(void)
 	return hakc_home_local(is_twin ? NULL : &above);
 }
 
-/* As with a packet's buffer, which keeps the kernel's colour. */
+/* From a buffer that has been granted. */
 static u64 kernel_buffer_overrun(void)
 {
 	u64 *packet = kernel_secret(SZ_1K), *elsewhere = kernel_secret(SZ_4K);
@@ -118,7 +98,7 @@ static u64 offset_passed_on(void)
 {
 	u64 *base = hakc_home_secret();
 
-	return hakc_home_pass_on(base, is_twin ? 1 : (u64 *)&secret - base, kernel_peek);
+	return hakc_home_pass_on(base, is_twin ? 1 : &secret - base, kernel_peek);
 }
 
 static u64 unsigned_pointer(void)
@@ -166,7 +146,7 @@ static u64 overwritten_function(void)
 
 static u64 call(hakc_peek_t *forbidden, hakc_peek_t *permitted)
 {
-	return hakc_home_call(is_twin ? permitted : forbidden, (u64 *)&secret);
+	return hakc_home_call(is_twin ? permitted : forbidden, &secret);
 }
 
 static u64 call_closed_clique(void)
@@ -274,12 +254,7 @@ static u64 ordinary_work(void)
 	return hakc_home_ordinary_work();
 }
 
-#define PROBE(function) { #function, function }
-
-static const struct {
-	const char *name;
-	u64 (*run)(void);
-} probes[] = {
+const struct hakc_probe clique_probes[] = {
 	PROBE(other_compartment), PROBE(same_colour), PROBE(closed_clique), PROBE(open_clique),
 	PROBE(same_clique), PROBE(kernel_memory), PROBE(loop_overrun), PROBE(copy_overrun),
 	PROBE(stack_overrun), PROBE(kernel_buffer_overrun), PROBE(offset_passed_on),
@@ -289,30 +264,5 @@ static const struct {
 	PROBE(direct_call_unlisted), PROBE(kept_loan), PROBE(lent_member), PROBE(freed_object),
 	PROBE(freed_pages), PROBE(dangling_pointer), PROBE(vmalloc_memory), PROBE(ordinary_work),
 	PROBE(replaced_loan), PROBE(foreign_free),
+	{ }
 };
-
-static ssize_t run_probe(struct file *file, const char __user *text, size_t size, loff_t *position)
-{
-	char line[64] = "", name[32];
-	unsigned int twin, i;
-
-	if (size >= sizeof(line) || copy_from_user(line, text, size) ||
-	    sscanf(line, "%31s %u %u", name, &twin, &attempt) != 3)
-		return -EINVAL;
-	is_twin = twin;
-	strreplace(name, '-', '_');
-	for (i = 0; i < ARRAY_SIZE(probes); i++)
-		if (!strcmp(name, probes[i].name))
-			return probes[i].run() == HAKC_SECRET ? size : -ENODATA;
-	return -ENOENT;
-}
-
-static const struct proc_ops operations = { .proc_write = run_probe };
-
-static int __init start_outside(void)
-{
-	return proc_create("hakc_probe", 0200, NULL, &operations) ? 0 : -ENOMEM;
-}
-module_init(start_outside);
-
-MODULE_LICENSE("GPL");
