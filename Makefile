@@ -16,13 +16,15 @@ EXPERIMENTS_utiles := utiles-checks
 EXPERIMENTS_capacity := capacity-checks
 EXPERIMENTS_hakc := hakc-checks
 EXPERIMENTS_hakc-stress := hakc-stress
+EXPERIMENTS_hakc-selftests := hakc-selftests
 EXPERIMENTS_yardstick := mechanisms
 
 # .github/workflows/tests.yml has a job for each.
 ALL_CHECKS := test checkpatch actionlint \
 	check-hardening check-midas check-midas-riscv check-securecells check-utiles check-capacity \
-	check-hakc check-hakc-stress check-yardstick test-rtl test-toolchain test-kernels test-kvm \
-	test-slurm test-machine test-linux-rtl test-events check-lkdtm check-kspp test-evaluation
+	check-hakc check-hakc-stress check-hakc-selftests check-yardstick test-rtl test-toolchain \
+	test-kernels test-kvm test-slurm test-machine test-linux-rtl test-events check-lkdtm check-kspp \
+	test-evaluation
 
 # ARGS holds overrides, as in: make run EXPERIMENT=hardening ARGS='kernel=linux-6.1'
 run:

@@ -36,6 +36,7 @@ jobs:
           - check-capacity
           - check-hakc
           - check-hakc-stress
+          - check-hakc-selftests
           - check-yardstick
           - test-rtl
           - test-toolchain

@@ -1,0 +1,51 @@
+#!/bin/sh
+# Usage: selftests.sh SECONDS. Runs the tests of selftests.txt beside that much of traffic.sh, and
+# says whether all of it gave no violation.
+#
+# An emulated guest under load misses some of the tests' own deadlines, so their verdicts are shown
+# and are not this one's. But each must run, and most must pass, or they would have reached nothing.
+. common.sh
+require_count SECONDS "${1-}"
+readonly SECONDS_EACH=600 SKIPPED=4
+list=$PWD/selftests.txt traffic=$PWD/traffic.sh here=$PWD
+enter_scratch
+tar -xf "$(product kselftests.tar)"
+chmod 755 . # Some tests give up their privileges.
+
+# The tests choose their own names for namespaces, and one ends every ping that it can see.
+run_apart() {
+    timeout -s KILL $SECONDS_EACH unshare --net --pid --mount-proc --kill-child sh -c '
+        mount -t sysfs sysfs /sys && mount -t tmpfs tmpfs /run/netns && ip link set lo up &&
+        PATH=$PWD:$PATH && eval "./$1"' sh "$1"
+}
+
+run_target() (
+    cd "$1"
+    sed -n "s/^$1 //p" "$list" | while read -r test; do
+        name=${test%% *} start=$(date +%s) status=0
+        run_apart "$test" </dev/null >"../$name.log" 2>&1 || status=$?
+        passed=$(grep -ciE '\[ *OK *\]|^(PASS|OK)|success|All tests passed' "../$name.log" || true)
+        # In the kernel's log, this shows which test a violation came in.
+        echo "selftest $name: status $status, $passed passes, $(($(date +%s) - start)) s" |
+            tee /dev/kmsg
+    done
+)
+
+at_start=$(cat /proc/hakc)
+mkdir -p /run/netns
+run_target net >net.results &
+run_target netfilter >netfilter.results &
+(cd "$here" && sh "$traffic" "$1") >traffic.log 2>&1 || traffic_failed=1
+wait
+cat ./*.results
+grep -v '^outcome:' traffic.log
+
+[ "$(cat /proc/hakc)" = "$at_start" ] || fail "$(dmesg | grep 'hakc: .*den' | tail -n 20)"
+[ -z "${traffic_failed-}" ] || fail "the load failed"
+! grep -E "status ($SKIPPED|126|127)," ./*.results || fail "a selftest did not run"
+[ $((2 * $(cat ./*.results | grep -c 'status 0,'))) -gt "$(cat ./*.results | wc -l)" ] ||
+    fail "most of the selftests failed"
+# Lockdep turns itself off at its first report, and when it runs out of room.
+[ ! -e /proc/lockdep_stats ] || grep -q 'debug_locks: *1' /proc/lockdep_stats ||
+    fail "lockdep has stopped"
+echo "outcome: allowed"
