@@ -5,39 +5,14 @@
 // and its address. The loader signs the gate in the words before it, so a
 // pointer to a function stays one that the kernel can call and compare.
 #include "Origins.h"
-#include "TypeHash.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 
 using namespace llvm;
 using namespace hakc;
 
-static constexpr StringLiteral TypeAttribute = "hakc-type";
 static constexpr StringLiteral IsNew = "__hakc_inline_is_new";
-
-void hakc::noteTypes(Unit &File) {
-  auto Noted = [&](FunctionType *T) {
-    return Attribute::get(T->getContext(), TypeAttribute, utostr(typeHash(T)));
-  };
-  for (Function &F : File.M) {
-    if (!F.isDeclaration())
-      F.addFnAttr(Noted(F.getFunctionType()));
-    for (CallBase *Call : callsIn(F))
-      if (!Call->isInlineAsm() && !isa<IntrinsicInst>(Call))
-        Call->addFnAttr(Noted(Call->getFunctionType()));
-  }
-}
-
-static uint32_t typeIn(AttributeList Attributes) {
-  return std::stoul(
-      Attributes.getFnAttr(TypeAttribute).getValueAsString().str());
-}
-
-uint32_t hakc::typeCalledBy(const CallBase &Call) {
-  return typeIn(Call.getAttributes());
-}
 
 /// It is 0 for void and for char, either of which may stand for any length.
 static uint32_t sizeBehind(Type *Pointer, const DataLayout &Layout) {
@@ -215,7 +190,7 @@ static void addPrefix(Function &Gate) {
   IRBuilder<> B(Gate.getContext());
   Gate.setPrefixData(
       ConstantStruct::getAnon({B.getInt64(0), B.getInt32(0),
-                               B.getInt32(typeIn(Gate.getAttributes()))}));
+                               B.getInt32(typeOf(Gate))}));
   Gate.setAlignment(Align(8));
 }
 

@@ -122,6 +122,7 @@ void passWithColour(Unit &Module, llvm::Use &Operand);
 
 /// The hash of the type that a function must have, to be called there.
 uint32_t typeCalledBy(const llvm::CallBase &Call);
+uint32_t typeOf(const llvm::Function &F);
 
 /// Whether the result becomes the caller's clique's, or stays the kernel's.
 bool isAdopted(const Unit &Module, const llvm::CallBase &Call);

@@ -12,6 +12,9 @@
 #define LOCK_COUNT 64
 #define LOCKED_SPAN SZ_64K
 
+/* The copies of a per-CPU object lie far apart, so all such objects go by this one address. */
+#define ANY_PER_CPU_OBJECT 0
+
 /* A check may run anywhere, even inside lockdep, so these are the architecture's own locks. */
 static struct {
 	arch_spinlock_t lock;
@@ -146,11 +149,11 @@ static void grant_copies(unsigned long copy, unsigned int compartment)
 
 	if (!hakc_find_per_cpu(copy, &object, &pointer))
 		return;
-	flags = lock_object(pointer);
+	flags = lock_object(ANY_PER_CPU_OBJECT);
 	for_each_possible_cpu(cpu)
 		apply(pointer + per_cpu_offset(cpu), object.size,
 		      (struct change) { .holder = compartment });
-	unlock_object(pointer, flags);
+	unlock_object(ANY_PER_CPU_OBJECT, flags);
 }
 
 void hakc_grant(const struct hakc_object *object, unsigned int compartment)
@@ -190,10 +193,11 @@ void hakc_make_packet(void *buffer, size_t size)
 
 void hakc_mark_kept(const struct hakc_object *object, unsigned long address)
 {
-	unsigned long flags = lock_object(object->start);
+	unsigned long locked = object->kind == HAKC_PER_CPU_COPY ? ANY_PER_CPU_OBJECT : object->start;
+	unsigned long flags = lock_object(locked);
 
 	apply(address, 1, (struct change) { .set = HAKC_KEPT });
-	unlock_object(object->start, flags);
+	unlock_object(locked, flags);
 }
 
 void hakc_new_large_packet(void *buffer)
