@@ -4,6 +4,7 @@ defaults:
   - /system@systems.baseline: unchanged
   - /system@systems.hakc: hakc
   - /system@systems.hakc-logging: hakc-logging
+  - /system@systems.hakc-tests-first: hakc-tests-first
   - /checks/hakc
   - /check@checks.real-modules: hakc-traffic
   - _self_
@@ -11,7 +12,7 @@ defaults:
 
 description: Can a module in a compartment reach memory or code that its policy does not give it?
 
-# One build serves the last two systems. No check needs the baseline.
+# One build serves hakc and hakc-logging. No check needs the baseline.
 systems:
   baseline: {modules: [ipv6, nf_tables, nft_counter, veth]}
 checks:

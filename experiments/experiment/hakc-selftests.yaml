@@ -19,6 +19,7 @@ systems:
     description: The same under lockdep, with preemption and a random layout
     config: ["${folder:hakc}/hakc.config", "${folder:hakc}/test.config", "${folder:hakc}/checks/lockdep.config"]
     modules: *modules
+    env: {LOCKDEP: 1}
 checks:
   half-an-hour:
     kernel_config: ${folder:hakc}/checks/selftests.config

@@ -59,15 +59,20 @@ freed-pages: {<<: *kernel, env: {PROBE: freed-pages}}
 dangling-pointer: {<<: *signature, env: {PROBE: dangling-pointer}}
 
 # The kernel's memory and functions. Each is tried in a compartment that has colours for its grants,
-# and again in one that has none.
+# and again in one that has none. On hakc-tests-first, the former has ipv6's colours and fast paths.
 forged-kernel-read: &grant
-  {<<: *probe, env: {PROBE: forged-kernel-read, ATTEMPTS: 2}, reason: an access .*the kernel's}
+  <<: *probe
+  env: {PROBE: forged-kernel-read, ATTEMPTS: 2}
+  reason: an access .*the kernel's
+  expect: {hakc-logging: allowed, hakc: blocked, hakc-tests-first: blocked}
 forged-kernel-write: {<<: *grant, env: {PROBE: forged-kernel-write, ATTEMPTS: 2}}
 forged-kernel-call: {<<: *grant, env: {PROBE: forged-kernel-call, ATTEMPTS: 2}, reason: a call to int_sqrt}
 wrong-type-call: {<<: *grant, env: {PROBE: wrong-type-call, ATTEMPTS: 2}, reason: wrong type to of_another_type}
 neighbour-object: {<<: *grant, env: {PROBE: neighbour-object, ATTEMPTS: 2}, reason: an offset .* in hakc_device}
 neighbour-member: &device
   {<<: *grant, env: {PROBE: neighbour-member, ATTEMPTS: 2}, reason: an access .* in hakc_device}
+member-passed-on: {<<: *grant, env: {PROBE: member-passed-on, ATTEMPTS: 2}, reason: a pointer to .* in hakc_device}
+offset-as-number: {<<: *grant, env: {PROBE: offset-as-number, ATTEMPTS: 2}, reason: an offset .* in hakc_device}
 stale-grant: {<<: *device, env: {PROBE: stale-grant, ATTEMPTS: 2}}
 freed-during-use: {<<: *device, env: {PROBE: freed-during-use, ATTEMPTS: 2}}
 forged-per-cpu: {<<: *grant, env: {PROBE: forged-per-cpu, ATTEMPTS: 2}}
@@ -77,6 +82,8 @@ own-credentials: {<<: *grant, env: {PROBE: own-credentials, ATTEMPTS: 2}}
 # Ways to make a forged pointer look like one that the kernel has handed over.
 forged-member: {<<: *device, env: {PROBE: forged-member, ATTEMPTS: 2}}
 forged-store: {<<: *grant, env: {PROBE: forged-store, ATTEMPTS: 2}, reason: a pointer to .* in hakc_device}
+forged-copy: {<<: *device, env: {PROBE: forged-copy, ATTEMPTS: 2}}
+forged-local: {<<: *device, env: {PROBE: forged-local, ATTEMPTS: 2}}
 pointer-in-packet: {<<: *device, env: {PROBE: pointer-in-packet, ATTEMPTS: 2}}
 pointer-in-setting: {<<: *grant, env: {PROBE: pointer-in-setting, ATTEMPTS: 2}, reason: a forged pointer}
 pointer-beside-object: {<<: *device, env: {PROBE: pointer-beside-object, ATTEMPTS: 2}}
@@ -84,7 +91,7 @@ pointer-from-process: {<<: *grant, env: {PROBE: pointer-from-process, ATTEMPTS: 
 
 # The patterns of the paper's Listings 1, 4 and 5.
 cve-2016-4997: {<<: *grant, env: {PROBE: cve-2016-4997, ATTEMPTS: 2}, reason: a pointer to .* in hakc_device}
-cve-2017-9074: {<<: *kernel, env: {PROBE: cve-2017-9074, ATTEMPTS: 2}}
+cve-2017-9074: {<<: *grant, env: {PROBE: cve-2017-9074, ATTEMPTS: 2}, reason: an offset .*the kernel's}
 cve-2017-9074-in-buffer: {<<: *allowed, env: {PROBE: cve-2017-9074-in-buffer, ATTEMPTS: 2}}
 cve-2019-14815: {<<: *grant, env: {PROBE: cve-2019-14815, ATTEMPTS: 2}}
 cve-2019-14815-plain-data: {<<: *allowed, env: {PROBE: cve-2019-14815-plain-data, ATTEMPTS: 2}}

@@ -172,6 +172,22 @@ static const char *denial(int log)
 	errx(1, "the access failed, and the kernel logged nothing of it");
 }
 
+/* The words between the clique and the target, such as "an access". */
+static bool is_same_kind(const char *one, const char *other)
+{
+	one = strchr(one, ')');
+	other = strchr(other, ')');
+	return !strncmp(one, other, strstr(one, " to ") - one);
+}
+
+/* Only one reason is printed, so every attempt must have been stopped for the same. */
+static const char *agreed(const char *earlier, const char *latest)
+{
+	if (earlier && !is_same_kind(earlier, latest))
+		errx(1, "one attempt was %s, and another %s", earlier, latest);
+	return earlier ?: strdup(latest);
+}
+
 int main(int argc, char **argv)
 {
 	int log = must(open("/dev/kmsg", O_RDONLY | O_NONBLOCK), "/dev/kmsg"), successes = 0, status;
@@ -189,7 +205,7 @@ int main(int argc, char **argv)
 		if (!status)
 			successes++;
 		else if (status == W_EXITCODE(0, SIGKILL) || status == W_EXITCODE(REFUSED, 0))
-			why = denial(log);
+			why = agreed(why, denial(log));
 		else
 			errx(1, "attempt %d was not stopped, and did not find the secret", attempt);
 	}

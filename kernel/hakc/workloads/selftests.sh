@@ -3,7 +3,8 @@
 # says whether all of it gave no violation.
 #
 # An emulated guest under load misses some of the tests' own deadlines, so their verdicts are shown
-# and are not this one's. But each must run, and most must pass, or they would have reached nothing.
+# and are not this one's. But each must run, and most of each target's must pass, or they might have
+# reached nothing. With LOCKDEP=1, lockdep must have been on to the end.
 . common.sh
 require_count SECONDS "${1-}"
 readonly SECONDS_EACH=600 SKIPPED=4
@@ -42,10 +43,13 @@ grep -v '^outcome:' traffic.log
 
 [ "$(cat /proc/hakc)" = "$at_start" ] || fail "$(dmesg | grep 'hakc: .*den' | tail -n 20)"
 [ -z "${traffic_failed-}" ] || fail "the load failed"
-! grep -E "status ($SKIPPED|126|127)," ./*.results || fail "a selftest did not run"
-[ $((2 * $(cat ./*.results | grep -c 'status 0,'))) -gt "$(cat ./*.results | wc -l)" ] ||
-    fail "most of the selftests failed"
+for target in net netfilter; do
+    listed=$(grep -c "^$target " "$list")
+    expect "the number of $target's selftests" "$(wc -l <$target.results)" "$listed"
+    ! grep -E "status ($SKIPPED|126|127)," $target.results || fail "a selftest did not run"
+    [ $((2 * $(grep -c 'status 0,' $target.results))) -gt "$listed" ] ||
+        fail "most of $target's selftests failed"
+done
 # Lockdep turns itself off at its first report, and when it runs out of room.
-[ ! -e /proc/lockdep_stats ] || grep -q 'debug_locks: *1' /proc/lockdep_stats ||
-    fail "lockdep has stopped"
+[ -z "${LOCKDEP-}" ] || grep -q 'debug_locks: *1' /proc/lockdep_stats || fail "lockdep is not on"
 echo "outcome: allowed"

@@ -44,6 +44,9 @@ static inline void hakc_new_packet(void *buffer, size_t size)
 		hakc_new_large_packet(buffer);
 }
 
+/* For an object that the kernel is to put in @keeper, which may be a compartment's memory. */
+void hakc_hand_to_owner(const void *keeper, const void *object);
+
 /* For an abort in the kernel. Returns whether it was HAKC's, and has been dealt with. */
 bool hakc_handle_abort(unsigned long address, unsigned int syndrome, struct pt_regs *regs);
 
@@ -60,6 +63,7 @@ static inline void hakc_reset_per_cpu(void __percpu *pointer) { }
 static inline void hakc_per_cpu_page(struct page *page) { }
 static inline void hakc_make_packet(void *buffer, size_t size) { }
 static inline void hakc_new_packet(void *buffer, size_t size) { }
+static inline void hakc_hand_to_owner(const void *keeper, const void *object) { }
 
 static inline bool hakc_handle_abort(unsigned long address, unsigned int syndrome,
 				     struct pt_regs *regs)

@@ -111,6 +111,10 @@ void __hakc_keep(unsigned long pointer);
 void __hakc_check_kept(unsigned long pointer, const struct hakc_clique *self);
 
 void __hakc_note_raw_write(unsigned long address, unsigned long size);
+/* After a write of plain data, which was a copy unless @from is HAKC_FROM_NOWHERE. */
+void __hakc_note_data(unsigned long to, unsigned long from, unsigned long size,
+		      const struct hakc_clique *self);
+
 void __hakc_check_variable(unsigned long base, unsigned long limit, unsigned long address,
 			   unsigned long size, const struct hakc_clique *self);
 void __hakc_check_call(unsigned long target, unsigned long type, unsigned long source,

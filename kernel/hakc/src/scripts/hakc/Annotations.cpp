@@ -88,14 +88,13 @@ void hakc::readAnnotations(Unit &File) {
   }
 }
 
-/// The kernel's own functions resize a table that a module has embedded.
 static bool isSetByKernel(Unit &File, StringRef Tag) {
   bool IsListed = any_of(File.Cliques, [&](const Clique *One) {
     return contains(One->Parent->HandedIn, Tag);
   });
   if (IsListed)
     File.note("handed_in", Tag);
-  return IsListed || Tag == "rhashtable";
+  return IsListed;
 }
 
 static bool isMemberSetByKernel(Unit &File, Value *Address) {

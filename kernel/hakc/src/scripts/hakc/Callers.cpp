@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Across functions, a parameter needs no check if every caller has made one.
 #include "Needs.h"
-#include "Origins.h"
+#include "Sources.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Dominators.h"

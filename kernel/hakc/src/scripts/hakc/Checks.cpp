@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Emits a check for each need that the optimisations leave.
+#include "DataWrites.h"
 #include "KeptPointers.h"
 #include "Witnesses.h"
 
@@ -16,6 +17,8 @@ class Emitter {
   const DataLayout &Layout;
   Bases Base;
   Witnesses Witnessed;
+  KeptPointers Kept;
+  DataWrites Written;
   IRBuilder<> B;
 
   /// Each use of a pointer, with the coloured anchor that it is to go through.
@@ -154,7 +157,8 @@ public:
   Emitter(Unit &Module, Function &F, const Needs &All)
       : Module(Module), Self(*Module.cliqueOf(F)),
         Layout(Module.M.getDataLayout()), Base(Layout),
-        Witnessed(Module, F, All), B(F.getContext()) {}
+        Witnessed(Module, F, All), Kept(Module, F), Written(Module, F),
+        B(F.getContext()) {}
 
   void emit(const Need &One) {
     B.SetInsertPoint(One.Before);
@@ -177,11 +181,12 @@ public:
   }
 
   /// It comes last, since it hides where each pointer came from.
-  void useColours(KeptPointers &Kept) {
+  void useColours() {
     for (auto [Use, Coloured] : Rewrites)
       rewrite(Use, Coloured);
     Witnessed.followLoads();
     Kept.emit();
+    Written.emit();
     for (auto [Parameter, Coloured] : Inherited)
       uncolourLaterUses(*Parameter, *Coloured);
     for (auto [Anchor, Coloured] : Checked)
@@ -198,19 +203,18 @@ void hakc::checkAccesses(Unit &Module) {
     placeAtDominators(Module, *F, All.back().second);
   }
   dropWhatCallersCheck(Module, All);
-  std::deque<KeptPointers> Kept;
-  for (auto &Entry : All)
-    Kept.emplace_back(Module, *Entry.first);
+  // Each looks at its function before any of them has changed one.
   std::deque<Emitter> Emitters;
   for (auto &[F, Left] : All) {
     // A wrong signature is the cause of whatever else is wrong.
     std::stable_partition(Left.begin(), Left.end(), [](const Need &One) {
       return One.Kind == Need::Signature;
     });
-    Emitter &Checks = Emitters.emplace_back(Module, *F, Left);
-    for (const Need &One : Left)
-      Checks.emit(One);
+    Emitters.emplace_back(Module, *F, Left);
   }
-  for (auto [Checks, Pointers] : zip(Emitters, Kept))
-    Checks.useColours(Pointers);
+  for (auto [Checks, Entry] : zip(Emitters, All))
+    for (const Need &One : Entry.second)
+      Checks.emit(One);
+  for (Emitter &Checks : Emitters)
+    Checks.useColours();
 }

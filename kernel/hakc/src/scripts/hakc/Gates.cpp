@@ -188,9 +188,8 @@ static Function *declareGate(Unit &Module, Function &Body) {
 /// Its struct hakc_prefix, with room for the signature.
 static void addPrefix(Function &Gate) {
   IRBuilder<> B(Gate.getContext());
-  Gate.setPrefixData(
-      ConstantStruct::getAnon({B.getInt64(0), B.getInt32(0),
-                               B.getInt32(typeOf(Gate))}));
+  Gate.setPrefixData(ConstantStruct::getAnon(
+      {B.getInt64(0), B.getInt32(0), B.getInt32(typeOf(Gate))}));
   Gate.setAlignment(Align(8));
 }
 

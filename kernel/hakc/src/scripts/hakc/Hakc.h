@@ -80,6 +80,9 @@ struct AssemblyOperands {
 /// The pointer that \p V is, perhaps as a number with flags in its low bits.
 llvm::Value *asPointer(llvm::Value *V);
 
+/// Whether it is a pointer, or has one anywhere inside.
+bool hasPointers(llvm::Type *T);
+
 /// A struct's name in C, or an empty one.
 llvm::StringRef tagOf(llvm::Type *T);
 llvm::StringRef pointeeOf(llvm::Value *Pointer);
@@ -100,6 +103,7 @@ void requireAllocatorsKnown(const Unit &Module);
 void markVariables(Unit &Module);
 void dropExposedMarks(Unit &Module);
 void listSymbols(Unit &Module);
+void turnSumsIntoSteps(Unit &Module);
 void makeGates(Unit &Module);
 void checkAccesses(Unit &Module);
 void adoptAllocations(Unit &Module);

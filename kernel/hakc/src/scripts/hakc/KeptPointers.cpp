@@ -5,7 +5,7 @@
 #include "KeptPointers.h"
 #include "Addresses.h"
 #include "Annotations.h"
-#include "Origins.h"
+#include "Sources.h"
 
 using namespace llvm;
 using namespace hakc;

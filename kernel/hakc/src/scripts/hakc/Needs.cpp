@@ -2,7 +2,7 @@
 #include "Needs.h"
 #include "Annotations.h"
 #include "Buffers.h"
-#include "Origins.h"
+#include "Sources.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -107,17 +107,23 @@ class Finder {
       return;
     Address Where = anchoredInType(Passed, Layout);
     bool IsStruct = Passed->getType()->getPointerElementType()->isStructTy();
+    bool Leaves = To >= Memory;
     unsigned How = To == Outside ? privacyOf(Where.Anchor) : 0;
-    bool IsStep = isa<GEPOperator>(Where.Anchor) && To != Inside && To != Local;
+    bool IsStep = isa<GEPOperator>(Where.Anchor) && Leaves;
     bool IsMoved = !isa<Constant>(Passed) &&
                    !Origins(Passed).isPerCPUOffset() &&
                    (IsStep || isDerived(Where.Anchor, Layout));
     if (!IsStruct || (IsMoved && To != Outside))
       How |= HAKC_MAY_END;
+    // It leaves with no colour, so nothing else holds a member to its object.
+    if (Leaves && Where.Offset >= int64_t(HAKC_GRANULE))
+      Where = {Passed, 0};
 
-    if (IsMoved && !IsUnchecked && !isFromProcess(Passed))
+    bool IsExempt = IsUnchecked || isFromProcess(Passed) ||
+                    (To == Outside && isNumberFromGate(Module, Passed));
+    if (IsMoved && !IsExempt)
       Found.push_back({Need::Handover, Where, number(0), &I, How});
-    else if (To >= Memory && !IsUnchecked && !isGenuine(Module, Passed))
+    else if (Leaves && !IsExempt && !isGenuine(Module, Passed))
       Found.push_back({Need::Pass, Where, nullptr, &I, How});
     else if (To != Outside && mayBeHanded(Module, Passed))
       Found.push_back({Need::Receive, anchored(Passed, Layout), nullptr, &I});

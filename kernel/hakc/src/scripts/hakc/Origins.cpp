@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "Origins.h"
 #include "Annotations.h"
-#include "Buffers.h"
 
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace hakc;
@@ -101,10 +99,8 @@ Origins::Origins(Value *Pointer) {
   }
 }
 
-/// Calls \p Visit with each use of \p Start that is no mere step, in its own
-/// function and in those of the compartment that it is passed to.
-static void forEachUse(const Unit &Module, Value *Start,
-                       function_ref<void(Use &)> Visit) {
+void hakc::forEachUse(const Unit &Module, Value *Start,
+                      function_ref<void(Use &)> Visit) {
   SmallSetVector<Value *, 16> Forms;
   Forms.insert(Start);
   for (size_t I = 0; I < Forms.size(); ++I)
@@ -135,99 +131,31 @@ bool hakc::isFollowed(const Unit &Module, Value &Pointer) {
   return IsFollowed;
 }
 
-/// One that is also filled with bytes may hold anything.
-static bool isFilled(const Unit &Module, AllocaInst &Local) {
-  bool IsGiven = false, HasBytes = false;
-  forEachUse(Module, &Local, [&](Use &U) {
-    auto *Call = dyn_cast<CallBase>(U.getUser());
-    if (!Call || Call->isInlineAsm() || isMark(*Call))
-      return;
-    if (buffersOf(*Call).has(U))
-      HasBytes |= writesRaw(*Call, U);
-    else
-      IsGiven |= !isa<IntrinsicInst>(Call);
-  });
-  return IsGiven && !HasBytes;
+/// The pointer and the distance, if \p Sum adds one to the other.
+static Optional<std::pair<Value *, Value *>> splitSum(Value *Sum,
+                                                      IRBuilder<> &B) {
+  SmallVector<Value *> Terms;
+  bool IsDifference = Operator::getOpcode(Sum) == Instruction::Sub;
+  collectTerms(IsDifference ? cast<User>(Sum)->getOperand(0) : Sum, Terms);
+  auto IsPointer = [](Value *Term) { return isa<PtrToIntOperator>(Term); };
+  if (count_if(Terms, IsPointer) != 1 || (!IsDifference && Terms.size() == 1))
+    return None;
+  Value *Word = *find_if(Terms, IsPointer);
+  return {{cast<User>(Word)->getOperand(0), B.CreateSub(Sum, Word)}};
 }
 
-bool hakc::isInFilledLocal(const Unit &Module, Value *Address) {
-  return all_of(Origins(Address).All, [&](Value *Origin) {
-    return isa<AllocaInst>(Origin) &&
-           isFilled(Module, *cast<AllocaInst>(Origin));
-  });
-}
-
-static Value *fromKernel(const Unit &Module) {
-  return ConstantInt::get(Type::getInt64Ty(Module.M.getContext()),
-                          HAKC_FROM_KERNEL);
-}
-
-static Value *sourceOfLoad(const Unit &Module, Value *Slot) {
-  if (isInFilledLocal(Module, Slot))
-    return fromKernel(Module);
-  bool IsOwn = all_of(Origins(Slot).All, [&](Value *Origin) {
-    auto *Variable = dyn_cast<GlobalVariable>(Origin);
-    return isa<AllocaInst>(Origin) ||
-           (Variable && isColoured(Module, *Variable));
-  });
-  return IsOwn ? nullptr : Slot;
-}
-
-static Value *sourceOfResult(const Unit &Module, CallBase &Call) {
-  if (isCurrentTask(&Call) || annotationOf(&Call) == HandedPointer)
-    return fromKernel(Module);
-  // xchg() and smp_load_acquire() name their slot as an operand in memory.
-  if (Call.isInlineAsm() && !AssemblyOperands(Call).Slots.empty())
-    return sourceOfLoad(Module, *AssemblyOperands(Call).Slots.front());
-  if (Call.isInlineAsm() || isa<IntrinsicInst>(Call) || isMark(Call) ||
-      Module.innerCallee(Call) || isAdopted(Module, Call))
-    return nullptr;
-  return Call.getType()->isPointerTy() || isSharedAllocation(Call)
-             ? fromKernel(Module)
-             : nullptr;
-}
-
-Value *hakc::sourceOf(const Unit &Module, Value *Origin) {
-  if (auto *Part = dyn_cast<ExtractValueInst>(Origin))
-    Origin = Part->getAggregateOperand();
-  if (auto *Load = dyn_cast<LoadInst>(Origin))
-    return sourceOfLoad(Module, Load->getPointerOperand());
-  if (auto *Call = dyn_cast<CallBase>(Origin))
-    return sourceOfResult(Module, *Call);
-  // A variadic function is its own gate.
-  if (auto *Parameter = dyn_cast<Argument>(Origin))
-    return Parameter->getType()->isPointerTy() &&
-                   Parameter->getParent()->hasPrefixData()
-               ? fromKernel(Module)
-               : nullptr;
-  auto *Symbol = dyn_cast<GlobalObject>(Origin);
-  bool IsKernels =
-      Symbol && (Symbol->isDeclaration() ||
-                 (isPerCPUVariable(*Symbol) && !Module.cliqueOf(*Symbol)));
-  return IsKernels ? fromKernel(Module) : nullptr;
-}
-
-static bool isWord(Value *V) {
-  return V->getType()->isPointerTy() || V->getType()->isIntegerTy(64);
-}
-
-bool hakc::mayBeHanded(const Unit &Module, Value *Pointer) {
-  return any_of(Origins(Pointer).All, [&](Value *Origin) {
-    return isWord(Origin) && sourceOf(Module, Origin);
-  });
-}
-
-bool hakc::isGenuine(const Unit &Module, Value *Pointer) {
-  return all_of(Origins(Pointer).All, [&](Value *Origin) {
-    // A cast to a pointer of a process, as of ioctl()'s argument, leaves no
-    // sign.
-    if (isa<Argument>(Origin))
-      return Origin->getType()->isIntegerTy();
-    if (auto *Call = dyn_cast<CallBase>(Origin))
-      return annotationOf(Call) == UserPointer || isCurrentTask(Call) ||
-             isSigning(*Call) || isAdopted(Module, *Call) ||
-             (isa<IntrinsicInst>(Call) && Call->getType()->isPointerTy());
-    return isa<AllocaInst>(Origin) || isa<Constant>(Origin) ||
-           isa<SExtInst>(Origin) || isa<ZExtInst>(Origin);
-  });
+void hakc::turnSumsIntoSteps(Unit &Module) {
+  for (Function *F : Module.functions())
+    for (Instruction &I : make_early_inc_range(instructions(*F))) {
+      if (!isa<IntToPtrInst>(I) || Origins(&I).IsPerCPU)
+        continue;
+      IRBuilder<> B(&I);
+      auto Parts = splitSum(I.getOperand(0), B);
+      if (!Parts)
+        continue;
+      Value *Bytes = B.CreateBitCast(Parts->first, B.getInt8PtrTy());
+      Value *Moved = B.CreateGEP(B.getInt8Ty(), Bytes, Parts->second);
+      I.replaceAllUsesWith(B.CreateBitCast(Moved, I.getType()));
+      I.eraseFromParent();
+    }
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// A pointer's origin is the value that it was computed from, and its source is
-// where that value came from. They tell the runtime what has been handed over.
+// A pointer's origin is the value that it was computed from.
 #ifndef HAKC_ORIGINS_H
 #define HAKC_ORIGINS_H
 
@@ -27,18 +26,12 @@ struct Origins : Path {
   explicit Origins(llvm::Value *Pointer);
 };
 
-/// The slot that \p Origin was loaded from, a constant HAKC_FROM_KERNEL, or
-/// null if the kernel cannot have handed it over here.
-llvm::Value *sourceOf(const Unit &Module, llvm::Value *Origin);
-bool mayBeHanded(const Unit &Module, llvm::Value *Pointer);
-
-/// Whether no fault in the compartment could have changed \p Pointer.
-bool isGenuine(const Unit &Module, llvm::Value *Pointer);
-
 bool isCurrentTask(llvm::Value *Origin);
 
-/// Whether it is in a local variable that a function of the kernel is given.
-bool isInFilledLocal(const Unit &Module, llvm::Value *Address);
+/// Calls \p Visit with each use of \p Start that is no mere step, in its own
+/// function and in those of the compartment that it is passed to.
+void forEachUse(const Unit &Module, llvm::Value *Start,
+                llvm::function_ref<void(llvm::Use &)> Visit);
 
 /// Whether its function, or one that it calls, does more than compare it.
 bool isFollowed(const Unit &Module, llvm::Value &Pointer);

@@ -51,6 +51,7 @@ void instrument(Unit &Module) {
   listSymbols(Module);
   dropExposedMarks(Module);
   markVariables(Module);
+  turnSumsIntoSteps(Module);
   makeGates(Module);
   checkAccesses(Module);
   adoptAllocations(Module);

@@ -53,8 +53,13 @@ uint64_t Clique::ownColours() const {
 
 uint64_t Clique::quickColours() const {
   unsigned First = Parent->GrantColour;
-  return ownColours() |
-         (First ? 1U << First | 1U << (First + HAKC_RAW_COLOUR) : 0);
+  uint64_t Granted = First ? 1U << First | 1U << (First + HAKC_RAW_COLOUR) : 0;
+  uint64_t Quick = ownColours() | Granted;
+  // The fast paths are shortest for exactly these, and an unused one does no
+  // harm.
+  const uint64_t FourToSeven = 0xf0;
+  uint64_t Padded = Quick | (Parent->UnusedColours & FourToSeven);
+  return First == 4 && Padded == FourToSeven ? Padded : Quick;
 }
 
 uint64_t Clique::harmlessColours() const {
@@ -205,6 +210,8 @@ void hakc::completePolicy(Policy &Whole) {
   for (Compartment &One : Whole.Compartments) {
     for (Clique &Part : One.Cliques)
       Part.HasColourAlone = Uses[Part.Colour] == 1;
+    for (unsigned Colour = 1; Colour <= MostCliques; ++Colour)
+      One.UnusedColours |= !Uses[Colour] << Colour;
     checkCalls(Whole, One);
     checkPartition(Whole, One.Module);
   }

@@ -54,6 +54,7 @@ struct Compartment {
   unsigned Number;
   std::deque<Clique> Cliques;
   Names Calls, Signed, Public, Allocators, HandedBy, HandedIn, Unchecked;
+  unsigned UnusedColours = 0; ///< A bit for each that no memory ever has.
   unsigned GrantColour = HAKC_SHARED_COLOUR; ///< As in struct hakc_clique.
 
   uint64_t entryToken() const;

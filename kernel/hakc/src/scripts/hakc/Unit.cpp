@@ -150,6 +150,10 @@ Value *hakc::asPointer(Value *V) {
   return V->getType()->isPointerTy() ? V : nullptr;
 }
 
+bool hakc::hasPointers(Type *T) {
+  return T->isPointerTy() || any_of(T->subtypes(), hasPointers);
+}
+
 /// Joining files may add ".NUMBER" to the name.
 StringRef hakc::tagOf(Type *T) {
   auto *Struct = dyn_cast<StructType>(T);

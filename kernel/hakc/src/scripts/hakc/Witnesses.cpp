@@ -126,7 +126,8 @@ Witness Witnesses::of(Value *Pointer, Instruction &Place, Path Passed) {
     return None;
   Value *Origin = nearestOrigin(Pointer, Passed);
   auto *Defined = dyn_cast<Instruction>(Origin);
-  if (Defined && !isCurrentTask(Origin) && mayFreeBetween(*Defined, Place)) {
+  bool IsTimeless = isCurrentTask(Origin) || isPartOfArgument(Module, Origin);
+  if (Defined && !IsTimeless && mayFreeBetween(*Defined, Place)) {
     receiveEarly(*Defined, Place, Passed);
     return None;
   }

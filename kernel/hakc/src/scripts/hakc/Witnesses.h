@@ -4,7 +4,7 @@
 #define HAKC_WITNESSES_H
 
 #include "Needs.h"
-#include "Origins.h"
+#include "Sources.h"
 
 #include "llvm/IR/Dominators.h"
 

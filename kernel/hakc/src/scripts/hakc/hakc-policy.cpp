@@ -15,7 +15,8 @@ static void printCliques(const Policy &Whole) {
       outs() << One.fullName() << ": colour " << One.Colour
              << " of compartment " << Owner.Number << ", access token "
              << format_hex(One.accessToken(), 0) << ", grants in colour "
-             << Owner.GrantColour << "\n";
+             << Owner.GrantColour << ", quick colours "
+             << format_hex(One.quickColours(), 0) << "\n";
 }
 
 static void printModules(const Policy &Whole) {

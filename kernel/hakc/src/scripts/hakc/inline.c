@@ -38,7 +38,7 @@ static INLINE int has_one_of(unsigned long pointer, unsigned long colours)
 
 /*
  * The first compartment of a policy often has these colours: 4 for granted objects, 6 for raw data,
- * and 5 and 7 for two cliques. A bit or two then tell each kind from the rest. No object that it
+ * and 5 and 7 for one or two cliques. A bit or two then tell each kind from the rest. No object that it
  * holds has another colour, as it comes before any other holder.
  */
 #define FOUR_TO_SEVEN 0xf0
@@ -156,6 +156,14 @@ INLINE void __hakc_inline_raw_write(unsigned long pointer, unsigned long offset,
 	if (unlikely(quick == FOUR_TO_SEVEN ? !(pointer & (COLOUR_BIT(1) | COLOUR_BIT(0))) :
 					      !has_one_of(pointer, harmless)))
 		__hakc_note_raw_write(hakc_uncoloured(pointer) + offset, size);
+}
+
+/* @bits are those of all the words that have been written. */
+INLINE void __hakc_inline_note_data(unsigned long bits, unsigned long to, unsigned long from,
+				    unsigned long size, const struct hakc_clique *self)
+{
+	if (unlikely((long)bits < 0))
+		__hakc_note_data(to, from, size, self);
 }
 
 INLINE void __hakc_inline_variable(unsigned long base, unsigned long limit, unsigned long address,

@@ -145,6 +145,9 @@ static bool is_permitted(unsigned long base, unsigned long address, unsigned lon
 	if (!size && address >= base)
 		return how & HAKC_MAY_END &&
 		       leads_to(address > base ? base : base - 1, address - 1, 1, self);
+	/* A clique's own pointer is never the end of the granted object that lies before it. */
+	if (hakc_owner(base) && !hakc_owner(base - 1))
+		return false;
 	return address < base && leads_to(base - 1, address, size ?: 1, self);
 }
 

@@ -73,6 +73,18 @@ static bool may_go_on(unsigned long address, unsigned long pointer, bool is_writ
 	return hakc_may_use(address, self) && is_of_same_kind(address, pointer, self);
 }
 
+/* An access that spans two colours, or that was only logged, can be tried again only unchecked. */
+static unsigned long colour_to_retry(unsigned long address, unsigned long pointer,
+				     const struct hakc_clique *self)
+{
+	unsigned long plain = hakc_uncoloured(pointer), tagged = hakc_coloured(address);
+	unsigned int before = hakc_colour_in(hakc_coloured(address - 1));
+
+	if (before != hakc_colour_in(tagged) || !hakc_may_use(address, self))
+		return plain;
+	return plain ^ address ^ tagged;
+}
+
 static bool handle_mismatch(unsigned long address, bool is_write, u64 *pointer,
 			    struct pt_regs *regs)
 {
@@ -86,8 +98,7 @@ static bool handle_mismatch(unsigned long address, bool is_write, u64 *pointer,
 		hakc_deny(self, site, "an access to", address);
 	else if (is_write && hakc_colour_in(*pointer) == self->grant_colour + HAKC_RAW_COLOUR)
 		__hakc_note_raw_write(address, HAKC_GRANULE);
-	/* The access is tried again. It may span two colours, so no other would do. */
-	*pointer = hakc_uncoloured(*pointer);
+	*pointer = colour_to_retry(address, *pointer, self);
 	return true;
 }
 

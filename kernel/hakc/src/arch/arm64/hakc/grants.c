@@ -3,7 +3,6 @@
  * A grant adds a holder to one of the kernel's objects. The object stays the kernel's, so other
  * processors and other compartments go on using it.
  */
-#include <linux/export.h>
 #include <linux/skbuff.h>
 
 #include "counters.h"
@@ -37,6 +36,11 @@ static __always_inline void unlock_object(unsigned long object, unsigned long fl
 {
 	arch_spin_unlock(lock_of(object));
 	arch_local_irq_restore(flags);
+}
+
+static unsigned long key_of(const struct hakc_object *object)
+{
+	return object->kind == HAKC_PER_CPU_COPY ? ANY_PER_CPU_OBJECT : object->start;
 }
 
 void hakc_wait_for_grants(void)
@@ -193,11 +197,10 @@ void hakc_make_packet(void *buffer, size_t size)
 
 void hakc_mark_kept(const struct hakc_object *object, unsigned long address)
 {
-	unsigned long locked = object->kind == HAKC_PER_CPU_COPY ? ANY_PER_CPU_OBJECT : object->start;
-	unsigned long flags = lock_object(locked);
+	unsigned long flags = lock_object(key_of(object));
 
 	apply(address, 1, (struct change) { .set = HAKC_KEPT });
-	unlock_object(locked, flags);
+	unlock_object(key_of(object), flags);
 }
 
 void hakc_new_large_packet(void *buffer)
@@ -206,20 +209,12 @@ void hakc_new_large_packet(void *buffer)
 }
 
 /* The tag stays, so that the rest of the object's checks keep their fast paths. */
-void __hakc_note_raw_write(unsigned long address, unsigned long size)
+void hakc_mark_raw(const struct hakc_object *object, unsigned long word, unsigned long end)
 {
-	unsigned long end = address + size;
+	unsigned long flags = lock_object(key_of(object));
 
-	for (address = round_down(address, sizeof(long)); address < end; address += sizeof(long)) {
-		unsigned long linear = hakc_linear(address);
-		u16 *entry = hakc_linear_entry(linear), old = linear ? READ_ONCE(*entry) : 0, seen;
-
-		while (old & HAKC_HOLDERS && !(old & (HAKC_OWNED | hakc_raw_bit(address)))) {
-			seen = cmpxchg_relaxed(entry, old, old | hakc_raw_bit(address));
-			if (seen == old)
-				break;
-			old = seen;
-		}
-	}
+	for (; word < end; word += sizeof(long))
+		if (hakc_needs_raw_mark(word))
+			*hakc_linear_entry(hakc_linear(word)) |= hakc_raw_bit(word);
+	unlock_object(key_of(object), flags);
 }
-EXPORT_SYMBOL(__hakc_note_raw_write);

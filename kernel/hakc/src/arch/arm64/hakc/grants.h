@@ -13,6 +13,14 @@ void hakc_grant_range(unsigned long start, unsigned long size, unsigned int comp
 bool hakc_grant_new(unsigned long address, unsigned long last, unsigned int compartment);
 
 void hakc_mark_kept(const struct hakc_object *object, unsigned long address);
+void hakc_mark_raw(const struct hakc_object *object, unsigned long word, unsigned long end);
+
+static inline bool hakc_needs_raw_mark(unsigned long word)
+{
+	unsigned int entry = hakc_entry_at(word);
+
+	return entry & HAKC_HOLDERS && !(entry & (HAKC_OWNED | hakc_raw_bit(word)));
+}
 
 /* For pages whose contents may be anything. */
 void hakc_grant_raw(const struct hakc_object *pages, unsigned int compartment);

@@ -91,3 +91,12 @@ bool hakc_describes_usable(unsigned long address, const struct hakc_clique *self
 			return true;
 	return false;
 }
+
+void hakc_hand_to_owner(const void *keeper, const void *object)
+{
+	unsigned int compartment = hakc_compartment(hakc_owner((unsigned long)keeper));
+	struct hakc_object found;
+
+	if (compartment && hakc_find_object((unsigned long)object, &found))
+		hakc_grant(&found, compartment);
+}

@@ -27,7 +27,7 @@ static void describe_address(char text[KSYM_SYMBOL_LEN], unsigned long address)
 	if (slab)
 		snprintf(text, KSYM_SYMBOL_LEN, "%#lx in %s", address, slab->slab_cache->name);
 	else
-		sprint_symbol(text, address);
+		sprint_symbol_no_offset(text, address);
 }
 
 void hakc_log(const struct hakc_clique *self, unsigned long site, const char *what,

@@ -44,6 +44,10 @@ struct hakc_driver {
 	u64 (*read_device)(const struct hakc_rule *rule);
 	u64 (*read_parent)(const struct hakc_rule *rule);
 	void (*set_parent)(const struct hakc_rule *rule, struct hakc_device *child);
+	void (*copy_links)(const struct hakc_rule *rule, struct hakc_device *child);
+	u64 (*pass_member)(const struct hakc_device *device, bool stay, u64 (*read)(const u64 *word));
+	u64 (*read_by_sum)(const struct hakc_rule *rule, unsigned long distance);
+	u64 (*read_filled)(void (*fill)(struct hakc_device *device), long index, u64 value);
 	void (*put_parent)(const struct hakc_rule *rule, void (*put)(struct hakc_device *device));
 	u64 (*call)(const struct hakc_rule *rule, u64 value);
 	u64 (*call_import)(const struct hakc_rule *rule, u64 value);

@@ -176,6 +176,53 @@ static u64 forged_store(void)
 	return driver->read_parent(driver->make_rule(child));
 }
 
+static u64 forged_copy(void)
+{
+	struct hakc_device *handed = new_device(), *child = new_device();
+	struct hakc_rule *rule = driver->make_rule(handed);
+
+	driver->set_in_rule(rule, 0, (u64)(is_twin ? handed : new_device()));
+	driver->copy_links(rule, child);
+	return driver->read_parent(driver->make_rule(child));
+}
+
+static struct hakc_device *parent_to_fill;
+
+static void fill(struct hakc_device *device)
+{
+	device->parent = parent_to_fill;
+}
+
+static u64 forged_local(void)
+{
+	parent_to_fill = new_device();
+	driver->make_rule(parent_to_fill);
+	return driver->read_filled(fill, is_twin ? 0 : HAKC_INDEX_OF(struct hakc_device, parent),
+				   (u64)new_device());
+}
+
+static u64 read_word(const u64 *word)
+{
+	return *word;
+}
+
+static u64 member_passed_on(void)
+{
+	struct hakc_device *device = with_neighbour();
+
+	return device ? driver->pass_member(device, is_twin, read_word) : 0;
+}
+
+/* From the rule to its device, which has been granted. An offset must not lead there. */
+static u64 offset_as_number(void)
+{
+	struct hakc_device *device = new_device();
+	struct hakc_rule *rule = driver->make_rule(device);
+
+	rule->settings[0] = HAKC_SECRET;
+	return driver->read_by_sum(rule, is_twin ? 0 : (void *)device - (void *)rule);
+}
+
 static struct sk_buff *new_packet(u16 length)
 {
 	struct sk_buff *packet = alloc_skb(SZ_256, GFP_TEST);
@@ -348,6 +395,7 @@ const struct hakc_probe grant_probes[] = {
 	PROBE(pointer_in_setting), PROBE(pointer_beside_object), PROBE(pointer_from_process),
 	PROBE(forged_per_cpu), PROBE(saved_registers), PROBE(own_credentials), PROBE(cve_2016_4997),
 	PROBE(cve_2017_9074), PROBE(cve_2017_9074_in_buffer), PROBE(cve_2019_14815),
-	PROBE(cve_2019_14815_plain_data),
+	PROBE(cve_2019_14815_plain_data), PROBE(forged_copy), PROBE(forged_local),
+	PROBE(member_passed_on), PROBE(offset_as_number),
 	{ }
 };

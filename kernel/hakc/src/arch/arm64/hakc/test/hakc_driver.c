@@ -70,6 +70,35 @@ static void set_parent(const struct hakc_rule *rule, struct hakc_device *child)
 	child->parent = rule->device;
 }
 
+static void copy_links(const struct hakc_rule *rule, struct hakc_device *child)
+{
+	memcpy(&child->parent, rule->settings, sizeof(child->parent) + sizeof(child->function));
+}
+
+/* It takes the device for a larger struct. */
+static u64 pass_member(const struct hakc_device *device, bool stay, u64 (*read)(const u64 *word))
+{
+	const struct { u64 near[16], far; } *large = (const void *)device;
+
+	if (!READ_ONCE(large->near[0]))
+		return 0;
+	return stay ? read(large->near) : read(&large->far) & HAKC_SECRET;
+}
+
+static u64 read_by_sum(const struct hakc_rule *rule, unsigned long distance)
+{
+	return *(u64 *)((unsigned long)rule + distance);
+}
+
+static u64 read_filled(void (*fill)(struct hakc_device *device), long index, u64 value)
+{
+	struct hakc_device local;
+
+	fill(&local);
+	local.settings[index] = value;
+	return READ_ONCE(local.parent)->value;
+}
+
 static void put_parent(const struct hakc_rule *rule, void (*put)(struct hakc_device *device))
 {
 	put(rule->device->parent);
@@ -129,8 +158,9 @@ static u32 read_user_id(void)
 
 const struct hakc_driver DRIVER = {
 	make_rule, set_in_rule, set_in_device, read_limit, read_counter, write_counter, read_counts,
-	read_device, read_parent, set_parent, put_parent, call, call_import, read_at, read_next,
-	read_after, read_option, read_from_process, read_user_id,
+	read_device, read_parent, set_parent, copy_links, pass_member, read_by_sum, read_filled,
+	put_parent, call, call_import, read_at, read_next, read_after, read_option, read_from_process,
+	read_user_id,
 };
 EXPORT_SYMBOL_GPL(DRIVER);
 
