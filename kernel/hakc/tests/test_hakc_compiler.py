@@ -91,7 +91,7 @@ def test_fourteen_cliques_get_a_colour_each(tools, tmp_path):
 
 def test_an_access_token_has_the_compartment_and_each_open_colour(tools, tmp_path):
     policy = ONE_CLIQUE + "      b: {symbols: f, colour: 9, access: all}"
-    tokens = re.findall(r"0x\w+", validated(tools, tmp_path, policy).stdout)
+    tokens = re.findall(r"token (0x\w+)", validated(tools, tmp_path, policy).stdout)
     assert tokens == ["0x10020", "0x10220"]
 
 
@@ -111,7 +111,7 @@ def test_a_colour_for_grants_is_nobody_elses(tools, tmp_path):
     rng, most = random.Random(2), 0
     for _ in range(200):
         listing = validated(tools, tmp_path, random_policy(rng)).stdout
-        rows = re.findall(r": colour (\d+) of compartment (\d+).* colour (\d+)", listing)
+        rows = re.findall(r": colour (\d+) of compartment (\d+).* in colour (\d+)", listing)
         firsts = {int(number): int(first) for _, number, first in rows if first != "0"}
         for_grants = [first + raw for first in firsts.values() for raw in (0, 2)]
         assert len(for_grants) == len(set(for_grants))
@@ -221,6 +221,18 @@ COUNTED = {
         "struct u { int __user *p; }; void give(int *); void f(struct u *u) { give(u->p); }",
         {"pointers_checked_as_passed": 0, "pointers_received": 0},
     ),
+    "or a gate took it as a number": (
+        "void give(int *); void f(long n) { give((int *)n); } void *const e = f;",
+        {"pointers_checked_as_passed": 0},
+    ),
+    "but no other number is let through": (
+        "void give(int *); APART void g(long n) { give((int *)n); } void f(long *n) { g(*n); }",
+        {"pointers_checked_as_passed": 1},
+    ),
+    "nor one that is stored": (
+        "void f(struct s *s, long n) { s->p = (int *)n; } void *const e = f;",
+        {"pointers_checked_as_passed": 1},
+    ),
     "it is received before a call could free its slot": (
         "int f(struct s *s) { int *p = s->p; x(); return *p; }",
         {"pointers_received": 1},
@@ -283,6 +295,26 @@ def test_a_gate_takes_only_the_pointers_that_are_the_kernels(tools, tmp_path):
     source = "void give(int *); void f(int __user *u, int *k) { give(u); give(k); } void *e = f;"
     gate = instrumented(tools, tmp_path, PRELUDE + source).stdout.partition(" void @f(")[2]
     assert re.findall(r"ptrtoint i32\* (%\d) ", gate.partition("\n}")[0]) == ["%1"]
+
+
+HANDED = {
+    "the kernel fills a local": ("fill(&l); return helper(&l);", True),
+    "and the module then writes at an index": ("fill(&l); l.n[i] = v; return helper(&l);", False),
+    "or copies bytes over it": ("__builtin_memcpy(&l, b, 40); fill(&l); return helper(&l);", False),
+}
+
+
+@pytest.mark.parametrize("case", HANDED)
+def test_only_a_local_that_the_kernel_alone_fills_hands_a_pointer_over(tools, tmp_path, case):
+    statements, is_handed = HANDED[case]
+    source = f"""struct l {{ long n[4]; int *p; }}; void fill(struct l *);
+    __attribute__((noinline)) int helper(struct l *l) {{ return *l->p; }}
+    int f(long i, long v, char *b) {{ struct l l; {statements} }}"""
+    body = (
+        instrumented(tools, tmp_path, source).stdout.partition(" @helper(")[2].partition("\n}")[0]
+    )
+    sources = re.findall(r"@__hakc_inline_access\((?:[^,]+, ){4}i64 ([^,]+),", body)
+    assert (sources[-1] == "1") == is_handed
 
 
 @pytest.mark.parametrize(

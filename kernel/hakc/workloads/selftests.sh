@@ -13,29 +13,38 @@ enter_scratch
 tar -xf "$(product kselftests.tar)"
 chmod 755 . # Some tests give up their privileges.
 
+# The guest has loaded every module already, and has no modprobe.
+mkdir bin
+printf '#!/bin/sh\nfor name; do :; done\n[ -d "/sys/module/$name" ]\n' >bin/modprobe
+chmod +x bin/modprobe
+PATH=$PWD/bin:$PATH
+
 # The tests choose their own names for namespaces, and one ends every ping that it can see.
 run_apart() {
-    timeout -s KILL $SECONDS_EACH unshare --net --pid --mount-proc --kill-child sh -c '
-        mount -t sysfs sysfs /sys && mount -t tmpfs tmpfs /run/netns && ip link set lo up &&
+    timeout -s KILL $SECONDS_EACH unshare --pid --mount-proc --kill-child ${2-} sh -c '
+        mount -t tmpfs tmpfs /run/netns && ip link set lo up &&
         PATH=$PWD:$PATH && eval "./$1"' sh "$1"
 }
 
+# Usage: run_target TARGET [OPTION OF UNSHARE]
 run_target() (
     cd "$1"
     sed -n "s/^$1 //p" "$list" | while read -r test; do
         name=${test%% *} start=$(date +%s) status=0
-        run_apart "$test" </dev/null >"../$name.log" 2>&1 || status=$?
+        run_apart "$test" "${2-}" </dev/null >"../$name.log" 2>&1 || status=$?
         passed=$(grep -ciE '\[ *OK *\]|^(PASS|OK)|success|All tests passed' "../$name.log" || true)
         # In the kernel's log, this shows which test a violation came in.
         echo "selftest $name: status $status, $passed passes, $(($(date +%s) - start)) s" |
             tee /dev/kmsg
+        [ $status -eq 0 ] || tail -n 5 "../$name.log" | sed 's/^/    /'
     done
 )
 
 at_start=$(cat /proc/hakc)
 mkdir -p /run/netns
+# Some of the first set limits that only the first namespace has. Both make links of the same names.
 run_target net >net.results &
-run_target netfilter >netfilter.results &
+run_target netfilter --net >netfilter.results &
 (cd "$here" && sh "$traffic" "$1") >traffic.log 2>&1 || traffic_failed=1
 wait
 cat ./*.results
@@ -45,7 +54,7 @@ grep -v '^outcome:' traffic.log
 [ -z "${traffic_failed-}" ] || fail "the load failed"
 for target in net netfilter; do
     listed=$(grep -c "^$target " "$list")
-    expect "the number of $target's selftests" "$(wc -l <$target.results)" "$listed"
+    expect "the number of $target's selftests" "$(grep -c ^selftest $target.results)" "$listed"
     ! grep -E "status ($SKIPPED|126|127)," $target.results || fail "a selftest did not run"
     [ $((2 * $(grep -c 'status 0,' $target.results))) -gt "$listed" ] ||
         fail "most of $target's selftests failed"

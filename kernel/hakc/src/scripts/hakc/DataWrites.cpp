@@ -82,15 +82,15 @@ void DataWrites::emitCopy(CallBase &Copy) {
   uint64_t Size = fixedSizeOf(Copy);
   Value *To = Copy.getArgOperand(0);
   Value *Words = B.CreateBitCast(To, B.getInt64Ty()->getPointerTo());
-  Value *Bits = B.getInt64(Size > LongestShortCopy ? -1 : 0);
-  for (uint64_t I = 0; Size <= LongestShortCopy && I < Size / WordSize; ++I)
-    Bits = B.CreateOr(
-        B.CreateAlignedLoad(B.getInt64Ty(),
-                            B.CreateConstGEP1_64(B.getInt64Ty(), Words, I),
-                            Align(1)),
-        Bits);
+  bool IsShort = Size <= LongestShortCopy;
+  Value *Highest = B.getInt64(IsShort ? 0 : -1);
+  for (uint64_t I = 0; IsShort && I < Size / WordSize; ++I) {
+    Value *Slot = B.CreateConstGEP1_64(B.getInt64Ty(), Words, I);
+    Value *Word = B.CreateAlignedLoad(B.getInt64Ty(), Slot, Align(1));
+    Highest = B.CreateBinaryIntrinsic(Intrinsic::umax, Highest, Word);
+  }
   emitCall(B, "__hakc_inline_note_data",
-           {Bits, To, Copy.getArgOperand(1), B.getInt64(Size),
+           {Highest, To, Copy.getArgOperand(1), B.getInt64(Size),
             Module.descriptorOf(Copy)});
 }
 

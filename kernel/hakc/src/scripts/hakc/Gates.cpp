@@ -13,6 +13,7 @@ using namespace llvm;
 using namespace hakc;
 
 static constexpr StringLiteral IsNew = "__hakc_inline_is_new";
+static constexpr StringLiteral IsCounting = "__hakc_inline_is_counting";
 
 /// It is 0 for void and for char, either of which may stand for any length.
 static uint32_t sizeBehind(Type *Pointer, const DataLayout &Layout) {
@@ -113,7 +114,7 @@ static Function *makeSlowGate(Unit &Module, Function &Gate, Function &Body) {
       ArrayType::get(B.getInt64Ty(), sizeof(hakc_loans) / sizeof(uint64_t)));
   Value *Caller =
       B.CreateIntrinsic(Intrinsic::returnaddress, {}, B.getInt32(0));
-  leaveIf(B, emitCall(B, "__hakc_inline_is_counting", {}), Lending);
+  leaveIf(B, emitCall(B, IsCounting, {}), Lending);
   for (Argument *One : takenBy(Module, *Slow, Body))
     leaveIf(B,
             emitCall(B, "__hakc_inline_accept",
@@ -133,12 +134,22 @@ static void fillGate(Unit &Module, Function &Gate, Function &Body) {
   IRBuilder<> B(BasicBlock::Create(Gate.getContext(), "", &Gate));
   auto *Other = BasicBlock::Create(Gate.getContext(), "", &Gate);
   SmallVector<Argument *> Taken = takenBy(Module, Gate, Body);
-  leaveIf(B, emitCall(B, "__hakc_inline_is_counting", {}), Other);
+  leaveIf(B, emitCall(B, IsCounting, {}), Other);
   for (Argument *One : Taken)
     leaveIf(B, emitIsNew(B, Module, *One), Other);
   emitTailCall(B, Body);
   B.SetInsertPoint(Other);
   emitTailCall(B, *Slow);
+}
+
+/// The loader closes every tag load too, so a gate that always makes one has no
+/// need to ask.
+static void dropCountingTest(Function &Gate) {
+  for (CallBase *Test : callsIn(Gate))
+    if (calleeOf(*Test)->getName() == IsCounting) {
+      Test->replaceAllUsesWith(ConstantInt::get(Test->getType(), 0));
+      Test->eraseFromParent();
+    }
 }
 
 void hakc::passWithColour(Unit &Module, Use &Operand) {
@@ -159,6 +170,7 @@ void hakc::passWithColour(Unit &Module, Use &Operand) {
         emitCall(B, "__hakc_inline_is_slow", {Coloured, Quick}));
     Operand.set(B.CreateIntToPtr(Coloured, Operand->getType()));
     Test->eraseFromParent();
+    dropCountingTest(*Call.getFunction());
     return;
   }
   Value *None = B.getInt64(0);

@@ -158,11 +158,11 @@ INLINE void __hakc_inline_raw_write(unsigned long pointer, unsigned long offset,
 		__hakc_note_raw_write(hakc_uncoloured(pointer) + offset, size);
 }
 
-/* @bits are those of all the words that have been written. */
-INLINE void __hakc_inline_note_data(unsigned long bits, unsigned long to, unsigned long from,
+/* @highest is the largest of the words that have been written. */
+INLINE void __hakc_inline_note_data(unsigned long highest, unsigned long to, unsigned long from,
 				    unsigned long size, const struct hakc_clique *self)
 {
-	if (unlikely((long)bits < 0))
+	if (unlikely(highest >= -(1UL << HAKC_ADDRESS_BITS)))
 		__hakc_note_data(to, from, size, self);
 }
 

@@ -36,12 +36,19 @@ void __hakc_keep(unsigned long pointer)
 }
 EXPORT_SYMBOL(__hakc_keep);
 
+static noinline void check_unmarked(unsigned long pointer, const struct hakc_clique *self,
+				    unsigned long site)
+{
+	/* One to an object that only others hold is denied where it is used, if it is. */
+	if (needs_mark(pointer) && hakc_may_use(pointer, self) && !mark(pointer, true))
+		hakc_deny(self, site, "a forged pointer to", pointer);
+}
+
 void __hakc_check_kept(unsigned long pointer, const struct hakc_clique *self)
 {
 	hakc_count(HAKC_DATA_CHECKS);
 	pointer = hakc_uncoloured(pointer);
-	/* One to an object that only others hold is denied where it is used, if it is. */
-	if (needs_mark(pointer) && hakc_may_use(pointer, self) && !mark(pointer, true))
-		hakc_deny(self, _RET_IP_, "a forged pointer to", pointer);
+	if (!hakc_is_linear(pointer) || !(*hakc_linear_entry(pointer) & HAKC_KEPT))
+		check_unmarked(pointer, self, _RET_IP_);
 }
 EXPORT_SYMBOL(__hakc_check_kept);

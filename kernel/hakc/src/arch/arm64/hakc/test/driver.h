@@ -18,6 +18,11 @@ struct hakc_device {
 	u64 serial;
 };
 
+/* What the driver may mistake a device for. */
+struct hakc_large_device {
+	u64 near[16], far;
+};
+
 /* One of the driver's own. Its pointers are not signed. */
 struct hakc_rule {
 	u64 settings[8];
@@ -45,7 +50,8 @@ struct hakc_driver {
 	u64 (*read_parent)(const struct hakc_rule *rule);
 	void (*set_parent)(const struct hakc_rule *rule, struct hakc_device *child);
 	void (*copy_links)(const struct hakc_rule *rule, struct hakc_device *child);
-	u64 (*pass_member)(const struct hakc_device *device, bool stay, u64 (*read)(const u64 *word));
+	u64 (*pass_member)(const struct hakc_large_device *large, bool stay,
+			   u64 (*read)(const u64 *word));
 	u64 (*read_by_sum)(const struct hakc_rule *rule, unsigned long distance);
 	u64 (*read_filled)(void (*fill)(struct hakc_device *device), long index, u64 value);
 	void (*put_parent)(const struct hakc_rule *rule, void (*put)(struct hakc_device *device));

@@ -210,7 +210,7 @@ static u64 member_passed_on(void)
 {
 	struct hakc_device *device = with_neighbour();
 
-	return device ? driver->pass_member(device, is_twin, read_word) : 0;
+	return device ? driver->pass_member((void *)device, is_twin, read_word) : 0;
 }
 
 /* From the rule to its device, which has been granted. An offset must not lead there. */

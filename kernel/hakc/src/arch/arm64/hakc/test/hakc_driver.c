@@ -75,11 +75,9 @@ static void copy_links(const struct hakc_rule *rule, struct hakc_device *child)
 	memcpy(&child->parent, rule->settings, sizeof(child->parent) + sizeof(child->function));
 }
 
-/* It takes the device for a larger struct. */
-static u64 pass_member(const struct hakc_device *device, bool stay, u64 (*read)(const u64 *word))
+static u64 pass_member(const struct hakc_large_device *large, bool stay,
+		       u64 (*read)(const u64 *word))
 {
-	const struct { u64 near[16], far; } *large = (const void *)device;
-
 	if (!READ_ONCE(large->near[0]))
 		return 0;
 	return stay ? read(large->near) : read(&large->far) & HAKC_SECRET;
