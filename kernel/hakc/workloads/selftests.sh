@@ -17,6 +17,10 @@ chmod 755 . # Some tests give up their privileges.
 mkdir bin
 printf '#!/bin/sh\nfor name; do :; done\n[ -d "/sys/module/$name" ]\n' >bin/modprobe
 chmod +x bin/modprobe
+# Debian would link these names as it installed the packages. Otherwise they are BusyBox's.
+for pair in awk:gawk nc:nc.openbsd traceroute:traceroute.db traceroute6:traceroute6.db; do
+    ln -s "$(command -v "${pair#*:}")" "bin/${pair%:*}"
+done
 PATH=$PWD/bin:$PATH
 
 # The tests choose their own names for namespaces, and one ends every ping that it can see.
