@@ -1,8 +1,8 @@
 description: Half an hour of the load, beside Linux's selftests of IPv6 and netfilter, with no violation
 packages:
   [conntrack, coreutils, debianutils, diffutils, ethtool, gawk, grep, iperf3, iproute2, iputils-ping,
-   jq, libmnl0, mount, netbase, netcat-openbsd, nftables, procps, psmisc, sed, socat, tcpdump,
-   traceroute, util-linux]
+   jq, libmnl0, mount, netbase, netcat-openbsd, nftables, procps, psmisc, sed, sendip, socat,
+   tcpdump, traceroute, util-linux]
 tests: [net, netfilter]
 build: [kselftests-of-tree, hakc-socket-options, shell-functions]
 directory: ../workloads

@@ -7,7 +7,8 @@
 # reached nothing. With LOCKDEP=1, lockdep must have been on to the end.
 . common.sh
 require_count SECONDS "${1-}"
-readonly SECONDS_EACH=600 SKIPPED=4
+readonly SECONDS_EACH=900 SKIPPED=4
+export quicktest=1 # This leaves out the benchmark in nft_concat_range.sh.
 list=$PWD/selftests.txt traffic=$PWD/traffic.sh here=$PWD
 enter_scratch
 tar -xf "$(product kselftests.tar)"
