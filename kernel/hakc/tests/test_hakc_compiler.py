@@ -297,6 +297,22 @@ def test_a_gate_takes_only_the_pointers_that_are_the_kernels(tools, tmp_path):
     assert re.findall(r"ptrtoint i32\* (%\d) ", gate.partition("\n}")[0]) == ["%1"]
 
 
+WRITTEN = {
+    "a sum": ("d->n += v;", "0"),
+    "a copy": ("d->n = s->n;", "%"),
+    "a copy across a call": ("long n = s->n; x(); d->n = n;", "0"),
+}
+
+
+@pytest.mark.parametrize("case", WRITTEN)
+def test_a_stored_number_is_trusted_only_as_a_direct_copy(tools, tmp_path, case):
+    statements, source = WRITTEN[case]
+    function = f"void f(struct d *d, struct d *s, unsigned v) {{ {statements} }}"
+    done = instrumented(tools, tmp_path, f"{PRELUDE}struct d {{ long n; }}; {function}")
+    noted = re.findall(r"call void @__hakc_inline_note_data\((?:[^,]+, ){2}i64 (.)", done.stdout)
+    assert noted == [source]
+
+
 HANDED = {
     "the kernel fills a local": ("fill(&l); return helper(&l);", True),
     "and the module then writes at an index": ("fill(&l); l.n[i] = v; return helper(&l);", False),

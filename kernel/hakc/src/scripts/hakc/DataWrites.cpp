@@ -8,7 +8,6 @@
 #include "Origins.h"
 
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace hakc;
@@ -18,27 +17,11 @@ static constexpr uint64_t WordSize = 8;
 /// A copy up to this size is looked at in line.
 static constexpr uint64_t LongestShortCopy = 32;
 
-static bool isPrivate(const Unit &Module, Value *Slot) {
-  return all_of(Origins(Slot).All, [&](Value *Origin) {
-    auto *Variable = dyn_cast<GlobalVariable>(Origin);
-    return isa<AllocaInst>(Origin) ||
-           (Variable && isColoured(Module, *Variable));
-  });
-}
-
 static bool storesNumber(const Unit &Module, StoreInst &Store) {
   Value *Stored = Store.getValueOperand();
-  if (!Stored->getType()->isIntegerTy(64) || isa<Constant>(Stored) ||
-      asPointer(Stored))
-    return false;
-  // A counter that goes up by one or by a length cannot be aimed.
-  if (auto *Sum = dyn_cast<BinaryOperator>(Stored))
-    if (getLoadStorePointerOperand(Sum->getOperand(0)) ==
-            Store.getPointerOperand() &&
-        computeKnownBits(Sum->getOperand(1), Module.M.getDataLayout())
-                .countMinLeadingZeros() >= 32)
-      return false;
-  return !isKnownNonNegative(Stored, Module.M.getDataLayout());
+  return Stored->getType()->isIntegerTy(64) && !isa<Constant>(Stored) &&
+         !asPointer(Stored) &&
+         !isKnownNonNegative(Stored, Module.M.getDataLayout());
 }
 
 static uint64_t fixedSizeOf(CallBase &Copy) {
@@ -60,12 +43,14 @@ DataWrites::DataWrites(Unit &Module, Function &F) : Module(Module) {
   }
 }
 
-/// A pointer that is copied as a number is as good as the slot that it was in.
+/// A pointer that is copied as a number is as good as the slot that it was in,
+/// unless a call in between may have freed that.
 static Value *slotCopiedBy(StoreInst &Store) {
-  auto *Load = dyn_cast<LoadInst>(Store.getValueOperand());
-  return Load && Load->getParent() == Store.getParent()
-             ? Load->getPointerOperand()
-             : nullptr;
+  for (Instruction *I = Store.getPrevNode(); I && !mayFree(*I);
+       I = I->getPrevNode())
+    if (I == Store.getValueOperand() && isa<LoadInst>(I))
+      return getLoadStorePointerOperand(I);
+  return nullptr;
 }
 
 void DataWrites::emitStore(StoreInst &Store) {

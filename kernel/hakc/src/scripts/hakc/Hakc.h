@@ -80,6 +80,9 @@ struct AssemblyOperands {
 /// The pointer that \p V is, perhaps as a number with flags in its low bits.
 llvm::Value *asPointer(llvm::Value *V);
 
+/// Whether it is a call that could free memory.
+bool mayFree(const llvm::Instruction &I);
+
 /// Whether it is a pointer, or has one anywhere inside.
 bool hasPointers(llvm::Type *T);
 

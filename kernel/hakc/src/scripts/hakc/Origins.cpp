@@ -99,6 +99,14 @@ Origins::Origins(Value *Pointer) {
   }
 }
 
+bool hakc::isPrivate(const Unit &Module, Value *Slot) {
+  return all_of(Origins(Slot).All, [&](Value *Origin) {
+    auto *Variable = dyn_cast<GlobalVariable>(Origin);
+    return isa<AllocaInst>(Origin) ||
+           (Variable && isColoured(Module, *Variable));
+  });
+}
+
 void hakc::forEachUse(const Unit &Module, Value *Start,
                       function_ref<void(Use &)> Visit) {
   SmallSetVector<Value *, 16> Forms;

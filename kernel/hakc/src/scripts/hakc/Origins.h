@@ -28,6 +28,9 @@ struct Origins : Path {
 
 bool isCurrentTask(llvm::Value *Origin);
 
+/// Whether \p Slot is always in a local variable, or in a clique's global one.
+bool isPrivate(const Unit &Module, llvm::Value *Slot);
+
 /// Calls \p Visit with each use of \p Start that is no mere step, in its own
 /// function and in those of the compartment that it is passed to.
 void forEachUse(const Unit &Module, llvm::Value *Start,

@@ -120,12 +120,7 @@ static Value *sourceOfLoad(const Unit &Module, Value *Slot) {
                Slot->stripPointerCasts()->getType()->getPointerElementType())
                ? fromKernel(Module)
                : nullptr;
-  bool IsOwn = all_of(Origins(Slot).All, [&](Value *Origin) {
-    auto *Variable = dyn_cast<GlobalVariable>(Origin);
-    return isa<AllocaInst>(Origin) ||
-           (Variable && isColoured(Module, *Variable));
-  });
-  return IsOwn ? nullptr : Slot;
+  return isPrivate(Module, Slot) ? nullptr : Slot;
 }
 
 static Value *sourceOfResult(const Unit &Module, CallBase &Call) {

@@ -3,6 +3,7 @@
 #include "Hakc.h"
 
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -148,6 +149,15 @@ Value *hakc::asPointer(Value *V) {
   if (V->getType()->isIntegerTy(64) && match(V, m_PtrToInt(m_Value(Inner))))
     return Inner;
   return V->getType()->isPointerTy() ? V : nullptr;
+}
+
+bool hakc::mayFree(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call || Call->isInlineAsm() || isa<IntrinsicInst>(Call) ||
+      Call->onlyReadsMemory() || Call->hasFnAttr(Attribute::NoFree))
+    return false;
+  const Function *Callee = calleeOf(*Call);
+  return !Callee || !Callee->getName().startswith("__hakc_");
 }
 
 bool hakc::hasPointers(Type *T) {

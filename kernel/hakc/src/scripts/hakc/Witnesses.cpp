@@ -1,19 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "Witnesses.h"
 
-#include "llvm/IR/IntrinsicInst.h"
-
 using namespace llvm;
 using namespace hakc;
-
-static bool mayFree(const Instruction &I) {
-  const auto *Call = dyn_cast<CallBase>(&I);
-  if (!Call || Call->isInlineAsm() || isa<IntrinsicInst>(Call) ||
-      Call->onlyReadsMemory() || Call->hasFnAttr(Attribute::NoFree))
-    return false;
-  const Function *Callee = calleeOf(*Call);
-  return !Callee || !Callee->getName().startswith("__hakc_");
-}
 
 /// On any path from the last time that \p First ran, up to \p Last.
 static bool mayFreeBetween(Instruction &First, Instruction &Last) {

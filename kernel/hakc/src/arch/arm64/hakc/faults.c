@@ -78,9 +78,12 @@ static unsigned long colour_to_retry(unsigned long address, unsigned long pointe
 				     const struct hakc_clique *self)
 {
 	unsigned long plain = hakc_uncoloured(pointer), tagged = hakc_coloured(address);
-	unsigned int before = hakc_colour_in(hakc_coloured(address - 1));
+	unsigned int colour = hakc_colour_in(tagged);
 
-	if (before != hakc_colour_in(tagged) || !hakc_may_use(address, self))
+	/* The processor may report any byte of the access, even one that has the pointer's colour. */
+	if (colour == hakc_colour_in(pointer) || colour != hakc_colour_in(hakc_coloured(address - 1)))
+		return plain;
+	if (!hakc_may_use(address, self))
 		return plain;
 	return plain ^ address ^ tagged;
 }
