@@ -14,10 +14,8 @@ enter_scratch
 tar -xf "$(product kselftests.tar)"
 chmod 755 . # Some tests give up their privileges.
 
-# The guest has loaded every module already, and has no modprobe.
 mkdir bin
-printf '#!/bin/sh\nfor name; do :; done\n[ -d "/sys/module/$name" ]\n' >bin/modprobe
-chmod +x bin/modprobe
+install "$here/modprobe.sh" bin/modprobe
 # Debian would link these names as it installed the packages. Otherwise they are BusyBox's.
 for pair in awk:gawk nc:nc.openbsd traceroute:traceroute.db traceroute6:traceroute6.db; do
     ln -s "$(command -v "${pair#*:}")" "bin/${pair%:*}"
