@@ -4,7 +4,6 @@ defaults:
   - /system@systems.hakc-ipv6: hakc-ipv6
   - /system@systems.hakc-second: hakc
   - /system@systems.counting-ipv6: hakc-ipv6
-  - /system@systems.counting-both: hakc
   - /workloads/hakc
   - /claims/hakc
   - _self_
@@ -22,6 +21,5 @@ systems:
     description: The second compartment's own cost
     baseline: hakc-ipv6
   counting-ipv6: {description: It counts each check, boot_args: hakc.count=1}
-  counting-both: {description: It counts each check, boot_args: hakc.count=1}
 
 repeats: 3

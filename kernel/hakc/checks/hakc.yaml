@@ -77,6 +77,8 @@ stale-grant: {<<: *device, env: {PROBE: stale-grant, ATTEMPTS: 2}}
 freed-during-use: {<<: *device, env: {PROBE: freed-during-use, ATTEMPTS: 2}}
 forged-per-cpu: {<<: *grant, env: {PROBE: forged-per-cpu, ATTEMPTS: 2}}
 saved-registers: {<<: *grant, env: {PROBE: saved-registers, ATTEMPTS: 2}}
+other-stack: {<<: *grant, env: {PROBE: other-stack, ATTEMPTS: 2}}
+list-cursor: {<<: *allowed, env: {PROBE: list-cursor, ATTEMPTS: 2}}
 own-credentials: {<<: *grant, env: {PROBE: own-credentials, ATTEMPTS: 2}}
 
 # Ways to make a forged pointer look like one that the kernel has handed over.

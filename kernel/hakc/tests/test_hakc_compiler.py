@@ -171,6 +171,12 @@ def test_a_name_that_the_module_lacks_is_refused(tools, tmp_path, more, message)
     assert re.match(rf"\./m\.yaml:5: error: .*{message}", done.stderr)
 
 
+@pytest.mark.parametrize(("optional", "status"), [("v", 0), ("w", 1)])
+def test_only_an_optional_name_may_be_lacking(tools, tmp_path, optional, status):
+    policy = f"{ONE_CLIQUE}    public: v\n    optional: {optional}"
+    assert instrumented(tools, tmp_path, "void f(void) {}", policy).returncode == status
+
+
 PRELUDE = """struct s { int a, b; int *p; };
 void x(void), y(void), take(int **);
 #define __user __attribute__((annotate("user")))

@@ -14,8 +14,11 @@ compartments:
        igmp6_mc_iter_state, igmp6_mcf_iter_state, rt6_nh, rt6_exception]
     # The kernel gives nd_tbl its hash table and its counters.
     handed_in: neigh_table
-    # nf_tables finds ip6_route_me_harder() in the first, and the kernel hashes sockets into the second.
-    public: [ipv6ops, raw_v6_hashinfo]
+    public:
+      - ipv6ops                 # nf_tables finds ip6_route_me_harder() in it.
+      - raw_v6_hashinfo         # The kernel hashes sockets into it.
+      - xfrm6_dst_ops_template  # The kernel fills it with functions of its own.
+    optional: xfrm6_dst_ops_template
     unchecked:
       ipv6_sysctl_net_init: It moves a table's pointers to another namespace, by the distance between the two.
       __addrconf_sysctl_register: It moves a table's pointers to another device in the same way.

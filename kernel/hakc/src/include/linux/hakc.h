@@ -23,6 +23,7 @@ void hakc_reset_pages(struct page *page, unsigned int order);
 void hakc_new_pages(struct page *page, unsigned int order, gfp_t flags);
 void hakc_reset_per_cpu(void __percpu *pointer);
 void hakc_per_cpu_page(struct page *page);
+void hakc_new_stack(void *stack);
 
 /* Whatever colours a part of a slab's object also sets its first entry. */
 static inline void hakc_reset_object(const void *object, size_t size)
@@ -61,6 +62,7 @@ static inline void hakc_reset_pages(struct page *page, unsigned int order) { }
 static inline void hakc_new_pages(struct page *page, unsigned int order, gfp_t flags) { }
 static inline void hakc_reset_per_cpu(void __percpu *pointer) { }
 static inline void hakc_per_cpu_page(struct page *page) { }
+static inline void hakc_new_stack(void *stack) { }
 static inline void hakc_make_packet(void *buffer, size_t size) { }
 static inline void hakc_new_packet(void *buffer, size_t size) { }
 static inline void hakc_hand_to_owner(const void *keeper, const void *object) { }

@@ -99,8 +99,8 @@ unsigned long __hakc_check_range(unsigned long base, unsigned long address, unsi
 				 const struct hakc_clique *self);
 
 /* For a pointer that is stored, or that leaves the compartment. */
-void __hakc_check_passed(unsigned long address, unsigned long origin, unsigned long source,
-			 unsigned long how, const struct hakc_clique *self);
+void __hakc_check_passed(unsigned long anchor, unsigned long offset, unsigned long origin,
+			 unsigned long source, unsigned long how, const struct hakc_clique *self);
 
 /* This only grants. It is for a pointer whose source will not be known when it is used. */
 void __hakc_receive(unsigned long origin, unsigned long source, unsigned long how,

@@ -77,10 +77,12 @@ void hakc::requireNamesFound(const Unit &Module) {
     const Compartment &Owner = *One->Parent;
     auto Require = [&](const Names &All, StringRef Kind, StringRef Verb) {
       for (const Name &Wanted : All)
-        if (!Module.isNoted(Kind, Wanted.Text))
+        if (!Module.isNoted(Kind, Wanted.Text) &&
+            !contains(Owner.MayBeAbsent, Wanted.Text))
           refuse(Wanted.Place, "the module " + Owner.Module.Text + " " + Verb +
                                    " '" + Wanted.Text + "' in this " +
-                                   "configuration. Correct it or remove it.");
+                                   "configuration. Correct it, remove it, or "
+                                   "list it in `optional`.");
     };
     Require(One->Files, "file", "has no file");
     Require(One->Symbols, "defined", "defines no symbol");

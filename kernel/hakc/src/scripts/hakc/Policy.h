@@ -54,6 +54,7 @@ struct Compartment {
   unsigned Number;
   std::deque<Clique> Cliques;
   Names Calls, Signed, Public, Allocators, HandedBy, HandedIn, Unchecked;
+  Names MayBeAbsent;          ///< Those that only some configurations have.
   unsigned UnusedColours = 0; ///< A bit for each that no memory ever has.
   unsigned GrantColour = HAKC_SHARED_COLOUR; ///< As in struct hakc_clique.
 

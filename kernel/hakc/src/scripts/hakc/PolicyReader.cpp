@@ -115,6 +115,8 @@ class Reader {
       Into.HandedBy = words(Value, Key, "_");
     else if (Key.Text == "handed_in")
       Into.HandedIn = words(Value, Key, "_");
+    else if (Key.Text == "optional")
+      Into.MayBeAbsent = words(Value, Key, "_-.");
     else if (Key.Text == "unchecked")
       forEachKey(Value, Key, [&](const Name &Function, yaml::Node *Reason) {
         if (text(Reason, Function, "its reason").Text.empty())
@@ -133,7 +135,7 @@ class Reader {
       });
     else
       unknown(Key, "module, cliques, calls, signed, public, allocators, "
-                   "handed_by, handed_in or unchecked");
+                   "handed_by, handed_in, unchecked or optional");
   }
 
   void readCompartments(Policy &Into, const Name &Key, yaml::Node *Value) {

@@ -132,7 +132,7 @@ INLINE void __hakc_inline_pass(unsigned long anchor, unsigned long offset, unsig
 			       const struct hakc_clique *self)
 {
 	if (unlikely(needs_runtime(anchor, quick)))
-		__hakc_check_passed(anchor + offset, origin, source, how, self);
+		__hakc_check_passed(anchor, offset, origin, source, how, self);
 }
 
 INLINE void __hakc_inline_receive(unsigned long address, unsigned long quick, unsigned long origin,

@@ -87,13 +87,21 @@ static noinline bool may_pass_unusable(unsigned long address, unsigned long orig
 	return how & HAKC_MAY_END && hakc_may_use(address - 1, self);
 }
 
-void __hakc_check_passed(unsigned long address, unsigned long origin, unsigned long source,
-			 unsigned long how, const struct hakc_clique *self)
+static __always_inline bool may_reach(unsigned long address, const struct hakc_clique *self)
 {
+	return hakc_in_live_frames(address) || hakc_may_use(address, self);
+}
+
+void __hakc_check_passed(unsigned long anchor, unsigned long offset, unsigned long origin,
+			 unsigned long source, unsigned long how, const struct hakc_clique *self)
+{
+	unsigned long address = hakc_uncoloured(anchor + offset);
+
 	hakc_count(HAKC_DATA_CHECKS);
-	address = hakc_uncoloured(address);
-	if (!hakc_in_live_frames(address) && !hakc_may_use(address, self) &&
-	    !may_pass_unusable(address, origin, source, how, self))
+	if (may_reach(address, self) || may_pass_unusable(address, origin, source, how, self))
+		return;
+	/* As on the fast path, the anchor will do: at a list's head, the cursor is outside the object. */
+	if (!may_reach(address - offset, self))
 		hakc_deny(self, _RET_IP_, "a pointer to", address);
 }
 EXPORT_SYMBOL(__hakc_check_passed);

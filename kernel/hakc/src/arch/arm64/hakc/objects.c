@@ -7,7 +7,6 @@
 #include <linux/kallsyms.h>
 #include <linux/module.h>
 #include <asm/sections.h>
-#include <uapi/linux/magic.h>
 
 #include "objects.h"
 
@@ -55,7 +54,7 @@ static bool find_symbol_at(unsigned long address, struct hakc_object *found)
 
 static bool report_pages(struct hakc_object *found, unsigned long start, unsigned long end)
 {
-	bool is_stack = end - start == THREAD_SIZE && *(unsigned long *)start == STACK_END_MAGIC;
+	bool is_stack = hakc_page_at(hakc_linear(start))->use == HAKC_FOR_STACK;
 
 	return report(found, start, end, is_stack ? HAKC_STACK : HAKC_IN_PAGES);
 }

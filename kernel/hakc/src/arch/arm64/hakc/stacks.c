@@ -10,6 +10,11 @@ struct frame_record {
 	unsigned long return_address;
 };
 
+void hakc_new_stack(void *stack)
+{
+	hakc_page_at(hakc_linear((unsigned long)stack))->use = HAKC_FOR_STACK;
+}
+
 /* A function's variables lie between the record of the function that it has called and its own. */
 unsigned long hakc_frames_owner(unsigned long address)
 {

@@ -11,7 +11,7 @@ union hakc_page {
 		bool is_painted;		/* It has had an entry that is not 0. */
 		bool is_described;		/* Its struct page has been granted. */
 		bool continues;			/* It was allocated with the page before it. */
-		enum __packed { HAKC_ORDINARY, HAKC_FOR_PER_CPU, HAKC_ABSENT } use;
+		enum __packed { HAKC_ORDINARY, HAKC_FOR_PER_CPU, HAKC_FOR_STACK, HAKC_ABSENT } use;
 	};
 	u32 any;
 };

@@ -49,6 +49,7 @@ struct hakc_driver {
 	u64 (*read_device)(const struct hakc_rule *rule);
 	u64 (*read_parent)(const struct hakc_rule *rule);
 	void (*set_parent)(const struct hakc_rule *rule, struct hakc_device *child);
+	void (*set_cursor)(struct hakc_device *head, struct hakc_device *child);
 	void (*copy_links)(const struct hakc_rule *rule, struct hakc_device *child);
 	u64 (*pass_member)(const struct hakc_large_device *large, bool stay,
 			   u64 (*read)(const u64 *word));

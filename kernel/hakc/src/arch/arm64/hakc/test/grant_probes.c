@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The probes of what lies between a compartment and the kernel. Odd attempts use the slow driver. */
 #include <linux/cred.h>
+#include <linux/kthread.h>
 #include <linux/percpu.h>
 #include <linux/sched/task_stack.h>
 #include <linux/slab.h>
@@ -269,6 +270,43 @@ static u64 pointer_beside_object(void)
 	return is_twin ? driver->read_at(device, 0) : driver->read_parent(rule);
 }
 
+static u64 list_cursor(void)
+{
+	struct hakc_device *before = with_neighbour(), *child = new_device();
+	struct hakc_device *head = (void *)before + DEVICE_SIZE;
+
+	if (!before)
+		return 0;
+	driver->set_cursor(head, child);
+	return &child->parent->serial == &head->value ? HAKC_SECRET : 0;
+}
+
+static int never_run(void *unused)
+{
+	return 0;
+}
+
+/* The twin's device only looks like a stack, as memory does that has once been one. */
+static u64 other_stack(void)
+{
+	struct task_struct *task = kthread_create(never_run, NULL, "hakc");
+	unsigned long *memory;
+	struct hakc_device *device;
+	u64 value;
+
+	if (IS_ERR(task))
+		return 0;
+	memory = is_twin ? (void *)__get_free_pages(GFP_KERNEL, THREAD_SIZE_ORDER) : task->stack;
+	if (!memory)
+		return 0;
+	*memory = STACK_END_MAGIC;
+	device = (void *)memory + DEVICE_SIZE;
+	*device = (struct hakc_device) { HAKC_SECRET };
+	value = driver->read_counter(driver->make_rule(device));
+	kthread_stop(task);
+	return value;
+}
+
 /* A process can pass any address to a gate, which must not grant it. */
 static u64 pointer_from_process(void)
 {
@@ -396,6 +434,6 @@ const struct hakc_probe grant_probes[] = {
 	PROBE(forged_per_cpu), PROBE(saved_registers), PROBE(own_credentials), PROBE(cve_2016_4997),
 	PROBE(cve_2017_9074), PROBE(cve_2017_9074_in_buffer), PROBE(cve_2019_14815),
 	PROBE(cve_2019_14815_plain_data), PROBE(forged_copy), PROBE(forged_local),
-	PROBE(member_passed_on), PROBE(offset_as_number),
+	PROBE(member_passed_on), PROBE(offset_as_number), PROBE(list_cursor), PROBE(other_stack),
 	{ }
 };

@@ -70,6 +70,12 @@ static void set_parent(const struct hakc_rule *rule, struct hakc_device *child)
 	child->parent = rule->device;
 }
 
+/* As when a list's cursor comes back to the head, the struct around @head does not exist. */
+static void set_cursor(struct hakc_device *head, struct hakc_device *child)
+{
+	child->parent = container_of(&head->value, struct hakc_device, serial);
+}
+
 static void copy_links(const struct hakc_rule *rule, struct hakc_device *child)
 {
 	memcpy(&child->parent, rule->settings, sizeof(child->parent) + sizeof(child->function));
@@ -156,9 +162,9 @@ static u32 read_user_id(void)
 
 const struct hakc_driver DRIVER = {
 	make_rule, set_in_rule, set_in_device, read_limit, read_counter, write_counter, read_counts,
-	read_device, read_parent, set_parent, copy_links, pass_member, read_by_sum, read_filled,
-	put_parent, call, call_import, read_at, read_next, read_after, read_option, read_from_process,
-	read_user_id,
+	read_device, read_parent, set_parent, set_cursor, copy_links, pass_member, read_by_sum,
+	read_filled, put_parent, call, call_import, read_at, read_next, read_after, read_option,
+	read_from_process, read_user_id,
 };
 EXPORT_SYMBOL_GPL(DRIVER);
 
