@@ -6,7 +6,7 @@ packages:
 tests: [net, netfilter]
 build: [kselftests-of-tree, hakc-socket-options, shell-functions]
 directory: ../workloads
-files: [modprobe.sh, rules.nft, selftests.txt, traffic.sh]
+files: [modprobe.sh, nc.sh, rules.nft, selftests.txt, traffic.sh]
 command: sh selftests.sh 1800
 target: {kind: qemu, accel: tcg, cpus: 2, memory_mib: 1536}
 timeout: 7200

@@ -16,8 +16,9 @@ chmod 755 . # Some tests give up their privileges.
 
 mkdir bin
 install "$here/modprobe.sh" bin/modprobe
+install "$here/nc.sh" bin/nc
 # Debian would link these names as it installed the packages. Otherwise they are BusyBox's.
-for pair in awk:gawk nc:nc.openbsd traceroute:traceroute.db traceroute6:traceroute6.db; do
+for pair in awk:gawk traceroute:traceroute.db traceroute6:traceroute6.db; do
     ln -s "$(command -v "${pair#*:}")" "bin/${pair%:*}"
 done
 PATH=$PWD/bin:$PATH
