@@ -49,7 +49,10 @@ mkdir -p /run/netns
 # Some of the first set limits that only the first namespace has. Both make links of the same names.
 run_target net >net.results &
 run_target netfilter --net >netfilter.results &
-(cd "$here" && sh "$traffic" "$1") >traffic.log 2>&1 || traffic_failed=1
+if ! (cd "$here" && sh "$traffic" "$1") >traffic.log 2>&1; then
+    traffic_failed=1
+    tail -n 5 traffic.log >/dev/kmsg # The selftests may have a long way to go.
+fi
 wait
 cat ./*.results
 grep -v '^outcome:' traffic.log

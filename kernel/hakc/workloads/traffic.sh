@@ -10,6 +10,16 @@ near() { ip netns exec near "$@"; }
 far() { ip netns exec far "$@"; }
 violations() { sed -n 's/^violations //p' /proc/hakc; }
 dropped() { near nft list chain inet filter input | sed -n 's/.*@banned counter packets \([0-9]*\).*/\1/p'; }
+servers_listen() { [ "$(near ss -Hltn | wc -l)" -eq 2 ]; }
+has_its_addresses() { [ -z "$(ip -6 -n "$1" address show tentative)" ]; }
+
+await() {
+    deadline=$(($(date +%s) + 180))
+    until "$@"; do
+        [ "$(date +%s)" -lt $deadline ] || fail "after three minutes, '$*' is still not true"
+        sleep 0.2
+    done
+}
 
 connect() {
     ip netns add near
@@ -25,8 +35,9 @@ connect() {
     near nft -f "$rules"
     near iperf3 -s -D -p 5001 -I "$PWD/tcp.pid"
     near iperf3 -s -D -p 5002 -I "$PWD/udp.pid"
-    until [ "$(near ss -Hltn | wc -l)" -eq 2 ] && [ -z "$(far ip address show tentative)" ] &&
-        [ -z "$(near ip address show tentative)" ]; do sleep 0.2; done
+    await servers_listen
+    await has_its_addresses near
+    await has_its_addresses far
 }
 
 tcp() { far iperf3 -c fd00::1 -p 5001 -t 3 -P 2 && sleep 0.5; }
@@ -71,7 +82,7 @@ route show table all
 address show
 END
     ip netns exec brief nft -f "$rules"
-    while [ -n "$(ip -n brief address show tentative)" ]; do sleep 0.2; done
+    await has_its_addresses brief
     ip netns exec brief socket-options one
     ip netns exec brief sh -ec 'echo 1 >/proc/sys/net/ipv6/conf/all/forwarding
         cd /proc/net && cat if_inet6 ipv6_route rt6_stats ip6_flowlabel raw6 tcp6 udp6 dev_snmp6/one'
