@@ -3,11 +3,11 @@
 # says whether all of it gave no violation.
 #
 # An emulated guest under load misses some of the tests' own deadlines, so their verdicts are shown
-# and are not this one's. But each must run, and most of each target's must pass, or they might have
-# reached nothing. With LOCKDEP=1, lockdep must have been on to the end.
+# and are not this one's. But each must run, only one of each target's may run out of time, and most
+# must pass, or they might have reached nothing. With LOCKDEP=1, lockdep must stay on to the end.
 . common.sh
 require_count SECONDS "${1-}"
-readonly SECONDS_EACH=900 SKIPPED=4
+readonly SECONDS_EACH=900 SKIPPED=4 KILLED=137
 export quicktest=1 # This leaves out the benchmark in nft_concat_range.sh.
 list=$PWD/selftests.txt traffic=$PWD/traffic.sh here=$PWD
 enter_scratch
@@ -44,7 +44,6 @@ run_target() (
     done
 )
 
-at_start=$(cat /proc/hakc)
 mkdir -p /run/netns
 # Some of the first set limits that only the first namespace has. Both make links of the same names.
 run_target net >net.results &
@@ -57,13 +56,15 @@ wait
 cat ./*.results
 grep -v '^outcome:' traffic.log
 
-[ "$(cat /proc/hakc)" = "$at_start" ] || fail "$(dmesg | grep 'hakc: .*den' | tail -n 20)"
+grep -qx 'violations 0' /proc/hakc || fail "$(dmesg | grep 'hakc: .*den' | tail -n 20)"
 [ -z "${traffic_failed-}" ] || fail "the load failed"
 for target in net netfilter; do
     listed=$(grep -c "^$target " "$list")
     expect "the number of $target's selftests" "$(grep -c ^selftest $target.results)" "$listed"
     ! grep -E "status ($SKIPPED|126|127)," $target.results || fail "a selftest did not run"
-    [ $((2 * $(grep -c 'status 0,' $target.results))) -gt "$listed" ] ||
+    [ "$(grep -c "status $KILLED," $target.results)" -le 1 ] || fail "several selftests never ended"
+    # Some exit with 0 whatever their cases did.
+    [ $((2 * $(grep -c 'status 0, [1-9]' $target.results))) -gt "$listed" ] ||
         fail "most of $target's selftests failed"
 done
 # Lockdep turns itself off at its first report, and when it runs out of room.
