@@ -1,5 +1,7 @@
 """The committed runs and the notebook. These guard the manual, and test no mechanism."""
 
+import json
+
 from helpers import REFERENCE, REPOSITORY
 from notebook_helpers import executed, saved
 
@@ -35,6 +37,16 @@ def test_hakcs_readme_counts_every_access_as_its_run_does():
     readme = (REPOSITORY / "kernel/hakc/README.md").read_text()
     for _, row in table.filter(like="accesses", axis=0).iterrows():
         assert f"| {row.ipv6:,.0f} | {row.nf_tables:,.0f} |" in readme
+
+
+def test_hakcs_readme_counts_the_selftests_as_its_run_does():
+    lines = (REFERENCE / "hakc-selftests/checks.jsonl").read_text().splitlines()
+    checks = {check["system"]: check for check in map(json.loads, lines)}
+    assert {check["observed"] for check in checks.values()} == {"allowed"}
+    plain, lockdep = (checks[name]["outputs"][0]["stdout"] for name in ["hakc", "hakc-lockdep"])
+    readme = (REPOSITORY / "kernel/hakc/README.md").read_text()
+    assert f"Of the {plain.count(': status ')}, {plain.count('status 0,')} exited" in readme
+    assert f"and {lockdep.count('status 0,')} under lockdep" in readme
 
 
 def test_hakc_draws_its_figures_and_tables(tmp_path):
