@@ -70,10 +70,12 @@ static void set_parent(const struct hakc_rule *rule, struct hakc_device *child)
 	child->parent = rule->device;
 }
 
-/* As when a list's cursor comes back to the head, the struct around @head does not exist. */
+/* As when a list's cursor comes back to the head, the struct around the link does not exist. */
 static void set_cursor(struct hakc_device *head, struct hakc_device *child)
 {
-	child->parent = container_of(&head->value, struct hakc_device, serial);
+	struct hakc_device *next = READ_ONCE(head->parent);
+
+	child->parent = container_of(&next->value, struct hakc_device, serial);
 }
 
 static void copy_links(const struct hakc_rule *rule, struct hakc_device *child)
